@@ -1,0 +1,1 @@
+//! Assembly text, or the compiler's instructions, to an object.

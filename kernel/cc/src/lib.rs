@@ -1,0 +1,1 @@
+//! C to an object with debug information.

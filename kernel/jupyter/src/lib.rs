@@ -1,0 +1,1 @@
+//! The Jupyter protocol: wire format, signing, sockets and the debugger.

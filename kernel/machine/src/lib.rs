@@ -1,0 +1,1 @@
+//! The emulator core: memory, CPUs, call tracking, checks and checkpoints.

@@ -1,0 +1,1 @@
+//! Cells, commands, options and definitions to outputs.

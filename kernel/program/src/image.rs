@@ -1,0 +1,159 @@
+//! A linked program: objects with addresses, and look-ups by address and by name.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::debug::Function;
+use crate::mark::Mark;
+use crate::object::{Definition, Language, Line, Object, Section, SectionKind, Symbol};
+use crate::source::Location;
+use crate::target::Target;
+
+/// A live process's image grows by a few modules a cell. Those it has keep their index and
+/// addresses, and are shared with the image before.
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub target: Target,
+    pub modules: Vec<Arc<Module>>,
+    /// Every section that is not empty, in order of address.
+    pub placed: Vec<Placed>,
+    /// The library functions called through the PLT.
+    pub imports: Vec<Import>,
+    /// Each global name's module and symbol.
+    pub globals: FxHashMap<Arc<str>, (usize, usize)>,
+    /// Where the heap starts, on a page boundary.
+    pub heap_start: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub object: Arc<Object>,
+    /// Whether it lies in libc's own mapping.
+    pub shared: bool,
+    pub section_addresses: Vec<u64>,
+    /// Undefined symbols too, as they were resolved.
+    pub symbol_addresses: Vec<u64>,
+    /// Each section's bytes, relocated.
+    pub contents: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub range: Range<u64>,
+    pub module: usize,
+    pub section: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub name: Arc<str>,
+    /// The PLT entry, whose symbol is `name@plt`.
+    pub entry: u64,
+    /// The GOT slot, which the resolver fills with `address` at the first call.
+    pub slot: u64,
+    pub address: u64,
+}
+
+/// An address inside a section.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub module_index: usize,
+    pub module: &'a Module,
+    pub section_index: usize,
+    pub section: &'a Section,
+    pub address: u64,
+    pub offset: u32,
+}
+
+impl Image {
+    pub fn site(&self, address: u64) -> Option<Site<'_>> {
+        let placed = self.placed[..self.placed.partition_point(|p| p.range.start <= address)]
+            .last()
+            .filter(|placed| address < placed.range.end)?;
+        let module = &self.modules[placed.module];
+        Some(Site {
+            module_index: placed.module,
+            module,
+            section_index: placed.section,
+            section: &module.object.sections[placed.section],
+            address,
+            offset: (address - placed.range.start) as u32,
+        })
+    }
+
+    pub fn location(&self, address: u64) -> Option<&Location> {
+        self.site(address)?.line().map(|line| &line.location)
+    }
+
+    /// Whether the user wrote the code at this address.
+    pub fn is_user_code(&self, address: u64) -> bool {
+        self.site(address).is_some_and(|site| site.language() != Language::Library)
+    }
+
+    /// The address of a global name; or else of the newest local symbol of that name.
+    pub fn address_of(&self, name: &str) -> Option<u64> {
+        if let Some(&(module, symbol)) = self.globals.get(name) {
+            return Some(self.modules[module].symbol_addresses[symbol]);
+        }
+        self.modules.iter().rev().find_map(|module| {
+            let defines = |s: &Symbol| s.name == name && s.definition != Definition::Undefined;
+            Some(module.symbol_addresses[module.object.symbols.iter().position(defines)?])
+        })
+    }
+
+    /// The addresses that the program's sections of one kind span, libc's mapping apart.
+    pub fn extent(&self, kind: SectionKind) -> Option<Range<u64>> {
+        self.span_of(|module, section| !module.shared && section.kind == kind)
+    }
+
+    pub fn libc_extent(&self) -> Option<Range<u64>> {
+        self.span_of(|module, _| module.shared)
+    }
+
+    fn span_of(&self, wanted: impl Fn(&Module, &Section) -> bool) -> Option<Range<u64>> {
+        let is_wanted = |placed: &&Placed| {
+            let module = &self.modules[placed.module];
+            wanted(module, &module.object.sections[placed.section])
+        };
+        let first = self.placed.iter().find(is_wanted)?;
+        Some(first.range.start..self.placed.iter().rfind(is_wanted)?.range.end)
+    }
+}
+
+impl<'a> Site<'a> {
+    pub fn language(self) -> Language {
+        self.module.object.language
+    }
+
+    pub fn line(self) -> Option<&'a Line> {
+        self.section.line_at(self.offset)
+    }
+
+    pub fn marks(self) -> impl Iterator<Item = Mark> {
+        self.section.marks_at(self.offset)
+    }
+
+    /// The C function that holds the address, and the address of its first byte.
+    pub fn function(self) -> Option<(&'a Function, u64)> {
+        let Module { object, symbol_addresses, .. } = self.module;
+        object.debug.as_ref()?.functions.iter().find_map(|function| {
+            let start = symbol_addresses[function.symbol];
+            let size = object.symbols[function.symbol].size;
+            (start..start + size).contains(&self.address).then_some((function, start))
+        })
+    }
+
+    /// The nearest shown symbol at or below the address, and how far below it is.
+    pub fn symbol(self) -> Option<(&'a Symbol, u64)> {
+        let distance = |symbol: &'a Symbol| match symbol.definition {
+            Definition::At { section, offset } if section == self.section_index => {
+                Some((symbol, u64::from(self.offset).checked_sub(offset)?))
+            }
+            _ => None,
+        };
+        let shown = self.module.object.symbols.iter().filter(|symbol| symbol.is_shown());
+        shown.filter_map(distance).min_by_key(|&(_, distance)| distance)
+    }
+}

@@ -1,0 +1,1 @@
+//! A process around the machine: start-up, libc, system calls, files and history.
