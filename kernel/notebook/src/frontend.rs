@@ -1,0 +1,23 @@
+//! What a running cell needs from whoever shows it.
+
+use crate::output::Output;
+
+pub trait Frontend {
+    /// Outputs come in order, and are never held back past a prompt.
+    fn output(&mut self, output: Output);
+
+    /// Asks the user for a line of the program's input.
+    fn input(&mut self) -> Input;
+
+    /// Polled every few milliseconds while a cell works.
+    fn interrupted(&mut self) -> bool;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Without its newline. The session gives Ctrl-D and `^D` their meaning.
+    Line(String),
+    /// Nobody is there to ask, which the program sees as the end of its input.
+    Unavailable,
+    Interrupted,
+}
