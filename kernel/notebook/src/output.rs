@@ -5,7 +5,10 @@ use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
-    Stream { name: Stream, text: String },
+    Stream {
+        name: Stream,
+        text: String,
+    },
     Display(Bundle),
     /// The value of the cell's last expression.
     Result(Bundle),

@@ -12,7 +12,8 @@ use crate::source::Location;
 use crate::target::Target;
 
 /// A live process's image grows by a few modules a cell. Those it has keep their index and
-/// addresses, and are shared with the image before.
+/// addresses. They are the same `Arc` as in the image before, unless they use a name that was
+/// replaced: then their read-only sections have new contents.
 #[derive(Clone, Debug)]
 pub struct Image {
     pub target: Target,
@@ -21,11 +22,16 @@ pub struct Image {
     pub placed: Vec<Placed>,
     /// The library functions called through the PLT.
     pub imports: Vec<Import>,
-    /// Each global name's module and symbol.
-    pub globals: FxHashMap<Arc<str>, (usize, usize)>,
+    /// The user's global names.
+    pub globals: Names,
+    /// The library's, kept apart so that a user's `strlen` does not become libc's.
+    pub library_globals: Names,
     /// Where the heap starts, on a page boundary.
     pub heap_start: u64,
 }
+
+/// Each name's module and symbol.
+pub type Names = FxHashMap<Arc<str>, (usize, usize)>;
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -92,15 +98,17 @@ impl Image {
         self.site(address).is_some_and(|site| site.language() != Language::Library)
     }
 
-    /// The address of a global name; or else of the newest local symbol of that name.
+    /// The address of a global name; or else of the newest local symbol of that name, or of
+    /// the edge of a section, such as `__init_array_start`.
     pub fn address_of(&self, name: &str) -> Option<u64> {
-        if let Some(&(module, symbol)) = self.globals.get(name) {
+        if let Some(&(module, symbol)) = self.globals.get(name).or(self.library_globals.get(name)) {
             return Some(self.modules[module].symbol_addresses[symbol]);
         }
-        self.modules.iter().rev().find_map(|module| {
+        let local = self.modules.iter().rev().find_map(|module| {
             let defines = |s: &Symbol| s.name == name && s.definition != Definition::Undefined;
             Some(module.symbol_addresses[module.object.symbols.iter().position(defines)?])
-        })
+        });
+        local.or_else(|| crate::link::boundary(self, name))
     }
 
     /// The addresses that the program's sections of one kind span, libc's mapping apart.

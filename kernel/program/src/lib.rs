@@ -7,6 +7,7 @@ pub mod files;
 pub mod finding;
 pub mod image;
 pub mod library;
+pub mod link;
 pub mod mark;
 pub mod object;
 pub mod source;

@@ -1,0 +1,117 @@
+//! Fills in the fields that hold addresses.
+
+use std::sync::Arc;
+
+use super::tables::{self, Tables};
+use super::{place, resolve};
+use crate::diagnostic::Diagnostic;
+use crate::image::Image;
+use crate::object::{Binding, Definition, Language, Object, Relocation, RelocationKind, Section};
+use crate::target::Target;
+
+/// In modules older than `first_new`, writable sections hold the live process's values and are
+/// left alone.
+pub(super) fn relocate(
+    image: &mut Image,
+    modules: &[usize],
+    first_new: usize,
+    tables: &Tables,
+) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    for &index in modules {
+        let mut module = (*image.modules[index]).clone();
+        let object = module.object.clone();
+        let by_name: Vec<Option<u64>> = (object.symbols.iter())
+            .map(|symbol| {
+                let is_named =
+                    symbol.binding != Binding::Local || symbol.definition == Definition::Undefined;
+                is_named.then(|| address_named(image, index, &symbol.name, tables)).flatten()
+            })
+            .collect();
+        for (number, symbol) in object.symbols.iter().enumerate() {
+            if let Definition::Undefined | Definition::Common { .. } = symbol.definition {
+                module.symbol_addresses[number] = by_name[number].unwrap_or(0);
+            }
+        }
+
+        for (number, section) in object.sections.iter().enumerate() {
+            if index < first_new && section.permissions.write {
+                continue;
+            }
+            for relocation in &section.relocations {
+                let replacement = by_name[relocation.symbol]
+                    .filter(|_| follows_replacement(&object, section, relocation));
+                let address = replacement.unwrap_or(module.symbol_addresses[relocation.symbol]);
+                let field = module.section_addresses[number] + u64::from(relocation.offset);
+                let got = tables.got(image);
+                let mut slot = || tables.fill_slot(image, (index, relocation.symbol), address);
+                let (value, base) = match relocation.kind {
+                    RelocationKind::Absolute => (address, 0),
+                    RelocationKind::Relative => (address, field),
+                    RelocationKind::GotSlotRelative => (slot(), field),
+                    RelocationKind::GotSlotOffset => (slot(), got),
+                    RelocationKind::GotOffset => (address, got),
+                };
+                let value = value.wrapping_sub(base).wrapping_add_signed(relocation.addend);
+                if !fits(image.target, relocation, value as i64) {
+                    errors.push(does_not_fit(&object, section, relocation));
+                }
+                let (start, size) = (relocation.offset as usize, usize::from(relocation.size));
+                module.contents[number][start..start + size]
+                    .copy_from_slice(&value.to_le_bytes()[..size]);
+            }
+        }
+        image.modules[index] = Arc::new(module);
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// A library function's address, as the program sees it, is that of its PLT entry.
+fn address_named(image: &Image, user: usize, name: &str, tables: &Tables) -> Option<u64> {
+    if name == tables::GOT {
+        return Some(tables.got(image));
+    }
+    let user = &image.modules[user];
+    let Some(found) = resolve::find(image, user.object.language, name) else {
+        return place::boundary(image, name);
+    };
+    if !user.shared && tables::is_imported(image, found) {
+        return image
+            .imports
+            .iter()
+            .find(|import| *import.name == *name)
+            .map(|import| import.entry);
+    }
+    Some(image.modules[found.0].symbol_addresses[found.1])
+}
+
+/// Whether a use of an object's own global name goes to a later definition of that name. All of
+/// an assembly cell's labels are global, and its `done` or `message` must stay its own, so there
+/// only calls do.
+fn follows_replacement(object: &Object, section: &Section, relocation: &Relocation) -> bool {
+    const CALL: u8 = 0xe8;
+    let is_call = relocation.kind == RelocationKind::Relative
+        && section.bytes[..relocation.offset as usize].last() == Some(&CALL);
+    is_call
+        || object.language == Language::C
+        || object.symbols[relocation.symbol].binding == Binding::Weak
+}
+
+fn fits(target: Target, relocation: &Relocation, value: i64) -> bool {
+    let bits = 8 * u32::from(relocation.size);
+    if u64::from(relocation.size) >= target.word() {
+        return true;
+    }
+    let limit = if relocation.kind == RelocationKind::Absolute { bits } else { bits - 1 };
+    (-(1 << (bits - 1))..1 << limit).contains(&value)
+}
+
+fn does_not_fit(object: &Object, section: &Section, relocation: &Relocation) -> Diagnostic {
+    let name = &object.symbols[relocation.symbol].name;
+    let bits = 8 * relocation.size;
+    let span = section.line_at(relocation.offset).map(|line| line.location.span());
+    Diagnostic::error(
+        span,
+        format!("the address of `{name}` does not fit in this {bits}-bit field"),
+    )
+}
