@@ -26,6 +26,10 @@ pub struct Function {
     /// Bytes from the function's start to the end of the prologue, parameters stored, and to the
     /// start of the epilogue.
     pub body: Range<u32>,
+    /// How many bytes below the frame base are the function's own, those in the red zone too.
+    pub frame_size: u32,
+    /// Scalars that the code never mentions. As under gcc, they have no slot.
+    pub unused: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -34,8 +38,11 @@ pub struct Variable {
     pub ty: TypeId,
     pub role: Role,
     pub place: Place,
-    /// The code, in bytes from the function's start, in which the variable exists.
+    /// The code, in bytes from the function's start, in which the variable exists. Variables
+    /// whose scopes do not meet may share a slot.
     pub scope: Range<u32>,
+    /// Where in that code its declaration stands.
+    pub declared: u32,
     pub location: Location,
 }
 
@@ -45,6 +52,8 @@ pub enum Role {
     Parameter {
         registers: Vec<&'static str>,
     },
+    /// Where the caller put a parameter that the function has copied into its own frame.
+    Argument,
     Local,
     /// A slot that the source does not name: `name` says what it is for.
     Temporary,
