@@ -1,0 +1,60 @@
+//! Merges a cell's stream text, because the Jupyter server drops output beyond 1,000 messages a
+//! second.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use notebook::Stream;
+use serde_json::json;
+use tokio::time::Instant;
+
+use crate::wire::{Channel, Outgoing, Parent};
+
+const LONGEST_WAIT: Duration = Duration::from_millis(40);
+
+/// How often a cell may switch between stdout and stderr with their interleaving kept exactly.
+/// After that, each stream still keeps its own order.
+const EXACT_SWITCHES: usize = 1000;
+
+#[derive(Default)]
+pub struct StreamBuffer {
+    parent: Option<Arc<Parent>>,
+    chunks: Vec<(Stream, String)>,
+    switches: usize,
+    due: Option<Instant>,
+}
+
+impl StreamBuffer {
+    /// A request's `idle` takes the text, so text of two requests is never held together.
+    pub fn push(&mut self, parent: Arc<Parent>, name: Stream, text: String) {
+        if !self.parent.as_ref().is_some_and(|current| Arc::ptr_eq(current, &parent)) {
+            self.parent = Some(parent);
+            self.switches = 0;
+        }
+        self.due.get_or_insert_with(|| Instant::now() + LONGEST_WAIT);
+        let reach = if self.switches < EXACT_SWITCHES { 1 } else { 2 };
+        match self.chunks.iter_mut().rev().take(reach).find(|(held, _)| *held == name) {
+            Some((_, held)) => held.push_str(&text),
+            None => {
+                self.switches += usize::from(!self.chunks.is_empty());
+                self.chunks.push((name, text));
+            }
+        }
+    }
+
+    pub fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
+    pub fn take(&mut self) -> Vec<Outgoing> {
+        self.due = None;
+        let Some(parent) = &self.parent else { return Vec::new() };
+        let message = |(name, text)| Outgoing {
+            channel: Channel::IoPub,
+            parent: parent.clone(),
+            msg_type: "stream".into(),
+            content: json!({"name": name, "text": text}),
+        };
+        self.chunks.drain(..).map(message).collect()
+    }
+}
