@@ -1,1 +1,20 @@
-//! Plain data to a laid-out scene, and a scene to SVG, PDF, PNG or text.
+//! Plain data about a run, laid out as a scene and drawn through plotters as SVG, with a text form.
+//!
+//! A view fills a [`Scene`], frames it with a [`Page`], and returns a [`Figure`].
+
+mod export;
+mod figure;
+mod page;
+pub mod plain;
+pub mod scene;
+mod style;
+mod svg;
+mod theme;
+
+pub use export::ExportError;
+pub use figure::Figure;
+pub use page::Page;
+pub use scene::{Anchor, Flaw, Pen, Rect, Scene, Stroke};
+pub use style::{Blank, Detail, High, Limits, Style};
+pub use svg::Chart;
+pub use theme::{Fill, Ink, Theme};

@@ -1,0 +1,25 @@
+//! Help with the text form of a view.
+
+use unicode_width::UnicodeWidthStr;
+
+/// Rows with their columns lined up, two spaces apart. A column that is empty throughout is left
+/// out, and a row of one cell is a heading that may run across the columns.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows.iter().filter(|row| row.len() > 1) {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        for (cell, &width) in row.iter().zip(&widths) {
+            let padding = if width == 0 { 0 } else { (width + 2).saturating_sub(cell.width()) };
+            text.push_str(cell);
+            text.extend(std::iter::repeat_n(' ', padding));
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    text
+}
