@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::source::Location;
-use crate::types::{TypeId, Types};
+use crate::types::{LengthId, TypeId, Types};
 
 /// One translation unit.
 #[derive(Debug)]
@@ -57,6 +57,8 @@ pub enum Role {
     Local,
     /// A slot that the source does not name: `name` says what it is for.
     Temporary,
+    /// The `size_t` that holds a variable-length array's number of elements.
+    Length(LengthId),
     /// `name` is the register.
     SavedRegister,
     Canary,
