@@ -1,0 +1,51 @@
+# `make lab` needs Rust and Python. `make test` installs whatever else it needs.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+NODE_BIN := tests/lint/node_modules/.bin
+PLAYER := kernel/diagram/src/player
+
+.PHONY: lab test lint test-rust test-python system-tools
+
+lab: $(VENV)/lab.installed
+	cargo build --release --locked
+	target/release/stackbook install --prefix $(VENV)
+	$(BIN)/jupyter lab $(LAB_FLAGS) notebooks/tour.ipynb
+
+test: lint test-rust test-python
+
+# Python outside the tests, which is type-checked.
+PYTHON_SOURCES = $(shell find . \( -path './.*' -o -path ./target -o -path ./tests \) -prune \
+	-o -name '*.py' -print)
+
+lint: system-tools $(VENV)/test.installed $(NODE_BIN)/tsc
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(if $(PYTHON_SOURCES),$(BIN)/mypy $(PYTHON_SOURCES))
+	$(NODE_BIN)/oxlint --deny-warnings -D correctness -D suspicious $(PLAYER)
+	$(NODE_BIN)/tsc --project tests/lint
+
+test-rust: system-tools
+	cargo test --workspace --locked
+
+test-python: system-tools $(VENV)/test.installed
+	cargo build --locked
+	$(BIN)/pytest
+
+system-tools:
+	tests/install-system-tools.sh
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet 'pip>=25.1'
+
+$(VENV)/%.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+$(NODE_BIN)/tsc: tests/lint/package-lock.json | system-tools
+	npm ci --prefix tests/lint --no-audit --no-fund
+	touch $@

@@ -1,0 +1,5 @@
+//! The protocol as a front end sees it, over real sockets.
+
+mod execute;
+mod front_end;
+mod messages;

@@ -1,0 +1,21 @@
+#!/bin/sh
+# Installs, through apt, the reference tools that the tests hold Stackbook against.
+set -eu
+
+missing=
+for program in gcc clang nasm csmith chromium npm; do
+    command -v "$program" >/dev/null || missing="$missing $program"
+done
+echo 'int main(void) { return 0; }' | gcc -m32 -x c -o /dev/null - 2>/dev/null ||
+    missing="$missing gcc-multilib"
+[ -e /usr/include/csmith/csmith.h ] || missing="$missing libcsmith-dev"
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "The tests need these, and there is no apt-get to install them:$missing" >&2
+    exit 1
+fi
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+$sudo apt-get update --quiet
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends $missing

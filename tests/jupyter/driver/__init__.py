@@ -1,0 +1,1 @@
+"""What the tests use to drive a kernel, notebooks and JupyterLab."""
