@@ -201,6 +201,10 @@ impl F80 {
         u128::from(self.sign_exponent) << 64 | u128::from(self.significand)
     }
 
+    pub fn is_nan(self) -> bool {
+        self.unpack().is_nan()
+    }
+
     #[inline]
     pub fn abs(self) -> F80 {
         F80 { sign_exponent: self.sign_exponent & !F80::SIGN, ..self }

@@ -135,6 +135,11 @@ impl Fpu {
         self.top = self.physical(index) as u8;
     }
 
+    /// What every MMX instruction does to the stack that it shares.
+    pub(crate) fn enter_mmx(&mut self) {
+        (self.top, self.occupied) = (0, 0xff);
+    }
+
     #[cold]
     fn stack_fault(&mut self, is_overflow: bool) -> F80 {
         self.environment.exceptions |= exception::INVALID;

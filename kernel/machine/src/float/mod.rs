@@ -11,7 +11,7 @@ mod sse;
 mod transcendental;
 
 pub use arithmetic::Operation;
-pub(crate) use environment::{Rounding, exception};
+pub(crate) use environment::exception;
 pub use format::{F80, Float};
 pub use fpu::Fpu;
 pub(crate) use fpu::condition;

@@ -17,6 +17,11 @@ const DEFAULT_MODES: u32 = (exception::ALL as u32) << MASKS_SHIFT;
 pub trait HostFloat:
     Float + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
+    const BITS: u32;
+
+    /// From the low bits.
+    fn from_lane(bits: u64) -> Self;
+    fn to_lane(self) -> u64;
     /// Finite, and too large to have been rounded up from a denormal.
     fn is_ordinary(self) -> bool;
     fn is_zero(self) -> bool;
@@ -26,6 +31,18 @@ pub trait HostFloat:
 macro_rules! host_float {
     ($float:ty) => {
         impl HostFloat for $float {
+            const BITS: u32 = 8 * size_of::<$float>() as u32;
+
+            #[inline(always)]
+            fn from_lane(bits: u64) -> Self {
+                Self::from_bits(bits as _)
+            }
+
+            #[inline(always)]
+            fn to_lane(self) -> u64 {
+                self.to_bits().into()
+            }
+
             #[inline(always)]
             fn is_ordinary(self) -> bool {
                 self.abs() > <$float>::MIN_POSITIVE && self.abs() <= <$float>::MAX
