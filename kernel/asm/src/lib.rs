@@ -1,6 +1,7 @@
 //! Assembly text, or the compiler's instructions, to an object.
 
 mod builder;
+pub mod cs107;
 mod disassemble;
 mod instruction;
 mod text;

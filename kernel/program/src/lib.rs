@@ -1,6 +1,7 @@
 //! The vocabulary that every stage shares: targets, sources, diagnostics, C types, objects and
 //! debug information; and the linker that makes an image of objects.
 
+pub mod cs107;
 pub mod debug;
 pub mod diagnostic;
 pub mod files;

@@ -90,8 +90,11 @@ fn address_named(image: &Image, user: usize, name: &str, tables: &Tables) -> Opt
 /// only calls do.
 fn follows_replacement(object: &Object, section: &Section, relocation: &Relocation) -> bool {
     const CALL: u8 = 0xe8;
-    let is_call = relocation.kind == RelocationKind::Relative
-        && section.bytes[..relocation.offset as usize].last() == Some(&CALL);
+    let before = &section.bytes[..relocation.offset as usize];
+    let is_call = match object.target {
+        Target::Cs107 => crate::cs107::is_call_target(before),
+        _ => relocation.kind == RelocationKind::Relative && before.last() == Some(&CALL),
+    };
     is_call
         || object.language == Language::C
         || object.symbols[relocation.symbol].binding == Binding::Weak
