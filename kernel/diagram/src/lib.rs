@@ -6,6 +6,7 @@ mod export;
 mod figure;
 mod page;
 pub mod plain;
+pub mod player;
 pub mod scene;
 mod style;
 mod svg;

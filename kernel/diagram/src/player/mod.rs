@@ -1,0 +1,88 @@
+//! A player for part of a run, as HTML that needs no kernel, extension or network.
+//!
+//! Every picture is laid out here beforehand; the script only swaps them.
+
+mod pieces;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+
+use crate::figure::Figure;
+use pieces::{Pieces, Runs};
+
+const SCRIPT: &str = include_str!("player.js");
+const MARKUP: &str = include_str!("player.html");
+
+#[derive(Default, Serialize)]
+pub struct Player {
+    /// The sources and the assembly listings that shots point into.
+    pub listings: Vec<Listing>,
+    /// All that the program has printed by the last shot.
+    pub output: String,
+    /// Which part of the run this is, when it is not the whole.
+    pub note: String,
+    tracks: Vec<Track>,
+    pieces: Pieces,
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    pub title: String,
+    /// Each line's number or address, and its text.
+    pub lines: Vec<(String, String)>,
+}
+
+/// What goes with one picture.
+#[derive(Serialize)]
+pub struct Shot {
+    pub step: u64,
+    pub sentence: String,
+    /// A listing, and the index in it of the line that runs next.
+    pub source: Option<(usize, usize)>,
+    pub assembly: Option<(usize, usize)>,
+    /// How much of the output has been printed, in UTF-16 units as JavaScript counts.
+    pub printed: usize,
+}
+
+/// One size of step.
+#[derive(Serialize)]
+struct Track {
+    name: &'static str,
+    shots: Vec<StoredShot>,
+}
+
+#[derive(Serialize)]
+struct StoredShot {
+    #[serde(flatten)]
+    shot: Shot,
+    picture: Runs,
+    text: Runs,
+}
+
+impl Player {
+    /// The player starts on the first track added.
+    pub fn add_track(&mut self, name: &'static str, shots: impl Iterator<Item = (Shot, Figure)>) {
+        let store = |(shot, figure): (Shot, Figure)| StoredShot {
+            shot,
+            picture: self.pieces.add(&figure.svg()),
+            text: self.pieces.add(&figure.text),
+        };
+        let shots: Vec<_> = shots.map(store).collect();
+        if !shots.is_empty() {
+            self.tracks.push(Track { name, shots });
+        }
+    }
+
+    /// An untrusted notebook drops the script, and shows the `still` image element instead.
+    pub fn html(&self, still: &str) -> String {
+        let json = serde_json::to_vec(&(MARKUP, self)).expect("a player has only string keys");
+        let packed = STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 6));
+        format!(
+            "<div class=\"stackbook-player\" data-lm-suppress-shortcuts=\"true\">{still}\
+             <p>This is a still picture. Trust the notebook, or run the cell, to play it.</p>\
+             <script data-reel=\"{packed}\">(() => {{\n{SCRIPT}}})();\
+             </script></div>"
+        )
+    }
+}
