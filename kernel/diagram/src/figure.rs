@@ -28,11 +28,8 @@ impl Figure {
 
     /// An `img` element that holds `svg`: the one form that an untrusted notebook shows.
     pub fn html_image(&self, svg: &str) -> String {
-        let alt = printable(&format!("{}. {}", self.title, self.description))
-            .replace('&', "&amp;")
-            .replace('"', "&quot;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;");
+        let alt =
+            crate::plain::escaped(&printable(&format!("{}. {}", self.title, self.description)));
         let data = STANDARD.encode(svg);
         format!(
             r#"<img alt="{alt}" style="max-width:100%" src="data:image/svg+xml;base64,{data}">"#

@@ -4,6 +4,8 @@
 
 mod export;
 mod figure;
+pub mod layout;
+pub mod listing;
 mod page;
 pub mod plain;
 pub mod player;

@@ -23,3 +23,13 @@ pub fn table(rows: &[Vec<String>]) -> String {
     }
     text
 }
+
+/// `1 byte`, `4 bytes`
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Text that stays text in HTML, in an attribute too.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,115 @@
+//! A function's frame as a column of slots, with no values in them.
+
+use inspect::layout::{FrameLayout, FrameSlot, SlotUse};
+use program::Target;
+
+use crate::plain::{self, count};
+use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
+
+const ROW: i32 = 26;
+const PADDING_ROW: i32 = 18;
+const MOST_SLOTS: usize = 200;
+
+pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
+    let mut page = Page::new(format!("The frame of {}", layout.name));
+    page.corner = layout.target.to_string();
+    if style.shows_names() {
+        page.headline = headline(layout);
+    }
+    let is_shown = |slot: &&FrameSlot| {
+        style.shows_machine()
+            || matches!(slot.used_as, SlotUse::Parameter | SlotUse::Local | SlotUse::ReturnAddress)
+    };
+    let slots = style.top_down(layout.slots.iter().filter(is_shown).take(MOST_SLOTS).collect());
+    let widest = slots.iter().map(|slot| Pen::CODE.bold().width(&slot.name)).max().unwrap_or(0);
+    let width = (widest + 24).clamp(190, 340);
+
+    let mut scene = Scene::new();
+    let mut rows = Vec::new();
+    let mut y = 0;
+    for slot in slots {
+        let height = if slot.used_as == SlotUse::Padding { PADDING_ROW } else { ROW };
+        let rect = Rect::new(0, y, width, height);
+        let words = Words::of(slot, layout.target, style);
+        draw_slot(&mut scene, &mut page, rect, slot, &words, style);
+        rows.push(vec![words.offset, words.name, words.type_name, words.size, words.remark]);
+        y += height;
+    }
+    scene.outline(Rect::new(0, 0, width, y), Stroke::thick(Ink::Text));
+    page.figure(scene, &plain::table(&rows))
+}
+
+fn headline(layout: &FrameLayout) -> String {
+    let mut text = layout.declaration.clone();
+    if !layout.unused.is_empty() {
+        text += &format!("\nNever used, and so given no slot: {}.", layout.unused.join(", "));
+    }
+    if layout.slots.len() > MOST_SLOTS {
+        text += &format!("\nThe lowest {} slots are left out.", layout.slots.len() - MOST_SLOTS);
+    }
+    text
+}
+
+/// What is written in and beside a slot, less what a worksheet leaves out.
+struct Words {
+    offset: String,
+    name: String,
+    type_name: String,
+    size: String,
+    remark: String,
+}
+
+impl Words {
+    fn of(slot: &FrameSlot, target: Target, style: &Style) -> Words {
+        let base = match target {
+            Target::X86_64 => "rbp",
+            Target::I386 => "ebp",
+            Target::Cs107 => "",
+        };
+        let offset = match slot.offset {
+            0 if !base.is_empty() => base.to_owned(),
+            offset => format!("{base}{offset:+}"),
+        };
+        let when = |shown: bool, text: &str| if shown { text.to_owned() } else { String::new() };
+        Words {
+            offset: when(style.shows_values() && style.shows_machine(), &offset),
+            name: when(style.shows_names(), &slot.name),
+            type_name: when(style.shows_names(), &slot.type_name),
+            size: when(style.shows_values(), &count(slot.size, "byte")),
+            remark: when(style.shows_values() && style.shows_machine(), &slot.remark),
+        }
+    }
+}
+
+fn draw_slot(
+    scene: &mut Scene,
+    page: &mut Page,
+    rect: Rect,
+    slot: &FrameSlot,
+    words: &Words,
+    style: &Style,
+) {
+    let (fill, meaning, pen) = match slot.used_as {
+        _ if !style.shows_names() => (Fill::Paper, "", Pen::CODE),
+        SlotUse::Parameter => (Fill::Parameter, "parameter", Pen::CODE.bold()),
+        SlotUse::Local => (Fill::Local, "local", Pen::CODE.bold()),
+        SlotUse::ReturnAddress => (Fill::ReturnAddress, "return address", Pen::PROSE),
+        SlotUse::SavedRegister => (Fill::SavedRegister, "saved register", Pen::PROSE),
+        SlotUse::Canary => (Fill::Canary, "canary", Pen::PROSE),
+        SlotUse::Hidden => (Fill::Code, "the compiler's own", Pen::PROSE),
+        SlotUse::Padding => (Fill::Unused, "", Pen::REMARK.italic()),
+    };
+    if !meaning.is_empty() {
+        page.explain(fill, meaning);
+    }
+    scene.cell(rect, fill);
+    scene.label(rect, &words.name, pen);
+    let y = rect.center_y();
+    scene.text((-10, y), Anchor::End, &words.offset, Pen::SMALL_CODE.ink(Ink::Text));
+    let sizes_end = rect.right() + 20 + Pen::REMARK.width(&words.size).max(52);
+    scene.text((sizes_end - 10, y), Anchor::End, &words.size, Pen::REMARK);
+    let type_name = Pen::SMALL_CODE.fit(&words.type_name, 300);
+    let typed =
+        scene.text((sizes_end + 4, y), Anchor::Start, &type_name, Pen::SMALL_CODE.ink(Ink::Text));
+    scene.text((typed.right() + 12, y), Anchor::Start, &words.remark, Pen::REMARK);
+}

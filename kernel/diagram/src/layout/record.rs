@@ -1,0 +1,128 @@
+//! A type's members as bars along its bytes: unions overlap, and padding shows as gaps.
+
+use std::ops::Range;
+
+use inspect::layout::{Part, PartKind, TypeLayout};
+
+use crate::plain::{self, count};
+use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
+
+const ROW: i32 = 24;
+const INDENT: i32 = 16;
+const LONGEST_DECLARATION: i32 = 320;
+
+pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
+    let mut page = Page::new(&layout.name);
+    page.corner = layout.target.to_string();
+    let is_padding = |part: &&Part| matches!(part.kind, PartKind::Padding { .. });
+    let parts: Vec<&Part> =
+        layout.parts.iter().filter(|part| style.shows_values() || !is_padding(part)).collect();
+    let declaration = |part: &Part| {
+        let text = if style.shows_names() { &*part.declaration } else { "" };
+        Pen::CODE.fit(text, LONGEST_DECLARATION)
+    };
+    let label_width =
+        |part: &&Part| part.depth as i32 * INDENT + Pen::CODE.width(&declaration(part));
+    let left = -16 - parts.iter().map(label_width).max().unwrap_or(0);
+
+    let mut scene = Scene::new();
+    let scale = Scale::over(&layout.parts);
+    if style.shows_values() {
+        page.headline = headline(layout);
+        scale.draw(&mut scene, ROW * parts.len() as i32);
+    }
+    let mut rows = Vec::new();
+    for (part, y) in parts.iter().zip((0..).step_by(ROW as usize)) {
+        let pen = if is_padding(part) { Pen::REMARK.italic() } else { Pen::CODE };
+        let x = left + part.depth as i32 * INDENT;
+        scene.text((x, y + ROW / 2), Anchor::Start, &declaration(part), pen);
+        let mut row = vec!["  ".repeat(part.depth) + &declaration(part)];
+        if style.shows_values() {
+            let (fill, meaning) = match part.kind {
+                PartKind::Value => (Fill::Local, "member"),
+                PartKind::BitField => (Fill::Parameter, "bit-field"),
+                PartKind::Record => (Fill::SavedRegister, "inner struct or union"),
+                PartKind::Padding { .. } => (Fill::Unused, "padding"),
+            };
+            page.explain(fill, meaning);
+            let (start, end) = (scale.x(part.bits.start), scale.x(part.bits.end));
+            scene.cell(Rect::new(start, y + 3, (end - start).max(2), ROW - 6), fill);
+            row.extend(facts(part));
+            let words = row[1..].join(", ");
+            scene.text((scale.width() + 16, y + ROW / 2), Anchor::Start, &words, Pen::REMARK);
+        } else {
+            scene.cell(Rect::new(0, y + 3, 320, ROW - 6), Fill::Paper);
+        }
+        rows.push(row);
+    }
+    page.figure(scene, &plain::table(&rows))
+}
+
+fn headline(layout: &TypeLayout) -> String {
+    let mut text = format!("Size {}, alignment {}.", count(layout.size, "byte"), layout.align);
+    if layout.omitted > 0 {
+        text += &format!(" Left out: {}.", count(layout.omitted as u64, "member"));
+    }
+    text
+}
+
+fn facts(part: &Part) -> Vec<String> {
+    let Range { start, end } = part.bits;
+    let is_whole = part.kind != PartKind::BitField && start % 8 == 0 && end % 8 == 0;
+    let mut facts = if is_whole {
+        vec![format!("offset {}", start / 8), count((end - start) / 8, "byte")]
+    } else {
+        vec![format!("offset {} bit {}", start / 8, start % 8), count(end - start, "bit")]
+    };
+    match part.kind {
+        PartKind::Padding { align, at_end: true } if align > 1 => {
+            facts.push(format!("to make the size a multiple of {align}"));
+        }
+        PartKind::Padding { align, at_end: false } if align > 1 && end % (8 * align) == 0 => {
+            facts.push(format!("so that the next starts at a multiple of {align}"));
+        }
+        _ => {}
+    }
+    facts
+}
+
+/// Bits to pixels: true to scale, but for long stretches, which are shortened.
+struct Scale {
+    edges: Vec<(u64, i32)>,
+}
+
+impl Scale {
+    fn over(parts: &[Part]) -> Scale {
+        let mut bits: Vec<u64> = parts.iter().flat_map(|p| [p.bits.start, p.bits.end]).collect();
+        bits.push(0);
+        bits.sort_unstable();
+        bits.dedup();
+        let longest = (560 / bits.len() as u64).clamp(24, 128);
+        let mut edges = vec![(0, 0)];
+        for pair in bits.windows(2) {
+            let width = (pair[1] - pair[0]).saturating_mul(2).clamp(6, longest) as i32;
+            edges.push((pair[1], edges[edges.len() - 1].1 + width));
+        }
+        Scale { edges }
+    }
+
+    fn x(&self, bit: u64) -> i32 {
+        self.edges[self.edges.partition_point(|&(edge, _)| edge < bit)].1
+    }
+
+    fn width(&self) -> i32 {
+        self.edges[self.edges.len() - 1].1
+    }
+
+    fn draw(&self, scene: &mut Scene, height: i32) {
+        scene.text((-16, -12), Anchor::End, "byte", Pen::REMARK);
+        let mut written = i32::MIN;
+        for &(bit, x) in self.edges.iter().filter(|(bit, _)| bit % 8 == 0) {
+            scene.line(&[(x, -3), (x, height)], Stroke::thin(Ink::Rule).dashed());
+            let label = (bit / 8).to_string();
+            if x - Pen::SMALL_CODE.width(&label) / 2 > written {
+                written = scene.text((x, -12), Anchor::Middle, &label, Pen::SMALL_CODE).right() + 2;
+            }
+        }
+    }
+}
