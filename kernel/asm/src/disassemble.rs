@@ -1,6 +1,10 @@
 //! Machine code to text, written as `gcc -S` writes it.
-#![allow(unused_variables)]
 
+use iced_x86::{
+    Decoder, DecoderOptions, Formatter, FormatterOutput, FormatterTextKind, GasFormatter,
+    Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NasmFormatter, NumberBase, NumberKind,
+    OpKind, Register,
+};
 use program::{Syntax, Target};
 
 /// Gives the name to show for an address (`main`, `table+8`, `printf@plt`), if it has one.
@@ -24,5 +28,93 @@ pub fn disassemble<'a>(
     address: u64,
     symbols: SymbolLookup<'a>,
 ) -> impl Iterator<Item = Disassembled> + 'a {
-    std::iter::from_fn(|| todo!())
+    let mut formatter = formatter(syntax);
+    let decoder = Decoder::with_ip(8 * target.word() as u32, bytes, address, DecoderOptions::NONE);
+    decoder.into_iter().map(move |instruction| {
+        let mut writer = Writer { text: String::new(), syntax, symbols };
+        formatter.options_mut().set_gas_show_mnemonic_size_suffix(takes_suffix(&instruction));
+        formatter.format(&instruction, &mut writer);
+        let branch_target = is_branch(&instruction).then(|| instruction.near_branch_target());
+        Disassembled {
+            address: instruction.ip(),
+            length: instruction.len(),
+            text: writer.text,
+            branch_target,
+        }
+    })
+}
+
+fn formatter(syntax: Syntax) -> Box<dyn Formatter> {
+    let mut formatter: Box<dyn Formatter> = match syntax {
+        Syntax::Att => Box::new(GasFormatter::new()),
+        Syntax::Intel => Box::new(IntelFormatter::new()),
+        Syntax::Nasm => Box::new(NasmFormatter::new()),
+    };
+    let options = formatter.options_mut();
+    options.set_number_base(NumberBase::Decimal);
+    options.set_signed_immediate_operands(true);
+    options.set_space_after_operand_separator(true);
+    options.set_show_branch_size(false);
+    options.set_rip_relative_addresses(syntax != Syntax::Nasm);
+    options.set_uppercase_keywords(syntax == Syntax::Intel);
+    if syntax == Syntax::Intel {
+        options.set_memory_size_options(MemorySizeOptions::Always);
+    }
+    formatter
+}
+
+fn is_branch(instruction: &Instruction) -> bool {
+    matches!(instruction.op0_kind(), OpKind::NearBranch32 | OpKind::NearBranch64)
+}
+
+fn takes_suffix(instruction: &Instruction) -> bool {
+    use Mnemonic::{Bswap, Call, Enter, Jmp, Leave, Nop, Ret};
+    let is_conditional = instruction.condition_code() != iced_x86::ConditionCode::None;
+    !is_conditional && !matches!(instruction.mnemonic(), Call | Jmp | Ret | Leave | Enter | Nop | Bswap)
+}
+
+/// Puts names in place of addresses, and writes large numbers in hexadecimal.
+struct Writer<'a> {
+    text: String,
+    syntax: Syntax,
+    symbols: SymbolLookup<'a>,
+}
+
+/// Smaller numbers are not taken for addresses.
+const LOWEST_ADDRESS: u64 = 0x10_0000;
+
+impl FormatterOutput for Writer<'_> {
+    fn write(&mut self, text: &str, _: FormatterTextKind) {
+        self.text.push_str(text);
+    }
+
+    fn write_number(
+        &mut self,
+        instruction: &Instruction,
+        _: u32,
+        operand: Option<u32>,
+        text: &str,
+        value: u64,
+        _: NumberKind,
+        _: FormatterTextKind,
+    ) {
+        let kind = operand.map(|operand| instruction.op_kind(operand));
+        let is_memory = kind == Some(OpKind::Memory);
+        let is_relative = is_memory && instruction.memory_base() == Register::RIP;
+        let is_negative = self.text.ends_with('-');
+        let address = if is_relative { instruction.ip_rel_memory_address() } else { value };
+        let is_address = is_relative || (address >= LOWEST_ADDRESS && !is_negative);
+        let Some(name) = is_address.then(|| (self.symbols)(address)).flatten() else {
+            let is_far = is_branch(instruction) || (is_address && is_memory && !is_relative);
+            return self.text.push_str(&if is_far { format!("{value:#x}") } else { text.to_owned() });
+        };
+        if is_negative {
+            self.text.pop();
+            self.text.extend((self.syntax == Syntax::Intel).then_some('+'));
+        }
+        if self.syntax == Syntax::Intel && !is_memory && !is_branch(instruction) {
+            self.text.push_str("OFFSET FLAT:");
+        }
+        self.text.push_str(&name);
+    }
 }

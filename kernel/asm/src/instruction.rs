@@ -166,3 +166,15 @@ impl Instruction {
         Instruction { prefix: Some(prefix), ..self }
     }
 }
+
+pub(crate) fn segment_prefix(segment: Register) -> Option<u8> {
+    match segment {
+        Register::ES => Some(0x26),
+        Register::CS => Some(0x2e),
+        Register::SS => Some(0x36),
+        Register::DS => Some(0x3e),
+        Register::FS => Some(0x64),
+        Register::GS => Some(0x65),
+        _ => None,
+    }
+}

@@ -3,6 +3,7 @@
 mod builder;
 pub mod cs107;
 mod disassemble;
+mod encode;
 mod instruction;
 mod text;
 

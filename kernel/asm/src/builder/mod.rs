@@ -1,100 +1,104 @@
 //! Sections, labels, instructions and data, gathered and then laid out as an object.
-#![allow(unused_variables)]
+
+mod draft;
+mod finish;
+mod labels;
+mod layout;
+mod padding;
 
 use iced_x86::Mnemonic;
-use program::object::{Binding, SectionKind};
-use program::{Built, Files, Location, Mark, Object, Span, Target};
+use program::object::{Line, Permissions, Section, SectionKind};
+use program::{Diagnostic, Files, Location, Mark, Span, Syntax, Target};
+use rustc_hash::FxHashMap;
 
+use self::draft::{Draft, Fixup, GapKind};
+pub(crate) use self::draft::{MAX_SECTION_SIZE, Position};
+pub use self::finish::Finished;
+pub(crate) use self::finish::Place;
+use self::labels::LabelInfo;
+use crate::encode::{Encoded, Wishes, encode};
 use crate::instruction::{Instruction, Label, Operand, Value};
 
 /// Starts in `.text`. What cannot be encoded is reported by [`Builder::finish`], at its line.
-pub struct Builder {}
-
-/// The object's language is `Library` and it has no debug unit: the caller sets both.
-#[derive(Debug)]
-pub struct Finished {
-    pub object: Object,
-}
-
-impl Finished {
-    /// Where a bound label lies in its section.
-    pub fn offset(&self, label: Label) -> u64 {
-        todo!()
-    }
-    /// The index among the object's symbols of a label made by [`Builder::symbol`].
-    pub fn symbol(&self, label: Label) -> usize {
-        todo!()
-    }
+pub struct Builder {
+    name: String,
+    target: Target,
+    drafts: Vec<Draft>,
+    current: usize,
+    labels: Vec<LabelInfo>,
+    names: FxHashMap<String, Label>,
+    line: Option<Line>,
+    /// Counts calls of [`Builder::line`], so that a section knows whether it has the latest.
+    line_serial: u32,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Builder {
     pub fn new(name: impl Into<String>, target: Target) -> Builder {
-        todo!()
+        Builder {
+            name: name.into(),
+            target,
+            drafts: vec![Draft::new(Section::new(SectionKind::Text))],
+            current: 0,
+            labels: Vec::new(),
+            names: FxHashMap::default(),
+            line: None,
+            line_serial: 0,
+            diagnostics: Vec::new(),
+        }
     }
+
     pub fn target(&self) -> Target {
-        todo!()
+        self.target
     }
+
     /// Goes on at the end of the section of this kind.
     pub fn section(&mut self, kind: SectionKind) {
-        todo!()
+        self.named_section(kind.name(), kind);
     }
+
     /// As [`Builder::section`], for a section such as `.init_array`.
     pub fn named_section(&mut self, name: &str, kind: SectionKind) {
-        todo!()
+        let known = self.drafts.iter().position(|draft| draft.section.name == name);
+        self.current = known.unwrap_or(self.drafts.len());
+        if known.is_none() {
+            self.drafts.push(Draft::new(Section { name: name.to_owned(), ..Section::new(kind) }));
+        }
     }
-    /// A new label with no name.
-    pub fn label(&mut self) -> Label {
-        todo!()
-    }
-    /// The label with this name. It is local if bound, and left to the linker if not.
-    pub fn symbol(&mut self, name: &str) -> Label {
-        todo!()
-    }
-    pub fn bind(&mut self, label: Label) {
-        todo!()
-    }
-    /// A new label, bound here.
-    pub fn here(&mut self) -> Label {
-        todo!()
-    }
-    pub fn is_defined(&self, label: Label) -> bool {
-        todo!()
-    }
-    pub fn set_binding(&mut self, label: Label, binding: Binding) {
-        todo!()
-    }
-    /// Gives a symbol the size from where it was bound to here.
-    pub fn end_symbol(&mut self, label: Label) {
-        todo!()
-    }
-    /// Makes a label stand for a number, or for another label plus a number.
-    pub fn equate(&mut self, label: Label, value: impl Into<Value>) {
-        todo!()
-    }
-    pub fn common(&mut self, label: Label, size: u64, align: u64) {
-        todo!()
-    }
+
     /// The source line of what follows; also where symbols bound or first used there are.
     pub fn line(&mut self, location: Location, starts_statement: bool) {
-        todo!()
+        self.line = Some(Line { offset: 0, location, starts_statement });
+        self.line_serial += 1;
     }
+
     /// Marks the next instruction.
     pub fn mark(&mut self, mark: Mark) {
-        todo!()
+        let position = self.position();
+        self.draft().marks.push((position, mark));
     }
+
     /// A jump to a label takes the shortest form that reaches it.
     pub fn emit(&mut self, instruction: &Instruction) {
-        todo!()
+        let wishes = Wishes { syntax: Syntax::Intel, ..Wishes::default() };
+        match encode(instruction, &wishes, self.target == Target::X86_64) {
+            Ok(encoded) => self.put_encoded(&encoded, instruction.mnemonic == Mnemonic::Call),
+            Err(problem) => self.fail(format!("cannot encode {instruction:?}: {problem}")),
+        }
     }
+
     pub fn op0(&mut self, mnemonic: Mnemonic) {
-        todo!()
+        self.emit(&Instruction::new(mnemonic, []));
     }
+
     pub fn op1(&mut self, mnemonic: Mnemonic, operand: impl Into<Operand>) {
-        todo!()
+        self.emit(&Instruction::new(mnemonic, [operand.into()]));
     }
+
     pub fn op2(&mut self, mnemonic: Mnemonic, to: impl Into<Operand>, from: impl Into<Operand>) {
-        todo!()
+        self.emit(&Instruction::new(mnemonic, [to.into(), from.into()]));
     }
+
     pub fn op3(
         &mut self,
         mnemonic: Mnemonic,
@@ -102,28 +106,138 @@ impl Builder {
         from: impl Into<Operand>,
         third: impl Into<Operand>,
     ) {
-        todo!()
+        self.emit(&Instruction::new(mnemonic, [to.into(), from.into(), third.into()]));
     }
+
+    /// In `.bss` only their count matters.
     pub fn bytes(&mut self, bytes: &[u8]) {
-        todo!()
+        self.repeat(bytes, 1);
     }
+
     pub fn zeros(&mut self, count: u64) {
-        todo!()
+        self.repeat(&[0], count);
     }
+
     /// Pads to a multiple of `bytes`: x86 code with no-ops, anything else with zeros.
     pub fn align(&mut self, bytes: u64) {
-        todo!()
+        self.align_with(bytes, None, u64::MAX);
     }
+
     /// A little-endian field of 1, 2, 4 or 8 bytes. For one relative to an instruction, use
     /// [`Value::difference`] with a label bound there.
     pub fn field(&mut self, size: u8, value: impl Into<Value>) {
-        todo!()
+        let value = value.into();
+        if value.constant().is_none() {
+            self.add_fixup(Fixup::new(self.position(), size, value));
+        }
+        self.bytes(&value.constant().unwrap_or(0).to_le_bytes()[..size.into()]);
     }
+
     /// Assembles AT&T text here, as for C's `asm`. Errors are reported at `span`.
     pub fn text(&mut self, text: &str, span: Option<&Span>, files: &dyn Files) {
-        todo!()
+        let section = self.current;
+        let diagnostics = crate::text::assemble_inline(self, text, span, files);
+        self.diagnostics.extend(diagnostics);
+        self.current = section;
     }
-    pub fn finish(self) -> Built<Finished> {
-        todo!()
+
+    pub(crate) fn put_encoded(&mut self, encoded: &Encoded, is_call: bool) {
+        self.note_line();
+        if let ([prefixes @ .., opcode, _], true) = (&encoded.bytes[..], encoded.may_grow) {
+            self.bytes(prefixes);
+            let target = encoded.holes[0].value;
+            self.note_use(target);
+            let location = self.location();
+            return self.draft().add_gap(GapKind::Jump { opcode: *opcode, target, location }, 2);
+        }
+        let start = self.position();
+        for hole in &encoded.holes {
+            let to_end = encoded.bytes.len() as i64 - i64::from(hole.at);
+            let value = if hole.relative { hole.value.plus(-to_end) } else { hole.value };
+            let fixup = Fixup::new(start.plus(hole.at.into()), hole.size, value);
+            self.add_fixup(Fixup { relative: hole.relative, is_call, ..fixup });
+        }
+        self.bytes(&encoded.bytes);
+    }
+
+    pub(crate) fn repeat(&mut self, bytes: &[u8], count: u64) {
+        if self.current_section().permissions.execute {
+            self.note_line();
+        }
+        if !self.draft().append(bytes, count) && self.diagnostics.is_empty() {
+            self.fail(self.drafts[self.current].too_large());
+        }
+    }
+
+    /// Pads with `fill`, unless that would take more than `most` bytes.
+    pub(crate) fn align_with(&mut self, bytes: u64, fill: Option<u8>, most: u64) {
+        let draft = self.draft();
+        draft.section.align = draft.section.align.max(bytes);
+        if bytes > 1 {
+            draft.add_gap(GapKind::Align { bytes, fill, most }, 0);
+        }
+    }
+
+    /// Leaves a place for one `nop`, which [`Builder::fill_spare`] can put in later.
+    pub(crate) fn spare(&mut self) -> Position {
+        let position = self.position();
+        self.draft().add_gap(GapKind::Spare, 0);
+        position
+    }
+
+    pub(crate) fn fill_spare(&mut self, spare: Position) {
+        self.drafts[spare.section].gaps[spare.gaps].size = 1;
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        self.end_of(self.current)
+    }
+
+    pub(crate) fn end_of(&self, section: usize) -> Position {
+        let draft = &self.drafts[section];
+        Position { section, offset: draft.section.size, gaps: draft.gaps.len() }
+    }
+
+    pub(crate) fn switch_to(&mut self, section: usize) {
+        self.current = section;
+    }
+
+    pub(crate) fn section_count(&self) -> usize {
+        self.drafts.len()
+    }
+
+    pub(crate) fn current_section(&self) -> &Section {
+        &self.drafts[self.current].section
+    }
+
+    pub(crate) fn set_permissions(&mut self, permissions: Permissions) {
+        self.draft().section.permissions = permissions;
+    }
+
+    fn draft(&mut self) -> &mut Draft {
+        &mut self.drafts[self.current]
+    }
+
+    fn location(&self) -> Option<Location> {
+        self.line.as_ref().map(|line| line.location.clone())
+    }
+
+    fn note_line(&mut self) {
+        let position = self.position();
+        let draft = &mut self.drafts[self.current];
+        if draft.line_serial != self.line_serial {
+            draft.line_serial = self.line_serial;
+            draft.lines.extend(self.line.clone().map(|line| (position, line)));
+        }
+    }
+
+    fn add_fixup(&mut self, fixup: Fixup) {
+        self.note_use(fixup.value);
+        let location = self.location();
+        self.draft().fixups.push(Fixup { location, ..fixup });
+    }
+
+    fn fail(&mut self, message: String) {
+        self.diagnostics.push(Diagnostic::error(self.location().map(|at| at.span()), message));
     }
 }

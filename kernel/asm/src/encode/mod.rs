@@ -1,0 +1,175 @@
+//! One instruction to bytes, in the form that GNU as, or nasm, takes.
+
+mod address;
+mod explain;
+mod form;
+mod registers;
+mod select;
+pub mod tables;
+mod write;
+
+use iced_x86::{Mnemonic, Register};
+use program::Syntax;
+use smallvec::SmallVec;
+
+pub use self::explain::Mismatch;
+pub use self::registers::needs_64_bits;
+use crate::instruction::{Instruction, Operand, Value};
+
+/// What the text asks for beyond the instruction itself.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    pub syntax: Syntax,
+    /// The operand size that a suffix gave, in bytes; or 0.
+    pub size: u16,
+    pub immediate: Width,
+    pub displacement: Width,
+    /// Segment overrides, hints and other prefixes written as words.
+    pub prefixes: SmallVec<[u8; 2]>,
+}
+
+/// How long a number's field is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Width {
+    #[default]
+    Shortest,
+    /// As for an address: GNU as does not shorten what it cannot work out on the spot.
+    Full,
+    Exactly(u8),
+}
+
+#[derive(Debug, Default)]
+pub struct Encoded {
+    pub bytes: SmallVec<[u8; 16]>,
+    pub holes: SmallVec<[Hole; 2]>,
+    /// A short jump, which is to be made long if its target is too far.
+    pub may_grow: bool,
+    /// What was accepted only as the usual assemblers accept it: with a warning.
+    pub doubt: Option<Mismatch>,
+}
+
+/// A field whose value depends on a label.
+#[derive(Clone, Copy, Debug)]
+pub struct Hole {
+    pub at: u8,
+    pub size: u8,
+    pub value: Value,
+    /// Whether it counts from the end of the instruction.
+    pub relative: bool,
+}
+
+struct Request<'a> {
+    mnemonic: Mnemonic,
+    operands: SmallVec<[Operand; 3]>,
+    wishes: &'a Wishes,
+    is_64: bool,
+}
+
+impl Request<'_> {
+    fn is_nasm(&self) -> bool {
+        self.wishes.syntax == Syntax::Nasm
+    }
+}
+
+pub fn encode(instruction: &Instruction, wishes: &Wishes, is_64: bool) -> Result<Encoded, Mismatch> {
+    let Instruction { prefix, mnemonic, ref operands } = *instruction;
+    let mut request = Request { mnemonic, operands: operands.clone(), wishes, is_64 };
+    registers::check(&request)?;
+    normalise(&mut request);
+    let (form, doubt) = select::select(&request)?;
+    Ok(Encoded { doubt, ..write::write(form, &request, prefix)? })
+}
+
+/// Rewrites the spellings that assemblers take to the ones in the tables.
+fn normalise(request: &mut Request) {
+    use Mnemonic as M;
+    use Operand::{Immediate, Memory, Register as Reg};
+    let (is_nasm, is_64) = (request.is_nasm(), request.is_64);
+    let is_shortest = request.wishes.immediate == Width::Shortest;
+    let Request { mnemonic, operands, .. } = request;
+    if *mnemonic == M::Sal {
+        *mnemonic = M::Shl;
+    }
+    let is_accumulator = |r| matches!(r, Register::AX | Register::EAX | Register::RAX);
+    match (*mnemonic, operands.as_slice()) {
+        (M::Shl | M::Shr | M::Sar | M::Rol | M::Ror | M::Rcl | M::Rcr, [_]) => {
+            operands.push(1.into());
+        }
+        (M::Shld | M::Shrd, [_, _]) => operands.push(Register::CL.into()),
+        (M::Aam | M::Aad, []) => operands.push(10.into()),
+        (M::Imul, &[to @ Reg(_), Immediate(_)]) => operands.insert(0, to),
+        (M::Test | M::Xchg, [Reg(_), Memory(_)]) => operands.swap(0, 1),
+        (M::Xchg, [Reg(Register::RAX), Reg(Register::RAX)]) if !is_nasm => {
+            *mnemonic = M::Nop;
+            operands.clear();
+        }
+        (M::Xchg, &[Reg(first), Reg(second)])
+            if is_accumulator(first) || (is_nasm && !is_accumulator(second)) =>
+        {
+            operands.swap(0, 1);
+        }
+        (M::Int, [Immediate(number)]) if number.constant() == Some(3) && !is_nasm => {
+            *mnemonic = M::Int3;
+            operands.clear();
+        }
+        (M::Mov, &[Reg(to), Immediate(value)]) if is_nasm && is_shortest && to.is_gpr64() => {
+            if value.constant().is_some_and(|number| u32::try_from(number).is_ok()) {
+                operands[0] = to.full_register32().into();
+            }
+        }
+        (M::Mov, &[Reg(to), Reg(from)]) if to.is_segment_register() && from.is_gpr() => {
+            operands[1] = from.full_register32().into();
+        }
+        (M::Mov, &[Reg(to), Reg(from)]) if from.is_segment_register() && to.is_gpr64() => {
+            operands[0] = to.full_register32().into();
+        }
+        (M::Movsx, [Reg(to), Reg(from)]) if to.is_gpr64() && from.is_gpr32() => {
+            *mnemonic = M::Movsxd;
+        }
+        (M::Movsx, [Reg(to), Memory(from)]) if to.is_gpr64() && from.size == 4 => {
+            *mnemonic = M::Movsxd;
+        }
+        (M::Movd, [Reg(r), _] | [_, Reg(r)]) if r.is_gpr64() && is_64 => *mnemonic = M::Movq,
+        (M::Pmovmskb | M::Movmskps | M::Movmskpd | M::Pextrb | M::Pextrw, &[Reg(to), ..])
+            if to.is_gpr64() =>
+        {
+            operands[0] = to.full_register32().into();
+        }
+        (M::Pblendvb | M::Blendvps | M::Blendvpd | M::Sha256rnds2, [_, _, Reg(Register::XMM0)]) => {
+            operands.pop();
+        }
+        (M::Fstsw | M::Fnstsw, []) => operands.push(Register::AX.into()),
+        _ => complete_x87(mnemonic, operands),
+    }
+}
+
+/// Fills in the `st(0)` and `st(1)` that x87 instructions may leave out.
+fn complete_x87(mnemonic: &mut Mnemonic, operands: &mut SmallVec<[Operand; 3]>) {
+    use Mnemonic as M;
+    const TOP: Operand = Operand::Register(Register::ST0);
+    let popping = match *mnemonic {
+        M::Fadd | M::Faddp => M::Faddp,
+        M::Fmul | M::Fmulp => M::Fmulp,
+        M::Fsub | M::Fsubp => M::Fsubp,
+        M::Fsubr | M::Fsubrp => M::Fsubrp,
+        M::Fdiv | M::Fdivp => M::Fdivp,
+        M::Fdivr | M::Fdivrp => M::Fdivrp,
+        M::Fxch | M::Fcom | M::Fcomp | M::Fucom | M::Fucomp => M::INVALID,
+        M::Fcomi | M::Fcomip | M::Fucomi | M::Fucomip => M::INVALID,
+        M::Fcmovb | M::Fcmove | M::Fcmovbe | M::Fcmovu => M::INVALID,
+        M::Fcmovnb | M::Fcmovne | M::Fcmovnbe | M::Fcmovnu => M::INVALID,
+        _ => return,
+    };
+    if operands.is_empty() {
+        operands.push(Register::ST1.into());
+        if popping != M::INVALID {
+            *mnemonic = popping;
+        }
+    }
+    match operands.as_slice() {
+        [Operand::Register(_)] if *mnemonic == popping => operands.push(TOP),
+        [Operand::Register(_)] => operands.insert(0, TOP),
+        [_, TOP] if *mnemonic == M::Fxch => operands.swap(0, 1),
+        _ => {}
+    }
+}
