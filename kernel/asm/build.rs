@@ -10,6 +10,7 @@ use iced_x86::{
     Register,
 };
 
+#[expect(dead_code, reason = "most fields are only printed here")]
 #[path = "src/encode/form.rs"]
 mod form;
 
@@ -188,13 +189,19 @@ fn tables(by_mnemonic: &BTreeMap<Mnemonic, Vec<Form>>) -> Result<String, std::fm
         firsts.push(firsts[firsts.len() - 1] + forms.len());
         for form in forms {
             let slots = form.slots.map(|slot| match slot {
-                Slot::Register(class, field) => format!("Register(Class::{class:?}, Field::{field:?})"),
+                Slot::Register(class, field) => {
+                    format!("Register(Class::{class:?}, Field::{field:?})")
+                }
                 Slot::RegisterOrMemory(class) => format!("RegisterOrMemory(Class::{class:?})"),
                 Slot::Fixed(register) => format!("Fixed(Register::{register:?})"),
                 _ => format!("{slot:?}"),
             });
             let slots = format!("[Slot::{}]", slots.join(", Slot::"));
-            writeln!(text, "{},", format!("{form:?}").replace(&format!("{:?}", form.slots), &slots))?;
+            writeln!(
+                text,
+                "{},",
+                format!("{form:?}").replace(&format!("{:?}", form.slots), &slots)
+            )?;
         }
     }
     writeln!(text, "];\nstatic FIRST_FORMS: &[u16] = &{firsts:?};")?;

@@ -2,8 +2,8 @@
 
 use iced_x86::{
     Decoder, DecoderOptions, Formatter, FormatterOutput, FormatterTextKind, GasFormatter,
-    Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NasmFormatter, NumberBase, NumberKind,
-    OpKind, Register,
+    Instruction, IntelFormatter, MemorySizeOptions, Mnemonic, NasmFormatter, NumberBase,
+    NumberKind, OpKind, Register,
 };
 use program::{Syntax, Target};
 
@@ -27,10 +27,13 @@ pub fn disassemble<'a>(
     bytes: &'a [u8],
     address: u64,
     symbols: SymbolLookup<'a>,
-) -> impl Iterator<Item = Disassembled> + 'a {
+) -> Box<dyn Iterator<Item = Disassembled> + 'a> {
+    if target == Target::Cs107 {
+        return Box::new(crate::cs107::disassemble(bytes, address, symbols));
+    }
     let mut formatter = formatter(syntax);
     let decoder = Decoder::with_ip(8 * target.word() as u32, bytes, address, DecoderOptions::NONE);
-    decoder.into_iter().map(move |instruction| {
+    Box::new(decoder.into_iter().map(move |instruction| {
         let mut writer = Writer { text: String::new(), syntax, symbols };
         formatter.options_mut().set_gas_show_mnemonic_size_suffix(takes_suffix(&instruction));
         formatter.format(&instruction, &mut writer);
@@ -41,7 +44,7 @@ pub fn disassemble<'a>(
             text: writer.text,
             branch_target,
         }
-    })
+    }))
 }
 
 fn formatter(syntax: Syntax) -> Box<dyn Formatter> {
@@ -70,7 +73,8 @@ fn is_branch(instruction: &Instruction) -> bool {
 fn takes_suffix(instruction: &Instruction) -> bool {
     use Mnemonic::{Bswap, Call, Enter, Jmp, Leave, Nop, Ret};
     let is_conditional = instruction.condition_code() != iced_x86::ConditionCode::None;
-    !is_conditional && !matches!(instruction.mnemonic(), Call | Jmp | Ret | Leave | Enter | Nop | Bswap)
+    !is_conditional
+        && !matches!(instruction.mnemonic(), Call | Jmp | Ret | Leave | Enter | Nop | Bswap)
 }
 
 /// Puts names in place of addresses, and writes large numbers in hexadecimal.
@@ -106,7 +110,11 @@ impl FormatterOutput for Writer<'_> {
         let is_address = is_relative || (address >= LOWEST_ADDRESS && !is_negative);
         let Some(name) = is_address.then(|| (self.symbols)(address)).flatten() else {
             let is_far = is_branch(instruction) || (is_address && is_memory && !is_relative);
-            return self.text.push_str(&if is_far { format!("{value:#x}") } else { text.to_owned() });
+            return self.text.push_str(&if is_far {
+                format!("{value:#x}")
+            } else {
+                text.to_owned()
+            });
         };
         if is_negative {
             self.text.pop();

@@ -43,8 +43,16 @@ pub struct Gap {
 
 pub enum GapKind {
     /// `opcode` is that of the short form.
-    Jump { opcode: u8, target: Value, location: Option<Location> },
-    Align { bytes: u64, fill: Option<u8>, most: u64 },
+    Jump {
+        opcode: u8,
+        target: Value,
+        location: Option<Location>,
+    },
+    Align {
+        bytes: u64,
+        fill: Option<u8>,
+        most: u64,
+    },
     Spare,
 }
 

@@ -193,7 +193,11 @@ impl Builder {
         if let Place::At { section: other, offset } = self.place(value)
             && (other, kind, is_open) == (section, RelocationKind::Relative, false)
         {
-            return self.fill(&Fixup { relative, ..Fixup::new(fixup.at, fixup.size, value) }, field, offset - field);
+            return self.fill(
+                &Fixup { relative, ..Fixup::new(fixup.at, fixup.size, value) },
+                field,
+                offset - field,
+            );
         }
         let symbol = match value.label {
             Some(label) if is_offered && !is_open => self.twin_index(label, table),
@@ -240,7 +244,8 @@ impl Draft {
         let lines = std::mem::take(&mut self.lines).into_iter();
         let lines = lines.map(|(at, line)| Line { offset: self.offset_of(at) as u32, ..line });
         let lines = lines.collect();
-        let marks = self.marks.iter().map(|&(at, mark)| (self.offset_of(at) as u32, mark)).collect();
+        let marks =
+            self.marks.iter().map(|&(at, mark)| (self.offset_of(at) as u32, mark)).collect();
         let size = self.section.size + self.gaps.last().map_or(0, |gap| gap.total);
         self.section.relocations.sort_by_key(|relocation| relocation.offset);
         Section { size, lines, marks, ..self.section }

@@ -34,7 +34,8 @@ impl Builder {
                     continue;
                 };
                 let distance = target.map(|target| draft.distance(index, target));
-                if distance.is_none_or(|bytes| i8::try_from(bytes).is_err()) || round == MAX_ROUNDS {
+                if distance.is_none_or(|bytes| i8::try_from(bytes).is_err()) || round == MAX_ROUNDS
+                {
                     draft.gaps[index].size = long_jump(opcode).len() as u64;
                     has_grown = true;
                 }
@@ -50,8 +51,8 @@ impl Builder {
         let GapKind::Jump { target, .. } = *kind else { return None };
         let Value { label, minus: None, addend, via } = self.expand(target)? else { return None };
         let binding = self.binding_of(label?);
-        let is_open = binding == Some(Binding::Weak)
-            || (via == Via::Plt && binding == Some(Binding::Global));
+        let is_open =
+            binding == Some(Binding::Weak) || (via == Via::Plt && binding == Some(Binding::Global));
         let position = self.position_of(label?).filter(|at| at.section == section && !is_open)?;
         Some((position, addend))
     }

@@ -153,7 +153,11 @@ pub fn explain(request: &Request) -> Mismatch {
     if any_fits(Request { is_64: !is_64, ..request.copy() }) && !needs_64 {
         let uses_word =
             matches!(mnemonic, Mnemonic::Push | Mnemonic::Pop | Mnemonic::Call | Mnemonic::Jmp);
-        return if uses_word && is_64 { Mismatch::NarrowStackOperand } else { Mismatch::WrongMode(is_64) };
+        return if uses_word && is_64 {
+            Mismatch::NarrowStackOperand
+        } else {
+            Mismatch::WrongMode(is_64)
+        };
     }
     let no_suffix = Wishes { size: 0, ..wishes.clone() };
     let sizes: Vec<usize> = operands.iter().filter_map(size_of).collect();
@@ -177,9 +181,9 @@ pub fn explain(request: &Request) -> Mismatch {
     if let [Operand::Immediate(_), _, ..] = operands[..] {
         return Mismatch::ConstantDestination;
     }
-    if let Some(index) = (0..operands.len()).find(|&index| {
-        matches!(operands[index], Operand::Immediate(_)) && with_register(index)
-    }) {
+    if let Some(index) = (0..operands.len())
+        .find(|&index| matches!(operands[index], Operand::Immediate(_)) && with_register(index))
+    {
         return Mismatch::ConstantOperand { index };
     }
     let needs_register = |form: &Form| matches!(form.slots[0], Slot::Register(..));

@@ -37,7 +37,9 @@ impl Form {
         self.slots.iter().any(|slot| {
             matches!(
                 slot,
-                Slot::Register(_, Field::Reg | Field::Rm) | Slot::RegisterOrMemory(_) | Slot::Memory
+                Slot::Register(_, Field::Reg | Field::Rm)
+                    | Slot::RegisterOrMemory(_)
+                    | Slot::Memory
             )
         })
     }

@@ -71,7 +71,11 @@ impl Request<'_> {
     }
 }
 
-pub fn encode(instruction: &Instruction, wishes: &Wishes, is_64: bool) -> Result<Encoded, Mismatch> {
+pub fn encode(
+    instruction: &Instruction,
+    wishes: &Wishes,
+    is_64: bool,
+) -> Result<Encoded, Mismatch> {
     let Instruction { prefix, mnemonic, ref operands } = *instruction;
     let mut request = Request { mnemonic, operands: operands.clone(), wishes, is_64 };
     registers::check(&request)?;

@@ -36,9 +36,8 @@ fn choose(
 ) -> Result<Option<(&'static Form, Option<Mismatch>)>, Mismatch> {
     let is_unsized = |operand: &Operand| matches!(operand, Operand::Memory(m) if m.size == 0);
     let unsized_memory = request.operands.iter().position(is_unsized);
-    let fitting = |fit| {
-        tables::forms(request.mnemonic).iter().filter(move |form| fits(form, request, fit))
-    };
+    let fitting =
+        |fit| tables::forms(request.mnemonic).iter().filter(move |form| fits(form, request, fit));
     let Some(first) = fitting(fit).next() else { return Ok(None) };
     let Some(index) = unsized_memory.filter(|_| request.wishes.size == 0) else {
         return Ok(Some((first, None)));

@@ -40,4 +40,11 @@ pub struct LooseCode {
 pub fn assemble(source: &Arc<Source>, options: &Options, files: &dyn Files) -> Built<Assembled> {
     todo!()
 }
-pub(crate) fn assemble_inline(b: &mut crate::Builder, text: &str, span: Option<&program::Span>, files: &dyn Files) -> Vec<program::Diagnostic> { todo!() }
+pub(crate) fn assemble_inline(
+    b: &mut crate::Builder,
+    text: &str,
+    span: Option<&program::Span>,
+    files: &dyn Files,
+) -> Vec<program::Diagnostic> {
+    todo!()
+}
