@@ -20,7 +20,7 @@ pub struct Page {
     /// Small print at the top right: the target, the step.
     pub corner: String,
     pub legend: Vec<(Fill, String)>,
-    /// For those who cannot see the picture. The headline serves if this is empty.
+    /// For those who cannot see the picture. The headline is added to it.
     pub description: String,
     /// Room is kept for this many lines of headline, so that a series holds still.
     pub headline_lines: usize,
@@ -36,6 +36,10 @@ impl Page {
         if !self.legend.iter().any(|(known, words)| *known == fill && words == meaning) {
             self.legend.push((fill, meaning.to_owned()));
         }
+    }
+
+    pub fn has_room_for_title(title: &str) -> bool {
+        Pen::TITLE.width(title) <= LONGEST_TITLE
     }
 
     /// The width inside the margins, around a body of the given width.
@@ -67,8 +71,10 @@ impl Page {
         let parts = [&format!("{}{corner}", self.title), self.headline.trim(), text.trim_end()];
         let lines = parts.iter().flat_map(|part| part.lines());
         let text = lines.map(|line| crate::scene::printable(line) + "\n").collect();
-        let candidates = [self.description, self.headline, self.title.clone()];
-        let description = candidates.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
+        let description = match format!("{} {}", self.description, self.headline).trim() {
+            "" => self.title.clone(),
+            words => words.to_owned(),
+        };
         Figure { title: self.title, description, text, scene }
     }
 

@@ -10,11 +10,13 @@ pub enum Flaw {
     Cut(String),
     #[error("a line runs through {0:?}")]
     Crossed(String),
+    #[error("an arrow found no way to its target")]
+    LostArrow,
 }
 
 impl Scene {
     pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = Vec::new();
+        let mut flaws = vec![Flaw::LostArrow; self.lost_arrows];
         for (index, shape) in self.shapes.iter().enumerate() {
             let Shape::Text { rect: room, text, .. } = shape else { continue };
             for (other_index, other) in self.shapes.iter().enumerate() {

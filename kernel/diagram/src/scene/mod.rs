@@ -6,6 +6,7 @@ mod geometry;
 mod lanes;
 mod legibility;
 mod pen;
+pub(crate) mod router;
 
 pub use geometry::{Point, Rect};
 pub use lanes::lanes;
@@ -19,6 +20,7 @@ use crate::theme::{Fill, Ink};
 pub struct Scene {
     pub(crate) shapes: Vec<Shape>,
     bounds: Option<Rect>,
+    lost_arrows: usize,
 }
 
 /// Which part of a text lies at the x given.
@@ -196,8 +198,14 @@ impl Scene {
             }
             self.shapes.push(shape);
         }
+        self.lost_arrows += other.lost_arrows;
         self.reserve(bounds.moved(by));
         bounds.moved(by)
+    }
+
+    /// Notes an arrow for which no way was found, so that the legibility check fails.
+    pub(crate) fn report_lost_arrow(&mut self) {
+        self.lost_arrows += 1;
     }
 
     fn add_box(&mut self, rect: Rect, look: Look) {

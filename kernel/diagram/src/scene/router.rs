@@ -1,0 +1,236 @@
+//! Finds ways for arrows between boxes, on a grid, with few bends and few crossings.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Point, Rect};
+
+/// Arrows run along the middles of squares of this size.
+pub const PITCH: i32 = 8;
+
+const STEP: u32 = 10;
+const BEND: u32 = 45;
+const CROSSING: u32 = 50;
+/// For each square shared with an arrow that goes somewhere else: a last resort.
+const OVERLAP: u32 = 300;
+/// In each square beside another arrow, which spreads arrows out where there is room.
+const CROWDING: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Side {
+    const ALL: [Side; 4] = [Side::Left, Side::Right, Side::Top, Side::Bottom];
+
+    fn outwards(self) -> Point {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+    }
+
+    fn opposite(self) -> Side {
+        Side::ALL[self as usize ^ 1]
+    }
+
+    fn axis(self) -> usize {
+        self as usize / 2
+    }
+}
+
+/// A place on the edge of a box where an arrow may leave or arrive.
+#[derive(Clone, Copy, Debug)]
+pub struct Port {
+    pub at: Point,
+    pub side: Side,
+}
+
+impl Port {
+    fn away(self, distance: i32) -> Point {
+        let (dx, dy) = self.side.outwards();
+        (self.at.0 + dx * distance, self.at.1 + dy * distance)
+    }
+}
+
+pub struct Route {
+    /// Indices of the ports chosen.
+    pub from: usize,
+    pub to: usize,
+    /// From port to port.
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Square {
+    blocked: bool,
+    /// The bundle that runs through it across and down; 0 for none.
+    bundles: [u16; 2],
+}
+
+pub struct Router {
+    area: Rect,
+    columns: i32,
+    squares: Vec<Square>,
+    /// For each square and heading: the least cost so far (0 if not reached), and the heading before.
+    visits: Vec<(u32, u8)>,
+    visited: Vec<usize>,
+}
+
+const STARTED_HERE: u8 = 4;
+
+impl Router {
+    /// The area's edges must be multiples of the pitch.
+    pub fn new(area: Rect) -> Router {
+        let columns = area.width / PITCH;
+        let count = (columns * (area.height / PITCH)) as usize;
+        let squares = vec![Square::default(); count];
+        Router { area, columns, squares, visits: vec![(0, 0); count * 4], visited: Vec::new() }
+    }
+
+    /// Keeps arrows out of a rectangle.
+    pub fn block(&mut self, rect: Rect) {
+        let lines = |from: i32, to: i32| {
+            (from.div_euclid(PITCH)..=(to - 1).div_euclid(PITCH)).map(|n| n * PITCH + PITCH / 2)
+        };
+        for y in lines(rect.y, rect.bottom()) {
+            for x in lines(rect.x, rect.right()) {
+                if let Some(square) = self.square_at((x, y)) {
+                    self.squares[square].blocked = true;
+                }
+            }
+        }
+    }
+
+    /// The best way from any of `sources` to any of `targets`. Arrows of one bundle may merge.
+    pub fn route(&mut self, sources: &[Port], targets: &[Port], bundle: u16) -> Option<Route> {
+        // An arrow runs straight for a little after its start, and longer before its head.
+        let starts = self.doorsteps(sources, PITCH + PITCH / 2);
+        let goals = self.doorsteps(targets, 2 * PITCH + PITCH / 2);
+        let (mut state, to) = self.search(sources, &starts, targets, &goals, bundle + 1)?;
+        let mut points = vec![targets[to].at];
+        let mut heading = targets[to].side.opposite();
+        loop {
+            let (square, arrival) = (state / 4, Side::ALL[state % 4]);
+            self.squares[square].bundles[heading.axis()] = bundle + 1;
+            self.squares[square].bundles[arrival.axis()] = bundle + 1;
+            if arrival != heading {
+                points.push(self.center(square));
+            }
+            heading = arrival;
+            match self.visits[state].1 {
+                STARTED_HERE => break,
+                before => state = self.beside(square, arrival.opposite())? * 4 + before as usize,
+            }
+        }
+        let &(from, _) = starts.iter().find(|&&(_, square)| square == state / 4)?;
+        points.push(sources[from].at);
+        points.reverse();
+        Some(Route { from, to, points })
+    }
+
+    /// A*, over squares and headings. Gives the last state and the index of the target reached.
+    fn search(
+        &mut self,
+        sources: &[Port],
+        starts: &[(usize, usize)],
+        targets: &[Port],
+        goals: &[(usize, usize)],
+        bundle: u16,
+    ) -> Option<(usize, usize)> {
+        self.visited.drain(..).for_each(|state| self.visits[state] = (0, 0));
+        let ends: Vec<Point> = goals.iter().map(|&(_, square)| self.center(square)).collect();
+        let mut queue = BinaryHeap::new();
+        let mut reached: Vec<(usize, u32, u8)> = (starts.iter())
+            .map(|&(port, square)| (square * 4 + sources[port].side as usize, STEP, STARTED_HERE))
+            .collect();
+        let mut best: Option<(u32, usize, usize)> = None;
+        loop {
+            for (state, cost, before) in reached.drain(..) {
+                let known = self.visits[state].0;
+                if known == 0 || cost < known {
+                    self.visits[state] = (cost, before);
+                    self.visited.push(state);
+                    let guess = cost + estimate(self.center(state / 4), &ends)?;
+                    queue.push((Reverse(guess), cost, state));
+                }
+            }
+            let Some((Reverse(guess), cost, state)) = queue.pop() else { break };
+            if best.is_some_and(|(least, ..)| least <= guess) {
+                break;
+            }
+            if cost > self.visits[state].0 {
+                continue;
+            }
+            let (square, heading) = (state / 4, Side::ALL[state % 4]);
+            let turn = |side: Side| match side {
+                _ if side == heading => Some(0),
+                _ if side == heading.opposite() => None,
+                _ => Some(BEND + self.toll(square, side, bundle) - STEP),
+            };
+            for &(port, _) in goals.iter().filter(|&&(_, goal)| goal == square) {
+                let total = turn(targets[port].side.opposite()).map(|turn| cost + turn);
+                best = best.into_iter().chain(total.map(|total| (total, state, port))).min();
+            }
+            reached.extend(Side::ALL.into_iter().filter_map(|side| {
+                let next = self.beside(square, side).filter(|&next| !self.squares[next].blocked)?;
+                let cost = cost + turn(side)? + self.toll(next, side, bundle);
+                Some((next * 4 + side as usize, cost, heading as u8))
+            }));
+        }
+        best.map(|(_, state, port)| (state, port))
+    }
+
+    fn toll(&self, square: usize, heading: Side, bundle: u16) -> u32 {
+        let is_other = |square: usize, axis: usize| {
+            let used = self.squares.get(square).map_or(0, |square| square.bundles[axis]);
+            u32::from(used != 0 && used != bundle)
+        };
+        let axis = heading.axis();
+        let across = if axis == 0 { self.columns as usize } else { 1 };
+        let neighbours = is_other(square + across, axis) + is_other(square.wrapping_sub(across), axis);
+        STEP + OVERLAP * is_other(square, axis)
+            + CROSSING * is_other(square, 1 - axis)
+            + CROWDING * neighbours
+    }
+
+    /// Each usable port's index, and the square at this distance in front of it.
+    fn doorsteps(&self, ports: &[Port], distance: i32) -> Vec<(usize, usize)> {
+        let free = |point| self.square_at(point).filter(|&square| !self.squares[square].blocked);
+        let doorstep = |(index, port): (usize, &Port)| {
+            free(port.away(PITCH + PITCH / 2))?;
+            Some((index, free(port.away(distance))?))
+        };
+        ports.iter().enumerate().filter_map(doorstep).collect()
+    }
+
+    fn square_at(&self, (x, y): Point) -> Option<usize> {
+        let Rect { x: left, y: top, width, height } = self.area;
+        let is_inside = (left..left + width).contains(&x) && (top..top + height).contains(&y);
+        is_inside.then(|| ((y - top) / PITCH * self.columns + (x - left) / PITCH) as usize)
+    }
+
+    fn center(&self, square: usize) -> Point {
+        let (column, row) = (square as i32 % self.columns, square as i32 / self.columns);
+        (self.area.x + column * PITCH + PITCH / 2, self.area.y + row * PITCH + PITCH / 2)
+    }
+
+    fn beside(&self, square: usize, side: Side) -> Option<usize> {
+        self.square_at(Port { at: self.center(square), side }.away(PITCH))
+    }
+}
+
+/// A little over the true distance, which makes the search much shorter and hardly worse.
+fn estimate((x, y): Point, ends: &[Point]) -> Option<u32> {
+    let to = |&(end_x, end_y): &Point| {
+        let bend = if x != end_x && y != end_y { BEND } else { 0 };
+        (x.abs_diff(end_x) + y.abs_diff(end_y)) / PITCH as u32 * (STEP + 1) + bend
+    };
+    ends.iter().map(to).min()
+}
+
+/// The next multiple of the pitch.
+pub fn snap(length: i32) -> i32 {
+    (length + PITCH - 1).div_euclid(PITCH) * PITCH
+}

@@ -1,0 +1,163 @@
+//! Joins each pointer and each note to the very thing that it means.
+
+use inspect::moment::{Pointer, PointerKind, Subject};
+
+use super::HEADINGS;
+use super::notes::Placed;
+use super::objects::HEADER_HEIGHT;
+use super::rows::{ROW_HEIGHT, Spot, Spots};
+use crate::scene::router::{PITCH, Port, Router, Side, snap};
+use crate::scene::{Point, lanes};
+use crate::{Ink, Rect, Scene, Stroke};
+
+/// Arrows may go this far round the outside of the objects.
+const MARGIN: i32 = 32;
+const MOST_LANES: i32 = 16;
+
+struct Arrow {
+    sources: Vec<Port>,
+    /// Each with the points that lead on from it, inside its box.
+    targets: Vec<(Port, Vec<Point>)>,
+    stroke: Stroke,
+    has_dot: bool,
+}
+
+/// The room needed beside the stack, when only the stack has been drawn.
+pub fn gutter_width(spots: &Spots) -> i32 {
+    let within = |(aim, y)| Some((y, spots.holding(aim, 0)?.row.center_y()));
+    let stretches: Vec<(i32, i32)> = spots.pointers().filter_map(within).collect();
+    let inner = lanes(&stretches).into_iter().max().map_or(0, |lane| lane + 1);
+    let outgoing = spots.pointers().count() - stretches.len();
+    40 + PITCH * ((inner + outgoing.min(6)) as i32).min(MOST_LANES)
+}
+
+pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
+    let from_pointer = |spot: &Spot| {
+        let pointer = spot.cell.pointer()?;
+        let sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
+        Some(Arrow { sources, targets: pointer_targets(spots, pointer)?, stroke: stroke(pointer), has_dot: true })
+    };
+    let from_note = |note: &Placed| {
+        let targets = match &note.note.subject {
+            Subject::Memory(range) => cell_targets(spots.holding(range.start, range.end - range.start)?),
+            Subject::Register(index) => plain(spots.registers.get(*index)?.clone()),
+            Subject::Nothing => return None,
+        };
+        let sources = side_ports(note.rect, note.rect.y + ROW_HEIGHT / 2, false);
+        Some(Arrow { sources, targets, stroke: Stroke::thin(note.ink), has_dot: false })
+    };
+    let mut arrows: Vec<Arrow> =
+        spots.cells.iter().filter_map(from_pointer).chain(notes.iter().filter_map(from_note)).collect();
+    if arrows.is_empty() {
+        return;
+    }
+    // Short arrows first: they take the inner lanes, and the long ones go round them.
+    arrows.sort_by_key(|arrow| {
+        let (from, to) = (arrow.sources[0].at, arrow.targets[0].0.at);
+        (!arrow.has_dot, from.0.abs_diff(to.0) + from.1.abs_diff(to.1))
+    });
+
+    let bounds = scene.bounds();
+    let right = snap(bounds.right()).max(gutter_width(spots)) + MARGIN;
+    let mut router = Router::new(Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN)));
+    spots.obstacles.iter().for_each(|&rect| router.block(rect));
+    let mut bundles: Vec<(Point, Stroke)> = Vec::new();
+    for arrow in arrows {
+        let (port, inside) = &arrow.targets[0];
+        let key = (*inside.last().unwrap_or(&port.at), arrow.stroke);
+        let bundle = bundles.iter().position(|&known| known == key).unwrap_or(bundles.len());
+        bundles.push(key);
+        let ports: Vec<Port> = arrow.targets.iter().map(|&(port, _)| port).collect();
+        let Some(mut route) = router.route(&arrow.sources, &ports, bundle as u16) else {
+            scene.report_lost_arrow();
+            continue;
+        };
+        route.points.extend(&arrow.targets[route.to].1);
+        if arrow.has_dot {
+            route.points[0].0 += if arrow.sources[route.from].side == Side::Left { 8 } else { -8 };
+            scene.pointer(&route.points, arrow.stroke);
+        } else {
+            scene.arrow(&route.points, arrow.stroke);
+        }
+    }
+}
+
+fn stroke(pointer: &Pointer) -> Stroke {
+    match pointer.kind {
+        PointerKind::Chain => Stroke::thick(Ink::Chain).dashed(),
+        PointerKind::Dangling => Stroke::thick(Ink::Mistake).dashed(),
+        PointerKind::PastEnd => Stroke::POINTER.dashed(),
+        _ => Stroke::POINTER,
+    }
+}
+
+/// The stack has names on its left, so only its right is open.
+fn side_ports(rect: Rect, y: i32, on_stack: bool) -> Vec<Port> {
+    let left = Port { at: (rect.x, y), side: Side::Left };
+    let right = Port { at: (rect.right(), y), side: Side::Right };
+    if on_stack { vec![right] } else { vec![left, right] }
+}
+
+fn plain(ports: Vec<Port>) -> Vec<(Port, Vec<Point>)> {
+    ports.into_iter().map(|port| (port, Vec::new())).collect()
+}
+
+/// The line of the grid nearest to x.
+fn on_grid(x: i32) -> i32 {
+    x.div_euclid(PITCH) * PITCH + PITCH / 2
+}
+
+fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Point>)>> {
+    let aim = pointer.aim()?;
+    let spot = spots.holding(aim, pointer.size);
+    if let Some(&(object, rect)) = spots.objects.iter().find(|(object, _)| object.holds(aim)) {
+        let is_part = spot.is_some_and(|spot| {
+            aim != object.slot.range.start || (1..=spot.cell.range.end - aim).contains(&pointer.size)
+        });
+        if object.fold.is_some() || !is_part {
+            let y = if object.fold.is_some() { PITCH / 2 } else { HEADER_HEIGHT - PITCH / 2 };
+            let mut ports = side_ports(rect, rect.y + y, false);
+            ports.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
+            return Some(plain(ports));
+        }
+    }
+    let mut targets = cell_targets(spot?);
+    if pointer.kind == PointerKind::PastEnd {
+        move_to_end(&mut targets, spot?, spots);
+    }
+    Some(targets)
+}
+
+fn cell_targets(spot: &Spot) -> Vec<(Port, Vec<Point>)> {
+    let Spot { rect, row, on_stack, .. } = *spot;
+    if let Some(y) = spot.channel {
+        let inside = vec![(rect.center_x(), y), (rect.center_x(), rect.bottom())];
+        return side_ports(row, y, on_stack).into_iter().map(|port| (port, inside.clone())).collect();
+    }
+    if spot.in_strip {
+        let mut ports = side_ports(rect, rect.y + 20, false);
+        ports.retain(|port| port.at.0 == row.x || port.at.0 == row.right());
+        ports.push(Port { at: (on_grid(rect.center_x()), rect.bottom()), side: Side::Bottom });
+        return plain(ports);
+    }
+    // The middle of a pointer's row is taken by its own arrow.
+    let is_source = spot.cell.pointer().and_then(Pointer::aim).is_some();
+    let y = rect.y + if is_source { ROW_HEIGHT - PITCH / 2 } else { ROW_HEIGHT / 2 };
+    plain(side_ports(rect, y, on_stack))
+}
+
+/// Makes arrows to an array's last element end at its far edge.
+fn move_to_end(targets: &mut Vec<(Port, Vec<Point>)>, last: &Spot, spots: &Spots) {
+    if last.in_strip {
+        if last.channel.is_none() && last.rect.right() == last.row.right() {
+            targets.retain(|(port, _)| port.side == Side::Right);
+        }
+        let inside = targets.iter_mut().flat_map(|(_, inside)| inside);
+        inside.for_each(|point| point.0 = last.rect.right() - 4);
+        return;
+    }
+    let before = spots.holding(last.cell.range.start.wrapping_sub(1), 0);
+    let rises = last.on_stack && before.is_none_or(|before| before.row.y > last.row.y);
+    let y = if rises { last.row.y + PITCH / 2 } else { last.row.bottom() - PITCH / 2 };
+    targets.iter_mut().for_each(|(port, _)| port.at.1 = y);
+}

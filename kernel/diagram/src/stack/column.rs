@@ -1,0 +1,296 @@
+//! The stack itself: frames' names, register badges, addresses, offsets, names and boxes.
+
+use std::collections::BTreeSet;
+
+use inspect::moment::{Frame, FrameState, Moment, Role, Row, RowKind, Scope, Slot};
+use program::Target;
+
+use super::rows::{self, Painter, ROW_HEIGHT, Setting, Spots};
+use super::{HEADINGS, words};
+use crate::scene::router::snap;
+use crate::{Anchor, Detail, High, Ink, Pen, Rect, Scene, Stroke};
+
+const GAP: i32 = 10;
+const WIDEST_NAME: i32 = 170;
+const WIDEST_FRAME_LABEL: i32 = 150;
+const FACT_HEIGHT: i32 = 14;
+const BADGE: Pen = Pen::SMALL_CODE.bold().ink(Ink::Inverse);
+const RED_ZONE: [&str; 2] = ["red zone", "below rsp"];
+
+/// The x of each part: the right edge of a column of text, the left edge of the frames' bars.
+pub struct Column<'p> {
+    painter: &'p Painter,
+    pub height: i32,
+    box_width: i32,
+    offsets: i32,
+    addresses: i32,
+    badges: i32,
+    zones: i32,
+    bars: i32,
+}
+
+impl<'p> Column<'p> {
+    pub fn measure(moments: &[&Moment], painter: &'p Painter) -> Column<'p> {
+        let style = &painter.words.style;
+        let (mut height, mut box_width, mut label) = (0, 168, 0);
+        let [mut name, mut offset, mut address, mut badge, mut zone] = [0; 5];
+        for moment in moments {
+            let frame_height = |frame| frame_height(frame, painter);
+            height = height.max(moment.frames.iter().map(frame_height).sum());
+            for frame in &moment.frames {
+                let lines = label_lines(frame, painter);
+                label = lines.iter().map(|(text, pen)| pen.width(text)).fold(label, i32::max);
+                for slot in &frame.slots {
+                    box_width = box_width.max(painter.slot_width(&Setting::new(slot, true)));
+                    name = name.max(name_parts(slot).iter().map(part_width).sum());
+                }
+                if !style.shows_machine() {
+                    continue;
+                }
+                for at in frame.slots.iter().flat_map(|slot| [slot.range.start, slot.range.end - 1]) {
+                    offset = offset.max(Pen::SMALL_CODE.width(&words::offset(moment, frame, at)) + GAP);
+                }
+                address = Pen::SMALL_CODE.width(&painter.words.last_digits(0)) + GAP;
+                let is_shared = moment.frame_pointer == Some(moment.stack_pointer);
+                badge = badge.max(BADGE.width(if is_shared { "rbp rsp" } else { "rsp" }) + 26);
+                for slot in &frame.slots {
+                    let lines = zone_of(moment, frame, slot).filter(|_| style.shows_names());
+                    let width = lines.into_iter().flatten().map(|it| Pen::REMARK.width(it) + 2 * GAP);
+                    zone = width.fold(zone, i32::max);
+                }
+            }
+        }
+        // A worksheet needs room to write the names in.
+        let name = if style.shows_names() { name } else { 110 };
+        let offsets = -snap(box_width) - name - GAP;
+        let badges = offsets - offset - address;
+        // No badge points into the red zone, so the two share a column.
+        let is_cs107 = moments.iter().any(|moment| moment.target == Target::Cs107);
+        let zones = if is_cs107 { badges - badge } else { badges };
+        let bars = (zones - zone).min(badges - badge) - label - 16;
+        let (box_width, addresses) = (snap(box_width), offsets - offset);
+        Column { painter, height, box_width, offsets, addresses, badges, zones, bars }
+    }
+
+    pub fn draw<'a>(&self, scene: &mut Scene, spots: &mut Spots<'a>, moment: &'a Moment) {
+        let style = &self.painter.words.style;
+        scene.reserve(Rect::new(self.bars, -HEADINGS, -self.bars, self.height + HEADINGS));
+        self.draw_headings(scene);
+        let aims = rows::aims(moment);
+        let total: i32 = moment.frames.iter().map(|frame| frame_height(frame, self.painter)).sum();
+        let mut y = if style.high == High::Top { 0 } else { self.height - total };
+        let mut outlines = Vec::new();
+        let mut placed_rows = Vec::new();
+        for (index, frame) in style.top_down(moment.frames.iter().enumerate().collect()) {
+            let room = Rect::new(-self.box_width, y, self.box_width, frame_height(frame, self.painter));
+            let is_popped = frame.state == FrameState::Popped;
+            self.draw_label(scene, frame, room, index + 1 == moment.frames.len());
+            scene.group(if is_popped { "ghost" } else { "frame" }, |scene| {
+                placed_rows.extend(self.draw_slots(scene, spots, (moment, frame), y, &aims));
+            });
+            outlines.push((frame.state == FrameState::Running, is_popped, room));
+            y = room.bottom();
+        }
+        outlines.sort_by_key(|&(is_running, ..)| is_running);
+        for (is_running, is_popped, room) in outlines {
+            let stroke = if is_running { Stroke::thick(Ink::Text) } else { Stroke::thin(Ink::Muted) };
+            scene.outline(room, if is_popped { stroke.dashed() } else { stroke });
+        }
+        rows::draw_marks(scene, &spots.cells);
+        if style.shows_machine() {
+            self.draw_badges(scene, moment, &placed_rows);
+        }
+    }
+
+    fn draw_headings(&self, scene: &mut Scene) {
+        let words = &self.painter.words;
+        let direction = if words.style.high == High::Top { "down" } else { "up" };
+        let order = if words.style.detail == Detail::Bytes { "; low byte first" } else { "" };
+        let heading = format!("STACK (grows {direction}{order})");
+        scene.text((-self.box_width / 2, -12), Anchor::Middle, &heading, Pen::HEADING);
+        if words.style.shows_machine() && self.height > 0 {
+            scene.text((self.addresses, -12), Anchor::End, &words.prefix(), Pen::SMALL_CODE);
+        }
+    }
+
+    /// The label stands at the frame's high end, which does not move as the frame grows.
+    fn draw_label(&self, scene: &mut Scene, frame: &Frame, room: Rect, is_last: bool) {
+        let ink = if frame.state == FrameState::Running { Ink::Pointer } else { Ink::Rule };
+        scene.pill(Rect::new(self.bars, room.y + 2, 4, room.height - 4), ink);
+        let mut lines = label_lines(frame, self.painter);
+        let is_top = self.painter.words.style.high == High::Top;
+        if !is_last || !is_top {
+            lines.truncate(((room.height - 20) / FACT_HEIGHT + 1) as usize);
+        }
+        let height = ROW_HEIGHT + (lines.len() as i32 - 1) * FACT_HEIGHT;
+        let top = if is_top { room.y } else { room.y.max(room.bottom() - height) };
+        for ((text, pen), index) in lines.iter().zip(0..) {
+            let y = top + 12 + index * FACT_HEIGHT + index.min(1);
+            scene.text((self.bars + 12, y), Anchor::Start, text, *pen);
+        }
+    }
+
+    /// Gives each row with the height of its first line.
+    fn draw_slots<'a>(
+        &self,
+        scene: &mut Scene,
+        spots: &mut Spots<'a>,
+        (moment, frame): (&Moment, &'a Frame),
+        mut y: i32,
+        aims: &BTreeSet<u64>,
+    ) -> Vec<(&'a Row, i32)> {
+        let words = &self.painter.words;
+        let mut placed = Vec::new();
+        let mut zones = Vec::new();
+        for slot in words.style.top_down(frame.slots.iter().collect()) {
+            let (setting, top) = (Setting::new(slot, true), y);
+            for row in words.style.top_down(slot.rows.iter().rev().collect()) {
+                let height = self.painter.height(&setting, row);
+                let rect = Rect::new(-self.box_width, y, self.box_width, height);
+                self.painter.draw_row(scene, &setting, (row, rect), aims, spots);
+                let middle = match row.kind {
+                    RowKind::Strip => y + 16,
+                    RowKind::Folded => rect.center_y(),
+                    _ => y + height.min(ROW_HEIGHT) / 2,
+                };
+                if words.style.shows_machine() {
+                    self.draw_address(scene, (moment, frame), row, middle);
+                }
+                placed.push((row, middle));
+                y += height;
+            }
+            self.draw_name(scene, slot, top, y);
+            zones.push((zone_of(moment, frame, slot), top, y));
+        }
+        if words.style.shows_machine() && words.style.shows_names() {
+            for run in zones.chunk_by(|a, b| a.0 == b.0) {
+                if let (Some(lines), top, _) = run[0] {
+                    self.draw_zone(scene, lines, top, run[run.len() - 1].2);
+                }
+            }
+        }
+        placed
+    }
+
+    fn draw_address(&self, scene: &mut Scene, place: (&Moment, &Frame), row: &Row, y: i32) {
+        let address = self.painter.words.last_digits(row.range.start);
+        scene.text((self.addresses, y), Anchor::End, &address, Pen::SMALL_CODE);
+        let ink = if place.1.state == FrameState::Running { Ink::Text } else { Ink::Muted };
+        let offset = words::offset(place.0, place.1, row.range.start);
+        scene.text((self.offsets, y), Anchor::End, &offset, Pen::SMALL_CODE.ink(ink));
+    }
+
+    fn draw_name(&self, scene: &mut Scene, slot: &Slot, top: i32, bottom: i32) {
+        let mut x = -self.box_width - GAP;
+        let mut y = top + (bottom - top).min(ROW_HEIGHT + 8) / 2;
+        if slot.rows.len() > 1 {
+            bracket(scene, x + 3, top, bottom);
+            y = (top + bottom) / 2;
+        } else if slot.rows.iter().any(|row| row.kind == RowKind::Value) {
+            y = y.min(top + ROW_HEIGHT / 2);
+        }
+        if !self.painter.words.style.shows_names() && slot.role != Role::Unused {
+            scene.line(&[(x - 96, y + 7), (x - 4, y + 7)], Stroke::thin(Ink::Rule));
+        }
+        if slot.rows.len() > 1 {
+            let remark = match words::scope(slot.scope) {
+                "" => slot.origin.as_str(),
+                scope => scope,
+            };
+            let room: i32 = name_parts(slot).iter().map(part_width).sum();
+            scene.text((x, y + 13), Anchor::End, &Pen::REMARK.fit(remark, room.max(70)), Pen::REMARK);
+        }
+        for part in name_parts(slot) {
+            scene.text((x, y), Anchor::End, &part.0, part.1);
+            x -= part_width(&part);
+        }
+    }
+
+    fn draw_zone(&self, scene: &mut Scene, lines: [&str; 2], top: i32, bottom: i32) {
+        bracket(scene, self.zones - 5, top, bottom);
+        let (x, y) = (self.zones - GAP, (top + bottom) / 2);
+        if bottom - top < ROW_HEIGHT {
+            scene.text((x, y), Anchor::End, lines[0], Pen::REMARK.italic());
+        } else {
+            scene.text((x, y - 6), Anchor::End, lines[0], Pen::REMARK.ink(Ink::Text));
+            scene.text((x, y + 6), Anchor::End, lines[1], Pen::REMARK.italic());
+        }
+    }
+
+    fn draw_badges(&self, scene: &mut Scene, moment: &Moment, rows: &[(&Row, i32)]) {
+        let (stack_pointer, frame_pointer) = words::pointer_registers(moment.target);
+        let height_of = |address: u64| {
+            rows.iter().find(|(row, _)| row.range.contains(&address)).map(|&(_, y)| y)
+        };
+        let frame_y = moment.frame_pointer.filter(|&it| it >= moment.stack_pointer).and_then(height_of);
+        let stack_y = height_of(moment.stack_pointer);
+        let badges = match frame_y == stack_y {
+            true => vec![(stack_y, format!("{frame_pointer} {stack_pointer}"), Ink::Pointer)],
+            false => vec![
+                (frame_y, frame_pointer.to_owned(), Ink::Chain),
+                (stack_y, stack_pointer.to_owned(), Ink::Pointer),
+            ],
+        };
+        for (y, name, ink) in badges {
+            let Some(y) = y else { continue };
+            let (width, tip) = (BADGE.width(&name) + 12, self.badges + 6);
+            let rect = Rect::new(tip - 12 - width, y - 8, width, 16);
+            scene.arrow(&[(rect.right() - 1, y), (tip, y)], Stroke::thick(ink));
+            scene.pill(rect, ink);
+            scene.label(rect, &name, BADGE);
+        }
+    }
+}
+
+fn frame_height(frame: &Frame, painter: &Painter) -> i32 {
+    let slots = frame.slots.iter().map(|slot| painter.slot_height(&Setting::new(slot, true)));
+    slots.sum::<i32>().max(ROW_HEIGHT)
+}
+
+fn label_lines(frame: &Frame, painter: &Painter) -> Vec<(String, Pen)> {
+    let is_live = matches!(frame.state, FrameState::Running | FrameState::Waiting);
+    let pen = Pen::CODE.bold().ink(if is_live { Ink::Text } else { Ink::Muted });
+    let mut lines = words::frame_facts(frame, &painter.words.style);
+    lines.insert(0, (frame.function.clone(), pen));
+    lines.into_iter().map(|(text, pen)| (pen.fit(&text, WIDEST_FRAME_LABEL), pen)).collect()
+}
+
+/// From right to left, so that it reads as a declaration.
+fn name_parts(slot: &Slot) -> [(String, Pen); 2] {
+    let pen = match slot.scope {
+        _ if slot.ty.is_empty() => Pen::REMARK,
+        Scope::Visible => Pen::CODE.bold(),
+        _ => Pen::CODE.ink(Ink::Muted),
+    };
+    [(&slot.name, pen), (&slot.ty, Pen::SMALL_CODE)].map(|(text, pen)| (pen.fit(text, WIDEST_NAME), pen))
+}
+
+fn part_width((text, pen): &(String, Pen)) -> i32 {
+    if text.is_empty() { 0 } else { pen.width(text) + 5 }
+}
+
+/// The red zone, or a part of a CS107 activation record and whose job it is.
+fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str; 2]> {
+    let is_below = slot.range.end <= moment.stack_pointer;
+    let is_live = matches!(frame.state, FrameState::Running | FrameState::Waiting);
+    if !is_live || slot.scope == Scope::Popped {
+        return None;
+    }
+    let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
+    match moment.target {
+        Target::X86_64 if is_below && saved_pc.is_some() => {
+            (moment.stack_pointer - slot.range.start <= moment.target.red_zone()).then_some(RED_ZONE)
+        }
+        Target::Cs107 if !is_below => Some(match slot.range.start.cmp(&saved_pc?.range.start) {
+            std::cmp::Ordering::Greater => ["parameters", "the caller's job"],
+            std::cmp::Ordering::Equal => ["saved PC", "CALL and RET"],
+            std::cmp::Ordering::Less => ["locals", "the callee's job"],
+        }),
+        _ => None,
+    }
+}
+
+fn bracket(scene: &mut Scene, x: i32, top: i32, bottom: i32) {
+    let (top, bottom) = (top + 3, bottom - 3);
+    scene.line(&[(x + 4, top), (x, top), (x, bottom), (x + 4, bottom)], Stroke::thin(Ink::Muted));
+}

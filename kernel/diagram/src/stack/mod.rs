@@ -1,0 +1,107 @@
+//! The stack diagram: frames on the left, what they point to on the right, the code below.
+
+mod arrows;
+mod code;
+mod column;
+mod notes;
+mod objects;
+mod reduce;
+mod registers;
+mod rows;
+mod structures;
+mod text;
+mod words;
+
+use inspect::moment::Moment;
+
+use crate::scene::router::snap;
+use crate::{Figure, Page, Rect, Scene, Style};
+use column::Column;
+use rows::{Painter, Spots};
+use structures::Arrangement;
+use words::Words;
+
+/// Room above the boxes, for the columns' headings.
+const HEADINGS: i32 = 24;
+
+/// The words around a moment. Any may be empty.
+#[derive(Clone, Debug, Default)]
+pub struct Caption {
+    /// The teacher's own words, or a finding's name. Without it the title is the place in the code.
+    pub title: String,
+    /// What has just happened, or a finding's explanation. A worksheet leaves it out.
+    pub headline: String,
+    /// Whether this is a picture of a mistake.
+    pub alarming: bool,
+    /// `step 9 of 14`.
+    pub progress: String,
+}
+
+pub fn figure(moment: Moment, caption: Caption, style: &Style) -> Figure {
+    series(vec![(moment, caption)], style).remove(0)
+}
+
+/// Figures of one size, in which columns, rows and panels keep their places.
+pub fn series(mut steps: Vec<(Moment, Caption)>, style: &Style) -> Vec<Figure> {
+    steps.iter_mut().for_each(|(moment, caption)| reduce::apply(moment, caption, style));
+    let moments: Vec<&Moment> = steps.iter().map(|(moment, _)| moment).collect();
+    let painter = Painter::new(Words::new(&moments, *style), &moments);
+    let bodies = draw_bodies(&moments, &painter);
+
+    let mut room = bodies.iter().map(Scene::bounds).reduce(Rect::union).unwrap_or_default();
+    let mut pages: Vec<Page> =
+        steps.iter().map(|(moment, caption)| words::page(moment, caption)).collect();
+    let code = code::Panel::measure(&moments, room.width);
+    room.width = pages.iter().map(|page| page.width_around(code.width)).max().unwrap_or(0);
+    let headline_lines = pages.iter().map(|page| page.wrapped_headline(room.width).len()).max();
+    let legend = words::legend(&moments, style);
+    for page in &mut pages {
+        page.headline_lines = headline_lines.unwrap_or(0);
+        page.legend = legend.clone();
+    }
+    let finish = |((mut scene, page), moment): ((Scene, Page), &Moment)| {
+        scene.reserve(room);
+        code.draw(&mut scene, moment, room);
+        page.figure(scene, &text::form(moment, &painter.words))
+    };
+    bodies.into_iter().zip(pages).zip(moments).map(finish).collect()
+}
+
+/// The origin is the top right corner of the stack.
+fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
+    let column = Column::measure(moments, painter);
+    let mut drawn: Vec<(Scene, Spots)> = Vec::new();
+    for moment in moments {
+        let (mut scene, mut spots) = (Scene::new(), Spots::default());
+        column.draw(&mut scene, &mut spots, moment);
+        drawn.push((scene, spots));
+    }
+    let gutter = drawn.iter().map(|(_, spots)| arrows::gutter_width(spots)).max().unwrap_or(0);
+    let notes_width = moments.iter().map(|moment| notes::width(moment)).max().unwrap_or(0);
+    let left = gutter + notes_width;
+
+    // In a series, objects ignore what points to them, or they would move with it.
+    let arrange = |(moment, (_, spots)): (&&Moment, &(Scene, Spots))| {
+        let sources = if moments.len() == 1 { spots.pointers().collect() } else { Vec::new() };
+        structures::arrange(moment, painter, &sources, column.height)
+    };
+    let arrangements: Vec<Arrangement> = moments.iter().zip(&drawn).map(arrange).collect();
+    let objects_bottom = arrangements.iter().map(|it| it.height).max().unwrap_or(0);
+    let table = registers::Table::measure(moments);
+    let table_top = match objects_bottom {
+        0 => 0,
+        _ => snap((objects_bottom + 2 * HEADINGS).max(column.height - table.height)),
+    };
+
+    let mut bodies = Vec::new();
+    for (((mut scene, mut spots), arrangement), moment) in
+        drawn.into_iter().zip(arrangements).zip(moments)
+    {
+        objects::draw(&mut scene, &mut spots, moment, &arrangement, left, painter);
+        table.draw(&mut scene, &mut spots, moment, (left, table_top));
+        let notes = notes::draw(&mut scene, &mut spots, moment, gutter);
+        arrows::draw(&mut scene, &spots, &notes);
+        bodies.push(scene);
+    }
+    bodies
+}

@@ -1,0 +1,305 @@
+//! Measures and draws the rows of a slot, on the stack or off it, and notes where each cell lies.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use inspect::moment::{Cell, Moment, Pointer, Role, Row, RowKind, Slot, Value};
+
+use super::words::{self, Words};
+use crate::scene::router::{PITCH, Port};
+use crate::{Anchor, Detail, Fill, Ink, Pen, Rect, Scene, Stroke};
+
+pub const ROW_HEIGHT: i32 = 24;
+const THIN_HEIGHT: i32 = 16;
+const STRIP_HEIGHT: i32 = 32;
+const BYTES_HEIGHT: i32 = 16;
+const PADDING: i32 = 6;
+/// At the end of a row, for a pointer's dot.
+const DOT_ROOM: i32 = 16;
+const WIDEST_VALUE: i32 = 260;
+const WIDEST_LABEL: i32 = 150;
+const WAS: Pen = Pen::REMARK.ink(Ink::Change);
+
+/// Where a cell was drawn.
+pub struct Spot<'a> {
+    pub cell: &'a Cell,
+    pub rect: Rect,
+    pub row: Rect,
+    pub in_strip: bool,
+    pub on_stack: bool,
+    /// In a strip, the height at which an arrow can pass under the other cells to reach this one.
+    pub channel: Option<i32>,
+}
+
+/// What arrows must know of a picture.
+#[derive(Default)]
+pub struct Spots<'a> {
+    pub cells: Vec<Spot<'a>>,
+    pub objects: Vec<(&'a inspect::moment::Object, Rect)>,
+    pub registers: Vec<Vec<Port>>,
+    pub obstacles: Vec<Rect>,
+}
+
+impl<'a> Spots<'a> {
+    /// Each pointer that has an arrow, with the height at which the arrow starts.
+    pub fn pointers(&self) -> impl Iterator<Item = (u64, i32)> {
+        let source = |spot: &Spot| Some((spot.cell.pointer()?.aim()?, spot.row.y + ROW_HEIGHT / 2));
+        self.cells.iter().filter_map(source)
+    }
+
+    /// Of a union's members, the one whose size is `size`, if there is one.
+    pub fn holding(&self, address: u64, size: u64) -> Option<&Spot<'a>> {
+        let holders = self.cells.iter().filter(|spot| spot.cell.range.contains(&address));
+        holders.min_by_key(|spot| spot.cell.range.end - spot.cell.range.start != size)
+    }
+}
+
+pub struct Painter {
+    pub words: Words,
+    /// For a strip's address, how many of its cells arrows end at.
+    channels: BTreeMap<u64, i32>,
+}
+
+/// How the rows of one slot are drawn.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    slot: &'a Slot,
+    on_stack: bool,
+    /// Before the labels.
+    indent: i32,
+    /// In a tree the arrows say enough, and addresses would make it too wide.
+    hides_links: bool,
+    strip_label: i32,
+    strip_cells: i32,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(slot: &'a Slot, on_stack: bool) -> Setting<'a> {
+        let strips = || slot.rows.iter().filter(|row| row.kind == RowKind::Strip);
+        let label = strips().map(|row| Pen::SMALL_CODE.width(&row.path)).max().unwrap_or(0);
+        let has_dots = !on_stack && slot.cells().any(|cell| cell.pointer().is_some());
+        let indent = if has_dots { DOT_ROOM } else { PADDING };
+        Setting {
+            slot,
+            on_stack,
+            indent,
+            hides_links: !on_stack && slot.rows.iter().filter(|row| row.link).count() > 1,
+            strip_label: if label == 0 { 0 } else { indent + label.min(WIDEST_LABEL) + PADDING },
+            strip_cells: strips().map(|row| row.cells.len() as i32).max().unwrap_or(1),
+        }
+    }
+
+    /// What stands at the left of a row, inside it.
+    fn label(&self, row: &Row) -> (String, Pen) {
+        let (text, pen) = match words::scope(self.slot.scope) {
+            _ if !row.path.is_empty() || !self.on_stack => (row.path.as_str(), Pen::SMALL_CODE),
+            _ if self.slot.rows.len() > 1 => ("", Pen::REMARK),
+            "" => (self.slot.origin.as_str(), Pen::REMARK),
+            scope => (scope, Pen::REMARK.italic()),
+        };
+        (pen.fit(text, WIDEST_LABEL), pen)
+    }
+}
+
+/// The texts of a row of one cell.
+struct Line {
+    label: (String, Pen),
+    value: (String, Pen),
+    was: String,
+    bytes: String,
+    /// The room taken at each end.
+    before: i32,
+    after: i32,
+}
+
+impl Painter {
+    pub fn new(words: Words, moments: &[&Moment]) -> Painter {
+        let mut channels = BTreeMap::new();
+        for moment in moments {
+            let aims = aims(moment);
+            let rows = moment.slots().flat_map(|slot| &slot.rows);
+            for row in rows.filter(|row| row.kind == RowKind::Strip) {
+                let most = channels.entry(row.range.start).or_insert(0);
+                *most = (aimed_at(row, &aims).count() as i32).max(*most);
+            }
+        }
+        Painter { words, channels }
+    }
+
+    fn shows_bytes(&self, row: &Row) -> bool {
+        self.words.style.detail == Detail::Bytes && row.cells.iter().any(|it| !it.bytes.is_empty())
+    }
+
+    fn channel_count(&self, setting: &Setting, row: &Row) -> i32 {
+        let count = self.channels.get(&row.range.start).copied().unwrap_or(0);
+        // Off the stack an arrow can reach a lone strip from below.
+        if setting.on_stack || setting.slot.rows.len() > 1 { count } else { 0 }
+    }
+
+    pub fn height(&self, setting: &Setting, row: &Row) -> i32 {
+        let is_gap = setting.slot.role == Role::Unused
+            && row.cells.iter().all(|cell| matches!(cell.value, Value::Remark(_)));
+        let plain = match row.kind {
+            RowKind::Strip => match self.channel_count(setting, row) {
+                0 => STRIP_HEIGHT,
+                count => STRIP_HEIGHT + (count + 1) * PITCH,
+            },
+            RowKind::Padding => THIN_HEIGHT,
+            RowKind::Folded if setting.slot.role == Role::Unused => 2 * ROW_HEIGHT,
+            _ if is_gap => THIN_HEIGHT,
+            RowKind::Value | RowKind::Folded => ROW_HEIGHT,
+        };
+        plain + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 }
+    }
+
+    pub fn slot_height(&self, setting: &Setting) -> i32 {
+        setting.slot.rows.iter().map(|row| self.height(setting, row)).sum()
+    }
+
+    pub fn slot_width(&self, setting: &Setting) -> i32 {
+        let in_strip = |cell: &Cell| {
+            let (value, pen) = self.words.value(&cell.value, true);
+            let small = Pen::SMALL_CODE.width(&cell.index).max(Pen::SMALL_CODE.width(&bytes(cell)));
+            setting.strip_label + (pen.width(&value).max(small).max(14) + 7) * setting.strip_cells
+        };
+        let alone = |row: &Row, cell: &Cell| {
+            let Line { value: (value, pen), bytes, before, after, .. } = self.line(setting, row, cell);
+            (before + pen.width(&value) + after).max(Pen::SMALL_CODE.width(&bytes) + 2 * PADDING)
+        };
+        let widths = setting.slot.rows.iter().flat_map(|row| {
+            let is_strip = row.kind == RowKind::Strip;
+            row.cells.iter().map(move |cell| if is_strip { in_strip(cell) } else { alone(row, cell) })
+        });
+        widths.max().unwrap_or(0)
+    }
+
+    fn line(&self, setting: &Setting, row: &Row, cell: &Cell) -> Line {
+        let (mut value, mut pen) = self.words.value(&cell.value, false);
+        let mut was = WAS.fit(&self.words.was(cell.was.as_ref()), WIDEST_LABEL);
+        let has_arrow = cell.pointer().and_then(Pointer::aim).is_some();
+        if setting.hides_links && row.link {
+            was.clear();
+            match cell.value {
+                Value::Uninitialized => (value, pen) = self.words.value(&cell.value, true),
+                _ if has_arrow && pen.ink != Ink::Mistake => value.clear(),
+                _ => {}
+            }
+        }
+        if cell.was.is_some() && pen.monospace {
+            pen = pen.bold();
+        }
+        let label = setting.label(row);
+        let room = |width: i32| if width == 0 { 0 } else { width + PADDING + 2 };
+        Line {
+            before: setting.indent + room(label.1.width(&label.0)),
+            after: room(WAS.width(&was)) + if has_arrow { DOT_ROOM } else { PADDING },
+            value: (pen.fit(&value, WIDEST_VALUE), pen),
+            bytes: bytes(cell),
+            label,
+            was,
+        }
+    }
+
+    /// Draws one row in `rect`. `aims` holds the addresses that arrows end at.
+    pub fn draw_row<'a>(
+        &self,
+        scene: &mut Scene,
+        setting: &Setting,
+        (row, rect): (&'a Row, Rect),
+        aims: &BTreeSet<u64>,
+        spots: &mut Spots<'a>,
+    ) {
+        let fill = match row.kind {
+            RowKind::Padding => Fill::Unused,
+            _ => self.words.fill(setting.slot),
+        };
+        let fill_of = |cell: &Cell| if cell.marked { Fill::Mistake } else { fill };
+        let on_stack = setting.on_stack;
+        if row.kind != RowKind::Strip {
+            for cell in &row.cells {
+                scene.cell(rect, fill_of(cell));
+                draw_line(scene, &self.line(setting, row, cell), rect, setting.indent);
+                spots.cells.push(Spot { cell, rect, row: rect, in_strip: false, on_stack, channel: None });
+            }
+            return;
+        }
+        scene.cell(rect, fill);
+        let (label, pen) = setting.label(row);
+        if setting.strip_label > 0 {
+            scene.text((rect.x + setting.indent, rect.y + STRIP_HEIGHT / 2), Anchor::Start, &label, pen);
+        }
+        let height = STRIP_HEIGHT + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 };
+        let edge = |index: usize| {
+            let room = rect.width - setting.strip_label;
+            rect.x + setting.strip_label + room * index as i32 / setting.strip_cells
+        };
+        // The cell nearest the gutter gets the highest channel, so that arrows do not cross.
+        let mut aimed: Vec<usize> = aimed_at(row, aims).collect();
+        if on_stack {
+            aimed.reverse();
+        }
+        for (index, cell) in row.cells.iter().enumerate() {
+            let room = Rect::new(edge(index), rect.y, edge(index + 1) - edge(index), height);
+            scene.cell(room, fill_of(cell));
+            self.draw_strip_cell(scene, cell, room);
+            let level = aimed.iter().position(|&it| it == index).filter(|_| rect.height > height);
+            let channel = level.map(|level| room.bottom() + (level as i32 + 1) * PITCH + PITCH / 2);
+            spots.cells.push(Spot { cell, rect: room, row: rect, in_strip: true, on_stack, channel });
+        }
+    }
+
+    fn draw_strip_cell(&self, scene: &mut Scene, cell: &Cell, rect: Rect) {
+        let was = self.words.was(cell.was.as_ref());
+        let (above, above_pen) = match was.is_empty() || WAS.width(&was) > rect.width - 4 {
+            true => (&cell.index, Pen { size: 9, ..Pen::SMALL_CODE }),
+            false => (&was, WAS),
+        };
+        let (value, pen) = self.words.value(&cell.value, true);
+        let pen = if cell.was.is_some() { pen.bold() } else { pen };
+        let x = rect.center_x();
+        scene.text((x, rect.y + 8), Anchor::Middle, above, above_pen);
+        scene.text((x, rect.y + 22), Anchor::Middle, &value, pen);
+        scene.text((x, rect.y + 38), Anchor::Middle, &bytes(cell), Pen::SMALL_CODE);
+    }
+}
+
+fn draw_line(scene: &mut Scene, line: &Line, rect: Rect, indent: i32) {
+    let y = rect.y + rect.height.min(ROW_HEIGHT) / 2;
+    let y = if line.bytes.is_empty() { rect.center_y() } else { y };
+    scene.text((rect.x + indent, y), Anchor::Start, &line.label.0, line.label.1);
+    let (value, pen) = &line.value;
+    let (width, right) = (pen.width(value), rect.right() - line.after);
+    let x = rect.center_x().min(right - (width + 1) / 2).max(rect.x + line.before + width / 2);
+    scene.text((x, y), Anchor::Middle, value, *pen);
+    scene.text((right + PADDING + 2, y), Anchor::Start, &line.was, WAS);
+    scene.text((rect.center_x(), rect.bottom() - 10), Anchor::Middle, &line.bytes, Pen::SMALL_CODE);
+}
+
+/// Outlines what has changed and what a finding is about. Neighbours in a strip share an outline.
+pub fn draw_marks(scene: &mut Scene, spots: &[Spot]) {
+    let stroke = |spot: &Spot| match spot.cell {
+        Cell { marked: true, .. } => Some(Stroke::thick(Ink::Mistake).dashed()),
+        Cell { was: Some(_), .. } => Some(Stroke::thick(Ink::Change)),
+        _ => None,
+    };
+    for run in spots.chunk_by(|a, b| a.row == b.row && stroke(a) == stroke(b)) {
+        if let Some(stroke) = stroke(&run[0]) {
+            scene.outline(run[0].rect.union(run[run.len() - 1].rect), stroke);
+        }
+    }
+}
+
+pub fn bytes(cell: &Cell) -> String {
+    let hex = |byte: &Option<u8>| byte.map_or("??".to_owned(), |byte| format!("{byte:02x}"));
+    cell.bytes.iter().map(hex).collect::<Vec<_>>().join(" ")
+}
+
+/// The addresses at which arrows end, those from notes too.
+pub fn aims(moment: &Moment) -> BTreeSet<u64> {
+    let pointers = moment.slots().flat_map(Slot::cells).filter_map(|cell| cell.pointer()?.aim());
+    pointers.chain(moment.notes.iter().filter_map(super::notes::aim)).collect()
+}
+
+fn aimed_at<'a>(row: &'a Row, aims: &'a BTreeSet<u64>) -> impl Iterator<Item = usize> + 'a {
+    let is_aimed_at = |&index: &usize| aims.range(row.cells[index].range.clone()).next().is_some();
+    (0..row.cells.len()).filter(is_aimed_at)
+}

@@ -1,0 +1,125 @@
+//! The stack diagram as plain text, for terminals, screen readers and diffs.
+
+use inspect::moment::{Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value};
+use inspect::wording::count;
+
+use super::words::{self, Words};
+use super::{code, registers, rows};
+use crate::plain::table;
+
+pub fn form(moment: &Moment, words: &Words) -> String {
+    let mut lines: Vec<Vec<String>> = Vec::new();
+    for frame in words.style.top_down(moment.frames.iter().collect()) {
+        let facts = words::frame_facts(frame, &words.style).into_iter().map(|(fact, _)| fact);
+        lines.push(vec![heading(std::iter::once(frame.function.clone()).chain(facts))]);
+        for slot in words.style.top_down(frame.slots.iter().collect()) {
+            for row in words.style.top_down(slot.rows.iter().rev().collect()) {
+                lines.push(row_line(moment, Some(frame), (slot, row), words));
+            }
+        }
+    }
+    for object in &moment.objects {
+        lines.push(vec![object_heading(object, words)]);
+        let rows = object.slot.rows.iter().filter(|_| object.fold.is_none());
+        lines.extend(rows.map(|row| row_line(moment, None, (&object.slot, row), words)));
+    }
+    lines.extend(Some(words::omissions(moment)).filter(|it| !it.is_empty()).map(|it| vec![it]));
+    let mut text = table(&lines);
+
+    if !moment.registers.is_empty() {
+        let line = |register: &inspect::moment::RegisterValue| {
+            let parts = registers::parts(register).map(|(text, _)| text);
+            std::iter::once(format!("  {}", register.name)).chain(parts).collect()
+        };
+        text += "registers\n";
+        text += &table(&moment.registers.iter().map(line).collect::<Vec<_>>());
+    }
+    for note in &moment.notes {
+        text += &format!("note{}: {}\n", subject(moment, &note.subject), note.text);
+    }
+    let code_line = |line: &inspect::moment::CodeLine| {
+        let marker = if line.current { "=>" } else { "" };
+        std::iter::once(marker.to_owned()).chain(code::parts(line)).collect()
+    };
+    text + &table(&moment.code.iter().map(code_line).collect::<Vec<_>>())
+}
+
+fn heading(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+fn object_heading(object: &Object, words: &Words) -> String {
+    let slot = &object.slot;
+    if let Some(fold) = &object.fold {
+        return count(fold.blocks as u64, "more heap block");
+    }
+    let what = format!("{} {}", slot.ty, slot.name).trim().to_owned();
+    let region = super::objects::region(slot.role).to_lowercase();
+    let origin = super::objects::origin(slot, &words.style).to_owned();
+    heading([region, what, origin, words::scope(slot.scope).to_owned()])
+}
+
+fn subject(moment: &Moment, subject: &Subject) -> String {
+    let name = match subject {
+        Subject::Memory(range) => {
+            moment.slots().find(|slot| slot.range.contains(&range.start)).map(|slot| &slot.name)
+        }
+        Subject::Register(index) => moment.registers.get(*index).map(|register| &register.name),
+        Subject::Nothing => None,
+    };
+    name.filter(|name| !name.is_empty()).map_or(String::new(), |name| format!(" on {name}"))
+}
+
+fn row_line(
+    moment: &Moment,
+    frame: Option<&Frame>,
+    (slot, row): (&Slot, &Row),
+    words: &Words,
+) -> Vec<String> {
+    let (mut address, mut offset) = Default::default();
+    let mut remarks = Vec::new();
+    if words.style.shows_machine() {
+        address = format!("{:#x}", row.range.start);
+        offset = frame.map_or(String::new(), |it| words::offset(moment, it, row.range.start));
+        let (stack_pointer, frame_pointer) = words::pointer_registers(moment.target);
+        for (name, at) in [(frame_pointer, moment.frame_pointer), (stack_pointer, Some(moment.stack_pointer))] {
+            remarks.extend(at.filter(|at| row.range.contains(at)).map(|_| format!("<- {name}")));
+        }
+    }
+    if frame.is_some() {
+        remarks.extend([slot.origin.clone(), words::scope(slot.scope).to_owned()]);
+    }
+    let is_strip = row.kind == RowKind::Strip;
+    for cell in &row.cells {
+        let index = if is_strip { format!("[{}] ", cell.index) } else { String::new() };
+        let change = cell.was.as_ref().map(|was| match words.was(Some(was)) {
+            was if was.is_empty() => "just set".to_owned(),
+            was => was,
+        });
+        let marks = change.into_iter().chain(cell.marked.then(|| "the mistake".to_owned()));
+        remarks.extend(marks.map(|mark| format!("{index}{mark}")));
+    }
+    let join = |each: &dyn Fn(&Cell) -> String| row.cells.iter().map(each).collect::<Vec<_>>().join(" ");
+    let is_named = frame.is_some() || !slot.ty.is_empty();
+    let mut name = format!("{}{}", if is_named { &slot.name } else { "" }, row.path);
+    if let Some(first) = row.cells.first().filter(|_| is_strip && words.style.shows_names()) {
+        name += &format!("[{}..]", first.index);
+    }
+    let ty = if row.ty.is_empty() && row.path.is_empty() { &slot.ty } else { &row.ty };
+    let value = join(&|cell| value(cell, is_strip, words));
+    let bytes = join(&rows::bytes).trim().to_owned();
+    vec![format!("  {address}"), offset, name, ty.clone(), value, bytes, heading(remarks)]
+}
+
+fn value(cell: &Cell, narrow: bool, words: &Words) -> String {
+    let text = words.value(&cell.value, narrow).0;
+    match &cell.value {
+        Value::Plain(text) if text.is_empty() => if narrow { "_" } else { "________" }.to_owned(),
+        Value::Pointer(pointer) if pointer.kind == PointerKind::Null => text,
+        Value::Pointer(pointer) if words.style.shows_machine() && !pointer.name.is_empty() => {
+            format!("{text} = {}", pointer.name)
+        }
+        Value::Pointer(_) if text.is_empty() => "→".to_owned(),
+        _ => text,
+    }
+}
