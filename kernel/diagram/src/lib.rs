@@ -10,6 +10,7 @@ mod page;
 pub mod plain;
 pub mod player;
 pub mod scene;
+pub mod stack;
 mod style;
 mod svg;
 mod theme;

@@ -2,6 +2,8 @@
 
 pub mod layout;
 pub mod listing;
+pub mod moment;
 mod options;
+pub mod wording;
 
 pub use options::{Detail, Limits};

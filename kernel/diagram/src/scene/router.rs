@@ -189,7 +189,8 @@ impl Router {
         };
         let axis = heading.axis();
         let across = if axis == 0 { self.columns as usize } else { 1 };
-        let neighbours = is_other(square + across, axis) + is_other(square.wrapping_sub(across), axis);
+        let neighbours =
+            is_other(square + across, axis) + is_other(square.wrapping_sub(across), axis);
         STEP + OVERLAP * is_other(square, axis)
             + CROSSING * is_other(square, 1 - axis)
             + CROWDING * neighbours

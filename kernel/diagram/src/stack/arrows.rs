@@ -35,19 +35,30 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
     let from_pointer = |spot: &Spot| {
         let pointer = spot.cell.pointer()?;
         let sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
-        Some(Arrow { sources, targets: pointer_targets(spots, pointer)?, stroke: stroke(pointer), has_dot: true })
+        Some(Arrow {
+            sources,
+            targets: pointer_targets(spots, pointer)?,
+            stroke: stroke(pointer),
+            has_dot: true,
+        })
     };
     let from_note = |note: &Placed| {
         let targets = match &note.note.subject {
-            Subject::Memory(range) => cell_targets(spots.holding(range.start, range.end - range.start)?),
+            Subject::Memory(range) => {
+                cell_targets(spots.holding(range.start, range.end - range.start)?)
+            }
             Subject::Register(index) => plain(spots.registers.get(*index)?.clone()),
             Subject::Nothing => return None,
         };
         let sources = side_ports(note.rect, note.rect.y + ROW_HEIGHT / 2, false);
         Some(Arrow { sources, targets, stroke: Stroke::thin(note.ink), has_dot: false })
     };
-    let mut arrows: Vec<Arrow> =
-        spots.cells.iter().filter_map(from_pointer).chain(notes.iter().filter_map(from_note)).collect();
+    let mut arrows: Vec<Arrow> = spots
+        .cells
+        .iter()
+        .filter_map(from_pointer)
+        .chain(notes.iter().filter_map(from_note))
+        .collect();
     if arrows.is_empty() {
         return;
     }
@@ -59,7 +70,8 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
 
     let bounds = scene.bounds();
     let right = snap(bounds.right()).max(gutter_width(spots)) + MARGIN;
-    let mut router = Router::new(Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN)));
+    let mut router =
+        Router::new(Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN)));
     spots.obstacles.iter().for_each(|&rect| router.block(rect));
     let mut bundles: Vec<(Point, Stroke)> = Vec::new();
     for arrow in arrows {
@@ -112,7 +124,8 @@ fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Po
     let spot = spots.holding(aim, pointer.size);
     if let Some(&(object, rect)) = spots.objects.iter().find(|(object, _)| object.holds(aim)) {
         let is_part = spot.is_some_and(|spot| {
-            aim != object.slot.range.start || (1..=spot.cell.range.end - aim).contains(&pointer.size)
+            aim != object.slot.range.start
+                || (1..=spot.cell.range.end - aim).contains(&pointer.size)
         });
         if object.fold.is_some() || !is_part {
             let y = if object.fold.is_some() { PITCH / 2 } else { HEADER_HEIGHT - PITCH / 2 };
@@ -132,7 +145,10 @@ fn cell_targets(spot: &Spot) -> Vec<(Port, Vec<Point>)> {
     let Spot { rect, row, on_stack, .. } = *spot;
     if let Some(y) = spot.channel {
         let inside = vec![(rect.center_x(), y), (rect.center_x(), rect.bottom())];
-        return side_ports(row, y, on_stack).into_iter().map(|port| (port, inside.clone())).collect();
+        return side_ports(row, y, on_stack)
+            .into_iter()
+            .map(|port| (port, inside.clone()))
+            .collect();
     }
     if spot.in_strip {
         let mut ports = side_ports(rect, rect.y + 20, false);

@@ -23,7 +23,8 @@ pub fn parts(line: &CodeLine) -> [String; 3] {
         Some(location) => (location.line.to_string(), location.text().trim().to_owned()),
         None => Default::default(),
     };
-    let instruction = line.instruction.as_ref().map(|(address, text)| format!("{address:x}  {text}"));
+    let instruction =
+        line.instruction.as_ref().map(|(address, text)| format!("{address:x}  {text}"));
     [number, source, instruction.unwrap_or_default()]
 }
 
@@ -45,7 +46,8 @@ impl Panel {
         if self.lines == 0 {
             return;
         }
-        let panel = Rect::new(above.x, above.bottom() + 16, above.width, self.lines * LINE_HEIGHT + 8);
+        let panel =
+            Rect::new(above.x, above.bottom() + 16, above.width, self.lines * LINE_HEIGHT + 8);
         scene.panel(panel, Fill::Panel);
         let numbers = panel.x + 2 * PADDING + self.number_width;
         let instructions = panel.right() - PADDING - self.instruction_width;
@@ -54,7 +56,8 @@ impl Panel {
             let (mut pen, middle) = (PEN.ink(Ink::Muted), y + LINE_HEIGHT / 2);
             if line.current {
                 pen = PEN.bold();
-                scene.band(Rect::new(panel.x + 1, y, panel.width - 2, LINE_HEIGHT), Fill::Highlight);
+                scene
+                    .band(Rect::new(panel.x + 1, y, panel.width - 2, LINE_HEIGHT), Fill::Highlight);
                 scene.text((panel.x + 7, middle), Anchor::Start, "▶", PEN);
             }
             let [number, source, instruction] = parts(line);

@@ -47,15 +47,18 @@ impl<'p> Column<'p> {
                 if !style.shows_machine() {
                     continue;
                 }
-                for at in frame.slots.iter().flat_map(|slot| [slot.range.start, slot.range.end - 1]) {
-                    offset = offset.max(Pen::SMALL_CODE.width(&words::offset(moment, frame, at)) + GAP);
+                for at in frame.slots.iter().flat_map(|slot| [slot.range.start, slot.range.end - 1])
+                {
+                    offset =
+                        offset.max(Pen::SMALL_CODE.width(&words::offset(moment, frame, at)) + GAP);
                 }
                 address = Pen::SMALL_CODE.width(&painter.words.last_digits(0)) + GAP;
                 let is_shared = moment.frame_pointer == Some(moment.stack_pointer);
                 badge = badge.max(BADGE.width(if is_shared { "rbp rsp" } else { "rsp" }) + 26);
                 for slot in &frame.slots {
                     let lines = zone_of(moment, frame, slot).filter(|_| style.shows_names());
-                    let width = lines.into_iter().flatten().map(|it| Pen::REMARK.width(it) + 2 * GAP);
+                    let width =
+                        lines.into_iter().flatten().map(|it| Pen::REMARK.width(it) + 2 * GAP);
                     zone = width.fold(zone, i32::max);
                 }
             }
@@ -82,7 +85,8 @@ impl<'p> Column<'p> {
         let mut outlines = Vec::new();
         let mut placed_rows = Vec::new();
         for (index, frame) in style.top_down(moment.frames.iter().enumerate().collect()) {
-            let room = Rect::new(-self.box_width, y, self.box_width, frame_height(frame, self.painter));
+            let room =
+                Rect::new(-self.box_width, y, self.box_width, frame_height(frame, self.painter));
             let is_popped = frame.state == FrameState::Popped;
             self.draw_label(scene, frame, room, index + 1 == moment.frames.len());
             scene.group(if is_popped { "ghost" } else { "frame" }, |scene| {
@@ -93,7 +97,8 @@ impl<'p> Column<'p> {
         }
         outlines.sort_by_key(|&(is_running, ..)| is_running);
         for (is_running, is_popped, room) in outlines {
-            let stroke = if is_running { Stroke::thick(Ink::Text) } else { Stroke::thin(Ink::Muted) };
+            let stroke =
+                if is_running { Stroke::thick(Ink::Text) } else { Stroke::thin(Ink::Muted) };
             scene.outline(room, if is_popped { stroke.dashed() } else { stroke });
         }
         rows::draw_marks(scene, &spots.cells);
@@ -198,7 +203,12 @@ impl<'p> Column<'p> {
                 scope => scope,
             };
             let room: i32 = name_parts(slot).iter().map(part_width).sum();
-            scene.text((x, y + 13), Anchor::End, &Pen::REMARK.fit(remark, room.max(70)), Pen::REMARK);
+            scene.text(
+                (x, y + 13),
+                Anchor::End,
+                &Pen::REMARK.fit(remark, room.max(70)),
+                Pen::REMARK,
+            );
         }
         for part in name_parts(slot) {
             scene.text((x, y), Anchor::End, &part.0, part.1);
@@ -222,7 +232,8 @@ impl<'p> Column<'p> {
         let height_of = |address: u64| {
             rows.iter().find(|(row, _)| row.range.contains(&address)).map(|&(_, y)| y)
         };
-        let frame_y = moment.frame_pointer.filter(|&it| it >= moment.stack_pointer).and_then(height_of);
+        let frame_y =
+            moment.frame_pointer.filter(|&it| it >= moment.stack_pointer).and_then(height_of);
         let stack_y = height_of(moment.stack_pointer);
         let badges = match frame_y == stack_y {
             true => vec![(stack_y, format!("{frame_pointer} {stack_pointer}"), Ink::Pointer)],
@@ -262,7 +273,8 @@ fn name_parts(slot: &Slot) -> [(String, Pen); 2] {
         Scope::Visible => Pen::CODE.bold(),
         _ => Pen::CODE.ink(Ink::Muted),
     };
-    [(&slot.name, pen), (&slot.ty, Pen::SMALL_CODE)].map(|(text, pen)| (pen.fit(text, WIDEST_NAME), pen))
+    [(&slot.name, pen), (&slot.ty, Pen::SMALL_CODE)]
+        .map(|(text, pen)| (pen.fit(text, WIDEST_NAME), pen))
 }
 
 fn part_width((text, pen): &(String, Pen)) -> i32 {
@@ -279,7 +291,8 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
     let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
     match moment.target {
         Target::X86_64 if is_below && saved_pc.is_some() => {
-            (moment.stack_pointer - slot.range.start <= moment.target.red_zone()).then_some(RED_ZONE)
+            (moment.stack_pointer - slot.range.start <= moment.target.red_zone())
+                .then_some(RED_ZONE)
         }
         Target::Cs107 if !is_below => Some(match slot.range.start.cmp(&saved_pc?.range.start) {
             std::cmp::Ordering::Greater => ["parameters", "the caller's job"],

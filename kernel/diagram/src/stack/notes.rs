@@ -32,7 +32,12 @@ pub fn width(moment: &Moment) -> i32 {
 }
 
 /// Each stands level with its subject, unless the one above is in the way.
-pub fn draw<'a>(scene: &mut Scene, spots: &mut Spots, moment: &'a Moment, x: i32) -> Vec<Placed<'a>> {
+pub fn draw<'a>(
+    scene: &mut Scene,
+    spots: &mut Spots,
+    moment: &'a Moment,
+    x: i32,
+) -> Vec<Placed<'a>> {
     let level = |note: &Note| match &note.subject {
         Subject::Memory(range) => {
             let spot = spots.holding(range.start, range.end - range.start)?;
@@ -41,7 +46,8 @@ pub fn draw<'a>(scene: &mut Scene, spots: &mut Spots, moment: &'a Moment, x: i32
         Subject::Register(index) => Some(spots.registers.get(*index)?[0].at.1 - 12),
         Subject::Nothing => None,
     };
-    let mut notes: Vec<(i32, &Note)> = moment.notes.iter().map(|it| (level(it).unwrap_or(0), it)).collect();
+    let mut notes: Vec<(i32, &Note)> =
+        moment.notes.iter().map(|it| (level(it).unwrap_or(0), it)).collect();
     notes.sort_by_key(|&(level, _)| level);
     let mut placed: Vec<Placed> = Vec::new();
     for (level, note) in notes {
@@ -50,12 +56,18 @@ pub fn draw<'a>(scene: &mut Scene, spots: &mut Spots, moment: &'a Moment, x: i32
             lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
         }
         let y = placed.last().map_or(level, |above| level.max(above.rect.bottom() + 2 * PITCH));
-        let rect = Rect::new(x, y, box_width(note), lines.len().max(1) as i32 * LINE_HEIGHT + PADDING);
+        let rect =
+            Rect::new(x, y, box_width(note), lines.len().max(1) as i32 * LINE_HEIGHT + PADDING);
         let ink = if note.is_mistake { Ink::Mistake } else { Ink::Note };
         scene.band(rect, Fill::Panel);
         scene.outline(rect, Stroke::thin(ink));
         for (line, index) in lines.iter().zip(0..) {
-            scene.text((x + PADDING, y + 12 + index * LINE_HEIGHT), Anchor::Start, line, PEN.ink(ink));
+            scene.text(
+                (x + PADDING, y + 12 + index * LINE_HEIGHT),
+                Anchor::Start,
+                line,
+                PEN.ink(ink),
+            );
         }
         spots.obstacles.push(rect.grown(PITCH));
         placed.push(Placed { note, rect, ink });

@@ -45,7 +45,8 @@ pub fn caption(object: &Object, style: &Style) -> String {
 /// From left to right. The last part stands at the right end.
 fn header(object: &Object, style: &Style) -> [(String, Pen); 3] {
     let slot = &object.slot;
-    let address = if style.shows_machine() { format!("{:#x}", slot.range.start) } else { "".into() };
+    let address =
+        if style.shows_machine() { format!("{:#x}", slot.range.start) } else { "".into() };
     let (ty, name) = match slot.scope {
         Scope::Freed => ("", (words::scope(slot.scope), NAME.ink(Ink::Mistake))),
         _ if is_bare_node(slot, style) => ("", ("", NAME)),
@@ -66,7 +67,8 @@ pub fn size(object: &Object, painter: &Painter) -> Point {
     }
     let setting = Setting::new(&object.slot, false);
     let parts = header(object, &painter.words.style);
-    let widths = parts.iter().filter(|(text, _)| !text.is_empty()).map(|(text, pen)| pen.width(text) + 8);
+    let widths =
+        parts.iter().filter(|(text, _)| !text.is_empty()).map(|(text, pen)| pen.width(text) + 8);
     let width = painter.slot_width(&setting).max(widths.sum::<i32>() + 6).max(NARROWEST);
     (snap(width), HEADER_HEIGHT + painter.slot_height(&setting))
 }
@@ -96,7 +98,14 @@ pub fn draw<'a>(
         if let Some(fold) = &object.fold {
             scene.outline(rect, Stroke::thin(Ink::Muted).dashed());
             scene.label(rect, &fold_label(fold.blocks), Pen::REMARK.italic());
-            let spot = |cell| Spot { cell, rect, row: rect, in_strip: false, on_stack: false, channel: None };
+            let spot = |cell| Spot {
+                cell,
+                rect,
+                row: rect,
+                in_strip: false,
+                on_stack: false,
+                channel: None,
+            };
             spots.cells.extend(object.slot.cells().map(spot));
             continue;
         }
@@ -108,7 +117,10 @@ pub fn draw<'a>(
             y = room.bottom();
         }
         let stroke = Stroke::thin(Ink::Muted);
-        scene.outline(rect, if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke });
+        scene.outline(
+            rect,
+            if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke },
+        );
     }
     rows::draw_marks(scene, &spots.cells[first_spot..]);
 }

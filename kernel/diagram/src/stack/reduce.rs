@@ -34,7 +34,9 @@ fn simplify(moment: &mut Moment) {
         frame.slots.retain(|slot| {
             let is_plumbing = match slot.role {
                 Role::SavedRegister | Role::Canary => true,
-                Role::Unused => slot.cells().all(|cell| !matches!(cell.value, Value::Elided { .. })),
+                Role::Unused => {
+                    slot.cells().all(|cell| !matches!(cell.value, Value::Elided { .. }))
+                }
                 Role::Temporary => has_variables,
                 _ => slot.scope == Scope::Outside,
             };
@@ -55,7 +57,8 @@ fn simplify(moment: &mut Moment) {
     {
         moment.code.remove(0);
     }
-    for note in moment.notes.iter_mut().filter(|note| matches!(note.subject, Subject::Register(_))) {
+    for note in moment.notes.iter_mut().filter(|note| matches!(note.subject, Subject::Register(_)))
+    {
         note.subject = Subject::Nothing;
     }
 }

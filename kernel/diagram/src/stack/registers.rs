@@ -23,8 +23,12 @@ pub fn parts(register: &RegisterValue) -> [(String, Pen); 3] {
         _ => String::new(),
     };
     let pen = if register.was.is_some() { Pen::CODE.bold() } else { Pen::CODE };
-    [(&register.value, pen), (&register.meaning, Pen::SMALL_CODE), (&was, Pen::REMARK.ink(Ink::Change))]
-        .map(|(text, pen)| (pen.fit(text, WIDEST), pen))
+    [
+        (&register.value, pen),
+        (&register.meaning, Pen::SMALL_CODE),
+        (&was, Pen::REMARK.ink(Ink::Change)),
+    ]
+    .map(|(text, pen)| (pen.fit(text, WIDEST), pen))
 }
 
 fn part_width((text, pen): &(String, Pen)) -> i32 {
@@ -38,7 +42,11 @@ impl Table {
         let value = registers().map(|it| parts(it).iter().map(part_width).sum()).fold(96, i32::max);
         let rows = moments.iter().map(|moment| moment.registers.len()).max().unwrap_or(0);
         let name_width = name + 2 * PADDING;
-        Table { name_width, width: snap(name_width + PADDING + value), height: rows as i32 * ROW_HEIGHT }
+        Table {
+            name_width,
+            width: snap(name_width + PADDING + value),
+            height: rows as i32 * ROW_HEIGHT,
+        }
     }
 
     pub fn draw(&self, scene: &mut Scene, spots: &mut Spots, moment: &Moment, (x, top): Point) {

@@ -162,12 +162,15 @@ impl Painter {
             setting.strip_label + (pen.width(&value).max(small).max(14) + 7) * setting.strip_cells
         };
         let alone = |row: &Row, cell: &Cell| {
-            let Line { value: (value, pen), bytes, before, after, .. } = self.line(setting, row, cell);
+            let Line { value: (value, pen), bytes, before, after, .. } =
+                self.line(setting, row, cell);
             (before + pen.width(&value) + after).max(Pen::SMALL_CODE.width(&bytes) + 2 * PADDING)
         };
         let widths = setting.slot.rows.iter().flat_map(|row| {
             let is_strip = row.kind == RowKind::Strip;
-            row.cells.iter().map(move |cell| if is_strip { in_strip(cell) } else { alone(row, cell) })
+            row.cells
+                .iter()
+                .map(move |cell| if is_strip { in_strip(cell) } else { alone(row, cell) })
         });
         widths.max().unwrap_or(0)
     }
@@ -218,14 +221,26 @@ impl Painter {
             for cell in &row.cells {
                 scene.cell(rect, fill_of(cell));
                 draw_line(scene, &self.line(setting, row, cell), rect, setting.indent);
-                spots.cells.push(Spot { cell, rect, row: rect, in_strip: false, on_stack, channel: None });
+                spots.cells.push(Spot {
+                    cell,
+                    rect,
+                    row: rect,
+                    in_strip: false,
+                    on_stack,
+                    channel: None,
+                });
             }
             return;
         }
         scene.cell(rect, fill);
         let (label, pen) = setting.label(row);
         if setting.strip_label > 0 {
-            scene.text((rect.x + setting.indent, rect.y + STRIP_HEIGHT / 2), Anchor::Start, &label, pen);
+            scene.text(
+                (rect.x + setting.indent, rect.y + STRIP_HEIGHT / 2),
+                Anchor::Start,
+                &label,
+                pen,
+            );
         }
         let height = STRIP_HEIGHT + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 };
         let edge = |index: usize| {
@@ -243,7 +258,14 @@ impl Painter {
             self.draw_strip_cell(scene, cell, room);
             let level = aimed.iter().position(|&it| it == index).filter(|_| rect.height > height);
             let channel = level.map(|level| room.bottom() + (level as i32 + 1) * PITCH + PITCH / 2);
-            spots.cells.push(Spot { cell, rect: room, row: rect, in_strip: true, on_stack, channel });
+            spots.cells.push(Spot {
+                cell,
+                rect: room,
+                row: rect,
+                in_strip: true,
+                on_stack,
+                channel,
+            });
         }
     }
 

@@ -1,6 +1,8 @@
 //! The stack diagram as plain text, for terminals, screen readers and diffs.
 
-use inspect::moment::{Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value};
+use inspect::moment::{
+    Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value,
+};
 use inspect::wording::count;
 
 use super::words::{self, Words};
@@ -82,7 +84,9 @@ fn row_line(
         address = format!("{:#x}", row.range.start);
         offset = frame.map_or(String::new(), |it| words::offset(moment, it, row.range.start));
         let (stack_pointer, frame_pointer) = words::pointer_registers(moment.target);
-        for (name, at) in [(frame_pointer, moment.frame_pointer), (stack_pointer, Some(moment.stack_pointer))] {
+        for (name, at) in
+            [(frame_pointer, moment.frame_pointer), (stack_pointer, Some(moment.stack_pointer))]
+        {
             remarks.extend(at.filter(|at| row.range.contains(at)).map(|_| format!("<- {name}")));
         }
     }
@@ -99,7 +103,8 @@ fn row_line(
         let marks = change.into_iter().chain(cell.marked.then(|| "the mistake".to_owned()));
         remarks.extend(marks.map(|mark| format!("{index}{mark}")));
     }
-    let join = |each: &dyn Fn(&Cell) -> String| row.cells.iter().map(each).collect::<Vec<_>>().join(" ");
+    let join =
+        |each: &dyn Fn(&Cell) -> String| row.cells.iter().map(each).collect::<Vec<_>>().join(" ");
     let is_named = frame.is_some() || !slot.ty.is_empty();
     let mut name = format!("{}{}", if is_named { &slot.name } else { "" }, row.path);
     if let Some(first) = row.cells.first().filter(|_| is_strip && words.style.shows_names()) {

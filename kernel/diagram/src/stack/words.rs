@@ -175,7 +175,8 @@ pub fn frame_facts(frame: &Frame, style: &Style) -> Vec<(String, Pen)> {
 
 /// What a picture leaves out beyond the folds drawn in it.
 pub fn omissions(moment: &Moment) -> String {
-    let hidden = [(moment.hidden_blocks, "more heap block"), (moment.hidden_globals, "more global")];
+    let hidden =
+        [(moment.hidden_blocks, "more heap block"), (moment.hidden_globals, "more global")];
     let hidden = hidden.into_iter().filter(|&(number, _)| number > 0);
     let parts: Vec<String> = hidden.map(|(number, what)| count(number as u64, what)).collect();
     if parts.is_empty() { String::new() } else { format!("not shown: {}", parts.join(", ")) }

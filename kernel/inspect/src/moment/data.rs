@@ -161,9 +161,15 @@ pub enum Value {
     /// Words about memory, not its content: `12 bytes unused`.
     Remark(String),
     /// Elements left out, and their value if all have the same.
-    Elided { count: u64, all: Option<String> },
+    Elided {
+        count: u64,
+        all: Option<String>,
+    },
     /// A return address or a function pointer, and the place that it names.
-    Code { address: u64, name: String },
+    Code {
+        address: u64,
+        name: String,
+    },
     Pointer(Pointer),
 }
 
