@@ -56,6 +56,7 @@ fn fonts() -> Arc<fontdb::Database> {
             dejavu::sans::regular(),
             dejavu::sans::bold(),
             dejavu::sans::oblique(),
+            include_bytes!("../fonts/NotoSansCJK-subset.otf"),
         ] {
             fonts.load_font_source(fontdb::Source::Binary(Arc::new(face)));
         }

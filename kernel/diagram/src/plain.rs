@@ -1,5 +1,6 @@
 //! Help with the text form of a view.
 
+pub use inspect::wording::count;
 use unicode_width::UnicodeWidthStr;
 
 /// Rows with their columns lined up, two spaces apart. A column that is empty throughout is left
@@ -22,11 +23,6 @@ pub fn table(rows: &[Vec<String>]) -> String {
         text.push('\n');
     }
     text
-}
-
-/// `1 byte`, `4 bytes`
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Text that stays text in HTML, in an attribute too.
