@@ -1,3 +1,43 @@
-//! The emulator core: memory, CPUs, call tracking, checks and checkpoints.
+//! The emulator core: memory, CPUs, call tracking, checks and checkpoints. It knows no libc and no
+//! text. Everything is a method of [`Machine`]:
+//!
+//! | File | For |
+//! |---|---|
+//! | `machine.rs` | making, running and cloning a machine; host calls |
+//! | `load.rs` | growing its image; mapping memory |
+//! | `inspect.rs` | registers and memory, unchecked |
+//! | `calls.rs` | the call stack |
+//! | `observe.rs` | breakpoints, watches and events, for replay |
+//! | `finding.rs` | mistakes and faults |
+//! | `checks/access.rs` | checked reads and writes, for the library |
+//! | `checks/heap.rs` | heap blocks and leaks |
+//! | `checks/convention.rs` | arguments, and the registers that a call destroys |
 
+mod calls;
+mod checks;
+mod cpu;
+mod finding;
 pub mod float;
+mod inspect;
+mod load;
+mod machine;
+mod memory;
+mod notes;
+mod objects;
+mod observe;
+mod word;
+mod x86;
+
+pub use calls::{Call, Deepest};
+pub use checks::access::Reading;
+pub use checks::heap::Freeing;
+pub use cpu::Register;
+pub use finding::{
+    AnyRegister, BadAccess, BadInstruction, BadSubscript, Detail, Fault, Finding, Operator,
+};
+pub use machine::{Machine, Stop};
+pub use memory::Region;
+pub use objects::{End, Moment, Object, Origin};
+pub use observe::{Event, Write};
+pub use word::Word;
+pub use x86::flags::{AUXILIARY, CARRY, DIRECTION, OVERFLOW, PARITY, SIGN, ZERO};

@@ -43,6 +43,7 @@ pub struct Variable {
     pub scope: Range<u32>,
     /// Where in that code its declaration stands.
     pub declared: u32,
+    pub has_initializer: bool,
     pub location: Location,
 }
 

@@ -1,0 +1,158 @@
+//! Registers and memory as a debugger sees and changes them: nothing is checked or reported.
+
+use std::ops::Range;
+
+use program::debug::Place;
+
+use crate::Machine;
+use crate::cpu::Register;
+use crate::float::{Fpu, Sse};
+use crate::memory::state;
+use crate::objects::{Moment, Object, Origin};
+use crate::word::Word;
+
+impl Machine {
+    pub fn pc(&self) -> u64 {
+        self.cpu.pc
+    }
+
+    /// Goes on from another address. A host call under way is over.
+    pub fn set_pc(&mut self, address: u64) {
+        self.previous_pc = self.cpu.pc;
+        self.cpu.pc = self.wrap(address);
+        self.host_call_done = false;
+        self.has_arrived = true;
+    }
+
+    pub fn register(&self, register: Register) -> u64 {
+        self.cpu.value(register)
+    }
+
+    /// Takes a plain `u64` too.
+    pub fn set_register(&mut self, register: Register, word: impl Into<Word>) {
+        let word = word.into();
+        self.cpu.set(register, Word { value: self.wrap(word.value), ..word });
+        self.convention.revive(register);
+    }
+
+    pub fn stack_pointer(&self) -> u64 {
+        self.cpu.value(Register::stack_pointer(self.target))
+    }
+
+    pub fn set_stack_pointer(&mut self, address: u64) {
+        self.cpu.set(Register::stack_pointer(self.target), self.wrap(address).into());
+    }
+
+    pub fn rflags(&self) -> u64 {
+        self.cpu.flags.bits()
+    }
+
+    pub fn set_rflags(&mut self, bits: u64) {
+        self.cpu.flags.set_bits(bits);
+    }
+
+    pub fn sse(&self) -> &Sse {
+        &self.cpu.sse
+    }
+
+    pub fn set_xmm(&mut self, number: u8, value: u128) {
+        self.cpu.sse.xmm[usize::from(number)] = value;
+        self.convention.revive_xmm(number);
+    }
+
+    pub fn fpu(&self) -> &Fpu {
+        &self.cpu.fpu
+    }
+
+    pub fn fpu_mut(&mut self) -> &mut Fpu {
+        &mut self.cpu.fpu
+    }
+
+    /// Sets the base of `%fs` on x86-64 and of `%gs` on i386, where the canary is kept.
+    pub fn set_thread_block(&mut self, address: u64) {
+        self.cpu.thread_block = address;
+    }
+
+    /// False when some byte is not mapped.
+    pub fn peek(&self, address: u64, into: &mut [u8]) -> bool {
+        self.memory.read(address, into)
+    }
+
+    /// An unsigned integer of up to 8 bytes.
+    pub fn peek_integer(&self, address: u64, size: usize) -> Option<u64> {
+        let mut bytes = [0; 8];
+        self.peek(address, &mut bytes[..size]).then(|| u64::from_le_bytes(bytes))
+    }
+
+    /// Writes whatever the permissions, and makes the bytes initialized; but freed ones stay freed,
+    /// so malloc can keep its lists in them. False, with nothing written, when some are not mapped.
+    pub fn poke(&mut self, address: u64, bytes: &[u8]) -> bool {
+        let size = bytes.len() as u64;
+        if !self.is_plainly_writable(address, size) {
+            if self.memory.regions.first_refused(address, size, false).is_some() {
+                return false;
+            }
+            self.forget_code_in(&(address..address + size));
+        }
+        self.note_write(address, size);
+        self.memory.change(address, bytes.len(), |page, within, among_all| {
+            page.bytes[within.clone()].copy_from_slice(&bytes[among_all]);
+            page.states[within].iter_mut().for_each(|byte| *byte &= state::FREED);
+        });
+        true
+    }
+
+    pub fn poke_integer(&mut self, address: u64, size: usize, value: u64) -> bool {
+        self.poke(address, &value.to_le_bytes()[..size])
+    }
+
+    /// Whether the byte is mapped and has been set. Popped frames keep their values, but those
+    /// below an assembly function's stack pointer count as unset once a call has returned to it.
+    pub fn is_initialized(&self, address: u64) -> bool {
+        let mut byte = [0];
+        self.memory.read_states(address, &mut byte) && state::is_initialized(byte[0])
+    }
+
+    /// The object, live or not, that the pointer stored at this address was made from.
+    pub fn pointer_origin(&self, address: u64) -> Option<&Object> {
+        self.objects.get(self.memory.stored_tag(address).object()?)
+    }
+
+    /// The live variable, literal or heap block that holds the address. It searches, so is slow.
+    pub fn object_at(&self, address: u64) -> Option<Object> {
+        let holds = |object: &&Object| object.ended.is_none() && object.range.contains(&address);
+        let known = self.objects.iter().map(|(_, object)| object).find(holds);
+        known.cloned().or_else(|| self.variable_at(address))
+    }
+
+    /// A local has no record until its address is taken.
+    fn variable_at(&self, address: u64) -> Option<Object> {
+        let calls = self.calls();
+        let pcs = calls.iter().skip(1).map(|call| call.call_site).chain([self.cpu.pc]);
+        let mut frames: Vec<_> = calls.iter().zip(pcs).collect();
+        // Arguments lie above the return address, so the frame inside the holder's may own them.
+        let holder = frames.iter().rposition(|(call, _)| call.return_slot > address).unwrap_or(0);
+        frames.truncate(holder + 2);
+        frames.iter().skip(holder).find_map(|&(call, pc)| {
+            let site = self.image.site(pc)?;
+            let (function, start) = site.function()?;
+            let types = &site.module.object.debug.as_ref()?.types;
+            let base = self.target.frame_base(call.return_slot);
+            function.variables.iter().enumerate().find_map(|(index, variable)| {
+                let Place::Frame(offset) = variable.place else { return None };
+                let range = span(base.wrapping_add_signed(offset.into()), types.size(variable.ty));
+                let in_scope = variable.scope.contains(&((pc - start) as u32));
+                (in_scope && range.contains(&address)).then_some(Object {
+                    range,
+                    origin: Origin::Local { variable: Some(index as u32) },
+                    made: Moment { step: call.step, pc },
+                    ended: None,
+                })
+            })
+        })
+    }
+}
+
+pub(crate) fn span(start: u64, size: u64) -> Range<u64> {
+    start..start.saturating_add(size)
+}

@@ -1,0 +1,80 @@
+//! The pages that a running machine has touched, in a table that an address indexes directly.
+
+use rustc_hash::FxHashMap;
+
+use super::page::{Page, SIZE};
+
+const FIRST_SLOTS: usize = 64;
+const MOST_SLOTS: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct OpenPages {
+    /// A power of two of them, or none. The table grows until no two pages want the same slot.
+    slots: Vec<Option<Box<Page>>>,
+    /// Those that lost their slot in a table that can grow no more.
+    displaced: FxHashMap<u64, Box<Page>>,
+}
+
+impl OpenPages {
+    #[inline(always)]
+    fn slot_of(&self, address: u64) -> usize {
+        (address / SIZE as u64) as usize & self.slots.len().wrapping_sub(1)
+    }
+
+    /// The page in the address's slot, which may be another's.
+    #[inline(always)]
+    pub fn candidate(&mut self, address: u64) -> Option<&mut Page> {
+        let slot = self.slot_of(address);
+        self.slots.get_mut(slot)?.as_deref_mut()
+    }
+
+    /// `address` is a page's first.
+    #[inline]
+    pub fn get(&self, address: u64) -> Option<&Page> {
+        match self.slots.get(self.slot_of(address))? {
+            Some(page) if page.address == address => Some(page),
+            _ => self.displaced.get(&address).map(|page| &**page),
+        }
+    }
+
+    #[inline]
+    pub fn has_in_slot(&mut self, address: u64) -> bool {
+        self.candidate(address).is_some_and(|page| page.address == address)
+    }
+
+    pub fn remove(&mut self, address: u64) -> Option<Box<Page>> {
+        if self.has_in_slot(address) {
+            let slot = self.slot_of(address);
+            return self.slots[slot].take();
+        }
+        self.displaced.remove(&address)
+    }
+
+    pub fn insert(&mut self, page: Box<Page>) {
+        while self.slots.is_empty()
+            || self.slots.len() < MOST_SLOTS && self.candidate(page.address).is_some()
+        {
+            self.grow();
+        }
+        let slot = self.slot_of(page.address);
+        if let Some(other) = self.slots[slot].replace(page) {
+            self.displaced.insert(other.address, other);
+        }
+    }
+
+    fn grow(&mut self) {
+        let larger = vec![None; (self.slots.len() * 2).max(FIRST_SLOTS)];
+        for page in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
+            let slot = self.slot_of(page.address);
+            self.slots[slot] = Some(page);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Page> {
+        self.slots.iter().flatten().chain(self.displaced.values()).map(|page| &**page)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Page> {
+        self.slots.iter_mut().flatten().chain(self.displaced.values_mut()).map(|page| &mut **page)
+    }
+}

@@ -1,0 +1,123 @@
+//! A page in its two forms: open, for a running machine, and frozen, to be shared by checkpoints.
+
+use std::sync::Arc;
+
+use super::state;
+use crate::word::Tag;
+
+pub const SIZE: usize = program::target::PAGE_SIZE as usize;
+const TAGS: usize = SIZE / 4;
+
+/// No address is within a page of this one, so a test against it always fails.
+pub const NOWHERE: u64 = 1 << 63;
+
+#[derive(Clone)]
+#[repr(C)]
+pub struct Page {
+    pub address: u64,
+    /// `address` when a store needs no bookkeeping, else [`NOWHERE`].
+    pub store_address: u64,
+    /// One for each word. It counts only while the word's state is [`state::POINTER`].
+    pub tags: Option<Box<[Tag; TAGS]>>,
+    pub changed: bool,
+    pub bytes: [u8; SIZE],
+    pub states: [u8; SIZE],
+}
+
+impl Page {
+    #[inline(always)]
+    pub fn tag(&self, offset: usize, word: usize) -> Tag {
+        self.tags.as_ref().map_or(Tag::NONE, |tags| tags[offset / word % TAGS])
+    }
+
+    pub fn set_tag(&mut self, offset: usize, word: usize, tag: Tag) {
+        self.tags.get_or_insert_with(|| Box::new([Tag::NONE; TAGS]))[offset / word] = tag;
+    }
+
+    /// Shares with `before` whatever has not changed.
+    pub fn freeze(&self, before: Option<&Frozen>, word: usize) -> Frozen {
+        let pointers = self.tags.as_ref().map(|tags| {
+            let is_pointer = |&index: &usize| self.states[index * word] == state::POINTER;
+            (0..SIZE / word).filter(is_pointer).map(|index| (index as u16, tags[index])).collect()
+        });
+        Frozen {
+            bytes: Plane::of(&self.bytes, before.map(|page| &page.bytes)),
+            states: Plane::of(&self.states, before.map(|page| &page.states)),
+            pointers,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Frozen {
+    pub bytes: Plane,
+    pub states: Plane,
+    /// Each tagged word's index, in order.
+    pub pointers: Option<Arc<[(u16, Tag)]>>,
+}
+
+impl Frozen {
+    pub const fn zeroed(state: u8) -> Frozen {
+        Frozen { bytes: Plane::Uniform(0), states: Plane::Uniform(state), pointers: None }
+    }
+
+    pub fn open(&self, address: u64, word: usize) -> Box<Page> {
+        let mut page = Box::new(Page {
+            address,
+            store_address: NOWHERE,
+            tags: None,
+            changed: false,
+            bytes: [0; SIZE],
+            states: [0; SIZE],
+        });
+        self.bytes.read(0, &mut page.bytes);
+        self.states.read(0, &mut page.states);
+        for &(index, tag) in self.pointers.as_deref().unwrap_or_default() {
+            page.set_tag(usize::from(index) * word, word, tag);
+        }
+        page
+    }
+
+    /// The host memory held that `other` does not hold too.
+    pub fn bytes_beyond(&self, other: Option<&Frozen>) -> usize {
+        let pointers = match (&self.pointers, other.and_then(|page| page.pointers.as_ref())) {
+            (Some(ours), Some(theirs)) if Arc::ptr_eq(ours, theirs) => 0,
+            (ours, _) => ours.as_deref().map_or(0, size_of_val),
+        };
+        pointers
+            + self.bytes.bytes_beyond(other.map(|page| &page.bytes))
+            + self.states.bytes_beyond(other.map(|page| &page.states))
+    }
+}
+
+/// A byte for each byte of a page.
+#[derive(Clone)]
+pub enum Plane {
+    Uniform(u8),
+    Mixed(Arc<[u8; SIZE]>),
+}
+
+impl Plane {
+    fn of(bytes: &[u8; SIZE], before: Option<&Plane>) -> Plane {
+        match before {
+            _ if bytes[1..] == bytes[..SIZE - 1] => Plane::Uniform(bytes[0]),
+            Some(Plane::Mixed(same)) if **same == *bytes => Plane::Mixed(same.clone()),
+            _ => Plane::Mixed(Arc::new(*bytes)),
+        }
+    }
+
+    pub fn read(&self, offset: usize, into: &mut [u8]) {
+        match self {
+            Plane::Uniform(byte) => into.fill(*byte),
+            Plane::Mixed(bytes) => into.copy_from_slice(&bytes[offset..offset + into.len()]),
+        }
+    }
+
+    fn bytes_beyond(&self, other: Option<&Plane>) -> usize {
+        match (self, other) {
+            (Plane::Uniform(_), _) => 0,
+            (Plane::Mixed(ours), Some(Plane::Mixed(theirs))) if Arc::ptr_eq(ours, theirs) => 0,
+            (Plane::Mixed(_), _) => SIZE,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The x86 CPU, in 32-bit and 64-bit mode.
+
+mod alu;
+mod control;
+mod decode;
+pub(crate) mod flags;
+mod integer;
+mod operands;
+
+use iced_x86::{FlowControl, OpKind};
+use program::FindingKind;
+use rustc_hash::FxHashMap;
+
+use crate::checks::marks::Flow;
+use crate::cpu::Register;
+use crate::finding::{BadInstruction, Detail};
+use crate::machine::Code;
+use crate::notes::Functions;
+use crate::{Machine, Stop};
+use decode::{Decoded, Usage, decode};
+use operands::{Execution, locate};
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    decoded: FxHashMap<u64, Box<Decoded>>,
+}
+
+/// Runs at least one instruction, and none beyond step `limit`.
+pub(crate) fn advance(machine: &mut Machine, code: &mut Code, _limit: u64) -> Result<(), Stop> {
+    let pc = machine.cpu.pc;
+    if let Some(decoded) = code.x86.decoded.get(&pc) {
+        return step(machine, &mut code.functions, decoded);
+    }
+    let decoded = decode(machine, &mut code.functions, pc).ok_or_else(|| machine.refuse_fetch())?;
+    if decoded.is_volatile {
+        return step(machine, &mut code.functions, &decoded);
+    }
+    let decoded = code.x86.decoded.entry(pc).or_insert(Box::new(decoded));
+    step(machine, &mut code.functions, decoded)
+}
+
+/// The careful path: runs any one instruction, with every check.
+fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> Result<(), Stop> {
+    let Decoded { instruction, notes, .. } = decoded;
+    machine.await_host(notes)?;
+    machine.before_instruction(notes);
+    if notes.is_assembly() {
+        check_usage(machine, decoded.usage);
+    }
+    if machine.pending.no_result.is_some() {
+        check_result_is_unused(machine, decoded);
+    }
+    let flow = Flow::Local(machine.wrap(instruction.next_ip()));
+    let mut execution = Execution { machine, decoded, instruction, flow };
+    if !execution.integer()? && !execution.control(functions)? {
+        return Err(execution.machine.refuse(BadInstruction::Invalid).into());
+    }
+    let flow = execution.flow;
+    let named = instruction.op0_register();
+    let result =
+        (instruction.op0_kind() == OpKind::Register && named.is_gpr()).then(|| locate(named).0);
+    machine.after_instruction(notes, result, flow);
+    Ok(())
+}
+
+fn check_usage(machine: &mut Machine, usage: Usage) {
+    let this_call = machine.calls.stack.last().map_or(0, |call| call.step);
+    let is_callee = this_call > machine.convention.last_call.step;
+    machine.check_not_destroyed(usage.reads & !if is_callee { usage.stores } else { 0 });
+    if machine.pending.until != 0 {
+        let used = (0..16).filter(|number| usage.uses >> number & 1 != 0);
+        used.for_each(|number| machine.check_is_set(Register(number)));
+    }
+    machine.convention.destroyed &= !usage.writes;
+    machine.convention.written |= usage.writes;
+}
+
+/// After a function has returned with no result, its caller must not read rax before writing it.
+fn check_result_is_unused(machine: &mut Machine, decoded: &Decoded) {
+    let Some((function, depth)) = machine.pending.no_result else { return };
+    if machine.calls.stack.len() >= depth {
+        return;
+    }
+    let (usage, result) = (Usage::of(&decoded.instruction), 1 << Register::RAX.index());
+    let is_pushed = decoded.instruction.mnemonic() == iced_x86::Mnemonic::Push
+        && decoded.instruction.op0_register().full_register() == iced_x86::Register::RAX;
+    let is_read = usage.reads & result != 0 || is_pushed;
+    if is_read && decoded.notes.function.is_some() {
+        machine.report(FindingKind::Uninitialized, |_| Detail::NoResult { function });
+    }
+    if is_read
+        || usage.writes & result != 0
+        || decoded.instruction.flow_control() != FlowControl::Next
+    {
+        machine.forget_signs();
+    }
+}
