@@ -104,6 +104,8 @@ pub enum BadInstruction {
     Unsupported(String),
     /// Only the kernel may run it.
     Privileged(String),
+    /// A failed `bound` or `into`, or a value that `ldmxcsr` or a segment register does not take.
+    Rejected(String),
     /// `int3`.
     Breakpoint,
     /// A floating-point exception that the program unmasked.

@@ -16,6 +16,7 @@
 mod calls;
 mod checks;
 mod cpu;
+mod cs107;
 mod finding;
 pub mod float;
 mod inspect;

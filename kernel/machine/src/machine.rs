@@ -19,7 +19,7 @@ use crate::notes::{Functions, Notes};
 use crate::objects::Objects;
 use crate::observe::{Observer, Write};
 use crate::word::{Tag, mask};
-use crate::x86;
+use crate::{cs107, x86};
 
 /// Why a run stopped. It can go on after any of these; after a fault it meets the same again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +83,7 @@ pub struct Machine {
 pub(crate) struct Code {
     pub functions: Functions,
     pub x86: x86::Cache,
+    pub cs107: cs107::Cache,
 }
 
 impl Machine {
@@ -155,7 +156,8 @@ impl Machine {
             if self.steps >= limit {
                 return Stop::OutOfFuel;
             }
-            if let Err(stop) = x86::advance(self, code, limit) {
+            let advance = if self.target == Target::Cs107 { cs107::advance } else { x86::advance };
+            if let Err(stop) = advance(self, code, limit) {
                 return stop;
             }
         }

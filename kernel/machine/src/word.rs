@@ -49,6 +49,8 @@ impl Tag {
     pub const NONE: Tag = Tag(0);
     /// Optimised code adds the distance between two objects to a pointer into the first.
     pub const DISTANCE: Tag = Tag(1 << 40);
+    /// On CS107, a value that makes arithmetic floating.
+    pub const FLOAT: Tag = Tag(1 << 41);
 
     #[inline(always)]
     pub fn of(object: ObjectId) -> Tag {

@@ -8,6 +8,7 @@ mod open;
 pub(crate) mod page;
 mod regions;
 pub(crate) mod state;
+mod unaligned;
 
 use std::ops::Range;
 
@@ -167,7 +168,8 @@ impl Memory {
         let [value, states] =
             [bytes, states].map(|eight| u64::from_le_bytes(eight) & crate::word::mask(size));
         let is_pointer = states == state::repeated(state::POINTER, word) && offset % word == 0;
-        let tag = if is_pointer && size == word { self.tag(address) } else { Tag::NONE };
+        let has_tag = is_pointer && size == word || unaligned::is_tagged(states);
+        let tag = if has_tag { self.tag(address) } else { Tag::NONE };
         Some((Word { value, tag }, states))
     }
 
@@ -187,8 +189,9 @@ impl Memory {
     pub fn stored_tag(&self, address: u64) -> Tag {
         let mut states = [0; 8];
         self.read_states(address, &mut states[..self.word]);
-        let is_pointer = u64::from_le_bytes(states) == state::repeated(state::POINTER, self.word);
-        if is_pointer && address.is_multiple_of(self.word as u64) {
+        let states = u64::from_le_bytes(states);
+        let is_pointer = states == state::repeated(state::POINTER, self.word);
+        if is_pointer && address.is_multiple_of(self.word as u64) || unaligned::is_tagged(states) {
             return self.tag(address);
         }
         Tag::NONE

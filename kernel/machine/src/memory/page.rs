@@ -37,7 +37,10 @@ impl Page {
     /// Shares with `before` whatever has not changed.
     pub fn freeze(&self, before: Option<&Frozen>, word: usize) -> Frozen {
         let pointers = self.tags.as_ref().map(|tags| {
-            let is_pointer = |&index: &usize| self.states[index * word] == state::POINTER;
+            let is_pointer = |&index: &usize| {
+                let states = &self.states[index * word..][..4];
+                states[0] == state::POINTER || states[1..].contains(&state::UNALIGNED_FIRST)
+            };
             (0..SIZE / word).filter(is_pointer).map(|index| (index as u16, tags[index])).collect()
         });
         Frozen {

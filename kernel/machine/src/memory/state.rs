@@ -13,6 +13,9 @@ pub const FREED: u8 = 4;
 pub const REPORTED: u8 = 8;
 /// With [`UNSET`]: it lay below the stack pointer during a call.
 pub const LOST: u8 = 16;
+/// As [`POINTER`], for the bytes of a CS107 word that is not aligned.
+pub const UNALIGNED_FIRST: u8 = 32;
+pub const UNALIGNED_REST: u8 = 64;
 
 /// A state in each of the low `size` bytes.
 #[inline(always)]

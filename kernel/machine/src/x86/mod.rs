@@ -4,6 +4,7 @@ mod alu;
 mod control;
 mod decode;
 pub(crate) mod flags;
+mod general;
 mod integer;
 mod operands;
 
@@ -13,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::checks::marks::Flow;
 use crate::cpu::Register;
-use crate::finding::{BadInstruction, Detail};
+use crate::finding::Detail;
 use crate::machine::Code;
 use crate::notes::Functions;
 use crate::{Machine, Stop};
@@ -53,7 +54,7 @@ fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> 
     let flow = Flow::Local(machine.wrap(instruction.next_ip()));
     let mut execution = Execution { machine, decoded, instruction, flow };
     if !execution.integer()? && !execution.control(functions)? {
-        return Err(execution.machine.refuse(BadInstruction::Invalid).into());
+        general::execute(&mut execution)?;
     }
     let flow = execution.flow;
     let named = instruction.op0_register();
