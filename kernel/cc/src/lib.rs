@@ -1,10 +1,12 @@
 //! C to an object with debug information.
 #![allow(unused_variables, dead_code)]
 
+mod backend;
 mod cell;
 pub mod query;
 mod sources;
 pub mod tree;
+mod x86;
 
 use std::sync::Arc;
 

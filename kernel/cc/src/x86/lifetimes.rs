@@ -1,0 +1,155 @@
+//! Where each register is in use. Instruction `n` reads at point `2n` and writes at `2n + 1`.
+//!
+//! Virtual registers hold only the temporaries of one expression, or last for a whole scope, so
+//! none is carried round a loop that begins inside its life, and one backward pass is exact.
+
+use asm::Label;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::body::Body;
+use super::code::{Form, Instruction, Operand, Use};
+use super::register::{Reg, Registers, XMM0};
+
+pub struct Lifetimes {
+    /// The real registers in use at each point.
+    pub taken: Vec<Registers>,
+    /// For each virtual register.
+    pub lives: Vec<Life>,
+    /// The virtual registers that occur, the one last mentioned first.
+    pub order: Vec<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Life {
+    /// First and last points, the latest range first.
+    pub ranges: SmallVec<[(u32, u32); 2]>,
+    pub mentions: u32,
+    /// Whether an instruction works out its value, where others are loaded or copied.
+    pub computed: bool,
+    pub used_as_byte: bool,
+    /// Whether anything but a move mentions it, and whether a move joins it to xmm0.
+    pub operated_on: bool,
+    pub meets_xmm0: bool,
+    met: bool,
+}
+
+struct Scan {
+    found: Lifetimes,
+    real: Registers,
+    /// The virtual registers now live, each with the last point of its range.
+    live: Vec<(usize, u32)>,
+    live_at_label: FxHashMap<Label, Vec<usize>>,
+}
+
+pub fn lifetimes(body: &Body) -> Lifetimes {
+    let found = Lifetimes {
+        taken: vec![0; 2 * body.code.len()],
+        lives: vec![Life::default(); body.virtuals.len()],
+        order: Vec::with_capacity(body.virtuals.len()),
+    };
+    let mut scan = Scan { found, real: 0, live: Vec::new(), live_at_label: FxHashMap::default() };
+    for (index, instruction) in body.code.iter().enumerate().rev() {
+        scan.follow_control(instruction, 2 * index as u32);
+        scan.instruction(instruction, 2 * index as u32);
+    }
+    for (register, last) in scan.live {
+        scan.found.lives[register].ranges.push((0, last));
+    }
+    scan.found
+}
+
+impl Scan {
+    fn follow_control(&mut self, instruction: &Instruction, point: u32) {
+        match instruction.form {
+            Form::Label(label) if !self.live.is_empty() => {
+                self.live_at_label.insert(label, self.live.iter().map(|&(it, _)| it).collect());
+            }
+            Form::Jump(label) | Form::Branch(_, label) => {
+                for &register in self.live_at_label.get(&label).into_iter().flatten() {
+                    make_live(&mut self.live, register, point + 1);
+                }
+                if matches!(instruction.form, Form::Jump(_)) {
+                    self.real = 0;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, point: u32) {
+        let (mut reads, mut writes) = (instruction.reads, instruction.writes);
+        let mut still_needed = 0;
+        if let Operand::Register(register, size) = instruction.operands[0] {
+            let usage = instruction.use_of(0);
+            if usage == Use::Write {
+                writes |= self.write(instruction, register, size, point + 1);
+            } else {
+                let last = point + u32::from(usage == Use::Both);
+                reads |= self.read(instruction, register, size, last);
+            }
+        }
+        for position in [0, 2, 1] {
+            match instruction.operands[position] {
+                Operand::Register(register, size) if position > 0 => {
+                    // The result takes the left operand's value before the right one is read.
+                    let read_late = position == 2 && !instruction.is_commutative();
+                    let real = self.read(instruction, register, size, point + u32::from(read_late));
+                    reads |= real;
+                    still_needed |= if read_late { real } else { 0 };
+                }
+                Operand::Memory(memory, _) => {
+                    for register in memory.base.into_iter().chain(memory.index) {
+                        reads |= self.read(instruction, register, 0, point);
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.found.taken[point as usize + 1] = self.real | writes | still_needed;
+        self.real = self.real & !writes | reads;
+        self.found.taken[point as usize] = self.real;
+    }
+
+    /// This and `read` return the register as a set if it is real.
+    fn write(
+        &mut self,
+        instruction: &Instruction,
+        register: Reg,
+        size: u8,
+        point: u32,
+    ) -> Registers {
+        let Some(index) = register.virtual_index() else { return register.bit() };
+        let found = self.live.iter().rposition(|&(it, _)| it == index);
+        let last = found.map_or(point, |position| self.live.swap_remove(position).1);
+        let life = self.mention(instruction, index, size);
+        life.ranges.push((point, last));
+        life.computed |= instruction.form == Form::Combine;
+        0
+    }
+
+    fn read(&mut self, instruction: &Instruction, register: Reg, size: u8, last: u32) -> Registers {
+        let Some(index) = register.virtual_index() else { return register.bit() };
+        make_live(&mut self.live, index, last);
+        self.mention(instruction, index, size);
+        0
+    }
+
+    fn mention(&mut self, instruction: &Instruction, index: usize, size: u8) -> &mut Life {
+        let life = &mut self.found.lives[index];
+        if !std::mem::replace(&mut life.met, true) {
+            self.found.order.push(index);
+        }
+        life.mentions += u32::from(instruction.makes_code());
+        life.used_as_byte |= size == 1;
+        life.operated_on |= instruction.form != Form::Move;
+        life.meets_xmm0 |= instruction.operands[..2].iter().any(|it| it.register() == Some(XMM0));
+        life
+    }
+}
+
+fn make_live(live: &mut Vec<(usize, u32)>, register: usize, last: u32) {
+    if !live.iter().rev().any(|&(it, _)| it == register) {
+        live.push((register, last));
+    }
+}

@@ -1,0 +1,225 @@
+//! Turns a function's tree into instructions, in the order in which gcc evaluates things.
+//!
+//! Like gcc's gimplifier, it gives each intermediate result a register of its own, but leaves a
+//! plain local variable in its slot until the operation that needs it.
+
+mod assembly;
+mod assign;
+mod bit_field;
+mod builtin;
+mod bytes;
+mod call;
+mod condition;
+mod convert;
+mod expression;
+mod float;
+mod initializer;
+mod integer;
+mod locals;
+mod pair;
+mod parameters;
+mod place;
+mod reciprocal;
+mod statement;
+mod switch;
+mod value;
+mod x87;
+
+use asm::Label;
+use iced_x86::Mnemonic;
+use program::types::{Signature, Types};
+use rustc_hash::FxHashMap;
+
+use super::abi::{self, Plan};
+use super::body::{Body, SlotId, Virtual};
+use super::code::{Condition, Form, Instruction, Note, Operand};
+use super::register::Reg;
+use crate::backend::Output;
+use crate::tree::{Function, GlobalId, LabelId, Unit};
+
+/// What lowering needs to know of the rest of the unit.
+pub struct Context {
+    pub canary: bool,
+    /// What each function already compiled expects the stack to be aligned to.
+    pub alignments: FxHashMap<GlobalId, u32>,
+    /// Whether `printf`, `puts` and `putchar` are all the library's.
+    standard_output: bool,
+}
+
+impl Context {
+    pub fn new(unit: &Unit, canary: bool) -> Context {
+        let functions = unit.functions.iter().map(|function| unit.global(function.global));
+        let mut defined = functions.chain(unit.globals.iter().filter(|it| it.data.is_some()));
+        let standard_output =
+            !defined.any(|it| matches!(&*it.symbol, "printf" | "puts" | "putchar"));
+        Context { canary, alignments: FxHashMap::default(), standard_output }
+    }
+}
+
+struct Lowering<'a, 'unit> {
+    output: &'a mut Output<'unit>,
+    context: &'a Context,
+    unit: &'unit Unit,
+    types: &'unit Types,
+    function: &'unit Function,
+    signature: &'unit Signature,
+    /// How this function is called.
+    plan: Plan,
+    word: u8,
+    body: Body,
+
+    position: u32,
+    /// Where the statement starts, until its first instruction is made.
+    statement_start: Option<u32>,
+    scope: usize,
+    exit: Label,
+    jumps: statement::Jumps,
+    scratch: locals::Scratch,
+    /// How many values wait on the x87 stack for an operation further out.
+    x87_waiting: u32,
+
+    return_pointer: Option<SlotId>,
+    register_save_area: Option<SlotId>,
+    canary: Option<SlotId>,
+}
+
+pub fn lower<'unit>(
+    output: &mut Output<'unit>,
+    function: &'unit Function,
+    context: &Context,
+) -> Body {
+    let unit = output.unit;
+    let types = &unit.types;
+    let signature = types.signature(unit.global(function.global).ty).expect("a function's type");
+    let parameters = function.locals[..function.parameter_count].iter();
+    let passed = parameters.map(|local| parameters::passed_type(types, signature, local.ty));
+    let word = unit.target.word() as u8;
+    let mut lowering = Lowering {
+        exit: output.builder.label(),
+        output,
+        context,
+        unit,
+        types,
+        function,
+        signature,
+        plan: abi::plan(types, signature, passed),
+        word,
+        body: Body::new(word),
+        position: function.body.open.start,
+        statement_start: None,
+        scope: 0,
+        jumps: statement::Jumps::default(),
+        scratch: locals::Scratch::default(),
+        x87_waiting: 0,
+        return_pointer: None,
+        register_save_area: None,
+        canary: None,
+    };
+    lowering.declare_locals();
+    lowering.receive_parameters();
+    lowering.block(&function.body, None);
+    lowering.leave_function();
+    lowering.body
+}
+
+impl Lowering<'_, '_> {
+    fn op(&mut self, form: Form, mnemonic: Mnemonic, operands: &[Operand]) -> &mut Instruction {
+        let mut instruction = Instruction::new(form, mnemonic, operands);
+        instruction.position = self.position;
+        if instruction.makes_code()
+            && let Some(start) = self.statement_start.take()
+        {
+            (instruction.position, instruction.starts_statement) = (start, true);
+        }
+        let index = self.body.code.len();
+        self.body.code.push(instruction);
+        &mut self.body.code[index]
+    }
+
+    /// For the forms that choose their own instruction, or have none.
+    fn pseudo(&mut self, form: Form, operands: &[Operand]) -> &mut Instruction {
+        self.op(form, Mnemonic::INVALID, operands)
+    }
+
+    fn mov(&mut self, to: Operand, from: Operand) -> &mut Instruction {
+        self.pseudo(Form::Move, &[to, from])
+    }
+
+    fn modify(&mut self, mnemonic: Mnemonic, operands: &[Operand]) -> &mut Instruction {
+        self.op(Form::Modify, mnemonic, operands)
+    }
+
+    fn read(&mut self, mnemonic: Mnemonic, operands: &[Operand]) -> &mut Instruction {
+        self.op(Form::Read, mnemonic, operands)
+    }
+
+    /// An instruction that makes a new integer from one operand.
+    fn define(&mut self, mnemonic: Mnemonic, size: u8, from: Operand) -> Reg {
+        let result = self.general();
+        self.op(Form::Define, mnemonic, &[result.sized(size), from]);
+        result
+    }
+
+    fn combine(&mut self, mnemonic: Mnemonic, size: u8, left: Reg, right: Operand) -> Reg {
+        let result = self.general();
+        self.op(Form::Combine, mnemonic, &[result.sized(size), left.sized(size), right]);
+        result
+    }
+
+    /// A new integer register that holds the operand.
+    fn copy_of(&mut self, size: u8, from: Operand) -> Reg {
+        let result = self.general();
+        self.mov(result.sized(size), from);
+        result
+    }
+
+    fn last(&mut self) -> &mut Instruction {
+        let index = self.body.code.len() - 1;
+        &mut self.body.code[index]
+    }
+
+    fn note(&mut self, note: Note, operand: Operand) {
+        self.pseudo(Form::Note(note), &[operand]);
+    }
+
+    fn general(&mut self) -> Reg {
+        self.body.add_virtual(Virtual::General)
+    }
+
+    /// The low and high halves of a new double word.
+    fn pair(&mut self) -> (Reg, Reg) {
+        (self.body.add_virtual(Virtual::PairLow), self.body.add_virtual(Virtual::PairHigh))
+    }
+
+    /// gcc fills some temporaries piece by piece, and so takes them to be in use from the start of
+    /// the function. That decides which registers the function saves, and thereby its frame.
+    fn reserve_since_entry(&mut self, words: u64) {
+        let registers = match words {
+            1 => vec![self.body.add_virtual(Virtual::Lasting)],
+            _ => <[Reg; 2]>::from(self.pair()).to_vec(),
+        };
+        for register in registers {
+            self.pseudo(Form::Keep, &[register.sized(self.word)]);
+        }
+    }
+
+    fn label(&mut self) -> Label {
+        self.output.builder.label()
+    }
+
+    fn source_label(&mut self, label: LabelId) -> Label {
+        self.output.label(self.function.global, label)
+    }
+
+    fn bind(&mut self, label: Label) {
+        self.pseudo(Form::Label(label), &[]);
+    }
+
+    fn jump(&mut self, label: Label) -> &mut Instruction {
+        self.pseudo(Form::Jump(label), &[])
+    }
+
+    fn jump_if(&mut self, condition: Condition, label: Label) {
+        self.pseudo(Form::Branch(condition, label), &[]);
+    }
+}
