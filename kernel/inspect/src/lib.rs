@@ -7,3 +7,4 @@ mod options;
 pub mod wording;
 
 pub use options::{Detail, Limits};
+pub mod narration;
