@@ -1,0 +1,80 @@
+//! Characters that web pages, word processors and Chinese keyboards put in place of C's.
+
+use super::{Token, tokenize_at};
+use crate::context::Context;
+
+/// No-break, ideographic and zero-width spaces are taken as spaces.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+pub fn is_letter(character: char) -> bool {
+    let is_mark_or_emoji = matches!(character, '\u{300}'..='\u{dff}' | '\u{10000}'..);
+    (character.is_alphanumeric() || is_mark_or_emoji) && lookalike(character).is_none()
+}
+
+/// What the character is called, and the one that was meant.
+fn lookalike(character: char) -> Option<(&'static str, char)> {
+    Some(match character {
+        '“' | '”' | '„' | '″' => ("a curly quote", '"'),
+        '‘' | '’' | '′' | '´' => ("a curly quote", '\''),
+        '；' => ("a full-width semicolon", ';'),
+        '，' => ("a full-width comma", ','),
+        '：' => ("a full-width colon", ':'),
+        '（' => ("a full-width parenthesis", '('),
+        '）' => ("a full-width parenthesis", ')'),
+        '！'..='～' => ("a full-width character", char::from((character as u32 - 0xfee0) as u8)),
+        '。' => ("an ideographic full stop", '.'),
+        '、' => ("an ideographic comma", ','),
+        '【' => ("a Chinese bracket", '['),
+        '】' => ("a Chinese bracket", ']'),
+        '《' => ("a Chinese angle bracket", '<'),
+        '》' => ("a Chinese angle bracket", '>'),
+        '‐'..='―' | '−' => ("a typographic dash", '-'),
+        '×' | '∗' => ("a multiplication sign", '*'),
+        '÷' => ("a division sign", '/'),
+        '\u{37e}' => ("a Greek question mark", ';'),
+        _ => return None,
+    })
+}
+
+fn meant(character: char) -> char {
+    lookalike(character).map_or(character, |(_, plain)| plain)
+}
+
+/// Text in curly quotes is one stray token, so that it makes one error.
+pub fn stray_length(text: &str) -> usize {
+    let mut line = text.char_indices().take_while(|&(_, character)| character != '\n');
+    let Some((_, first)) = line.next() else { return 1 };
+    let is_quote = matches!(meant(first), '"' | '\'');
+    let close = is_quote.then(|| line.take(500).find(|&(_, other)| meant(other) == meant(first)));
+    close.flatten().map_or(first.len_utf8(), |(at, last)| at + last.len_utf8())
+}
+
+/// Reports a stray token, and returns the tokens that were probably meant.
+pub fn explain_stray(context: &mut Context, token: Token) -> Vec<Token> {
+    let text = context.text(token.name).clone();
+    let first = text.chars().next().unwrap_or(' ');
+    let at = token.extent;
+    if let Some((description, plain)) = lookalike(first) {
+        context.error(at, format!("`{first}` (U+{:04X}) is {description}", first as u32));
+        context.help(format!("C needs the plain `{plain}`: type it again with an English keyboard"));
+        return tokenize_at(context, &text.chars().map(meant).collect::<String>(), at);
+    }
+    if let Some(quote) = text.chars().find(|character| matches!(character, '"' | '\'')) {
+        let what = if quote == '"' { "string" } else { "character constant" };
+        context.error(at, format!("this {what} has no closing `{quote}` on its line"));
+        if let Some(curly) = text.chars().find(|&other| other != quote && meant(other) == quote) {
+            context.help(format!("`{curly}` is a curly quote: C needs the plain `{quote}`"));
+        }
+    } else if first == char::REPLACEMENT_CHARACTER {
+        context.error(at, "these bytes are not UTF-8 text");
+        context.help("outside comments, the file must be saved as UTF-8");
+    } else if first.is_ascii_graphic() {
+        context.error(at, format!("stray `{first}` in the program"));
+    } else {
+        let shown = first.escape_debug();
+        context.error(at, format!("`{shown}` (U+{:04X}) cannot be used in C code", first as u32));
+    }
+    vec![token]
+}
