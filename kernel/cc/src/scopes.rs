@@ -39,12 +39,6 @@ impl<K: Copy + Eq + Hash, V: Copy> Scopes<K, V> {
         }
     }
 
-    pub fn leave_to(&mut self, depth: usize) {
-        while self.depth() > depth {
-            self.leave();
-        }
-    }
-
     pub fn bind(&mut self, key: K, value: V) {
         let old = self.visible.insert(key, (value, self.depth()));
         if self.depth() > 0 {

@@ -23,7 +23,7 @@ impl Extent {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     /// Each source after the number of its first byte.
     entries: Vec<(u32, Arc<Source>)>,

@@ -39,7 +39,8 @@ impl Checker<'_> {
         let argument = attribute.arguments.first();
         match (text.trim_matches('_'), argument.map(|it| &it.kind)) {
             (name @ ("aligned" | "Alignas"), _) => {
-                let align = argument.map_or(Ok(16), |it| self.integer_constant(it, "an alignment"))?;
+                let align =
+                    argument.map_or(Ok(16), |it| self.integer_constant(it, "an alignment"))?;
                 if !(0..=MAX_ALIGNMENT).contains(&align) || align.count_ones() > 1 {
                     return self.fail(at, "an alignment must be a power of two, up to 2^28");
                 }
@@ -53,7 +54,9 @@ impl Checker<'_> {
             ("destructor", _) => found.destructor = true,
             ("alias", Some(ExprKind::String(name))) => found.alias = Some(self.string_text(name)),
             ("stdcall", _) if self.target == Target::I386 => found.convention = Convention::Stdcall,
-            ("fastcall", _) if self.target == Target::I386 => found.convention = Convention::Fastcall,
+            ("fastcall", _) if self.target == Target::I386 => {
+                found.convention = Convention::Fastcall
+            }
             ("mode", Some(&ExprKind::Name(mode))) => {
                 found.mode = Some(match self.text(mode).trim_matches('_') {
                     "QI" | "byte" => 1,
@@ -61,10 +64,16 @@ impl Checker<'_> {
                     "SI" => 4,
                     "DI" => 8,
                     "word" | "pointer" => self.target.word(),
-                    other => return self.fail(at, format!("Stackbook does not support the mode `{other}`")),
+                    other => {
+                        return self
+                            .fail(at, format!("Stackbook does not support the mode `{other}`"));
+                    }
                 });
             }
-            (name @ ("cleanup" | "vector_size" | "naked" | "scalar_storage_order" | "ms_struct"), _) => {
+            (
+                name @ ("cleanup" | "vector_size" | "naked" | "scalar_storage_order" | "ms_struct"),
+                _,
+            ) => {
                 return self.fail(at, format!("Stackbook does not support the `{name}` attribute"));
             }
             _ => {}

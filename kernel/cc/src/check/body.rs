@@ -41,7 +41,13 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new_local(&mut self, name: Arc<str>, ty: TypeId, kind: LocalKind, at: Extent) -> LocalId {
+    pub fn new_local(
+        &mut self,
+        name: Arc<str>,
+        ty: TypeId,
+        kind: LocalKind,
+        at: Extent,
+    ) -> LocalId {
         let id = LocalId(self.locals.len() as u32);
         self.locals.push(Local {
             name,
@@ -76,7 +82,8 @@ impl Body {
 
     /// Ends the innermost block.
     pub fn take_block(&mut self, open: Extent, close: Extent) -> Block {
-        let (locals, statements) = (mem::take(&mut self.block_locals), mem::take(&mut self.statements));
+        let (locals, statements) =
+            (mem::take(&mut self.block_locals), mem::take(&mut self.statements));
         Block { locals, statements, open, close }
     }
 }
@@ -104,11 +111,16 @@ impl Checker<'_> {
     pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let Body { calls, grows_stack, reachable, .. } = self.body;
         let value = check(self);
-        (self.body.calls, self.body.grows_stack, self.body.reachable) = (calls, grows_stack, reachable);
+        (self.body.calls, self.body.grows_stack, self.body.reachable) =
+            (calls, grows_stack, reachable);
         value
     }
 
-    pub(super) fn wanting_constant<T>(&mut self, wanted: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn wanting_constant<T>(
+        &mut self,
+        wanted: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = mem::replace(&mut self.body.wants_constant, wanted);
         let value = check(self);
         self.body.wants_constant = outer;

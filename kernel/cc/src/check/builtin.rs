@@ -12,6 +12,7 @@ use crate::tree::*;
 use crate::{float, library};
 
 /// Each after `__builtin_`, with its least number of arguments.
+#[rustfmt::skip]
 const BUILTINS: &[(&str, usize)] = &[
     ("va_start", 2), ("va_end", 1), ("va_copy", 2), ("alloca", 1), ("expect", 2), ("constant_p", 1),
     ("choose_expr", 3), ("classify_type", 1), ("trap", 0), ("unreachable", 0), ("frame_address", 1),
@@ -20,19 +21,35 @@ const BUILTINS: &[(&str, usize)] = &[
 
 /// What `__has_builtin` and `__has_attribute` give.
 pub fn has_feature(name: &str) -> bool {
-    let is_honoured = ["aligned", "packed", "noreturn", "weak", "constructor", "destructor", "unused", "fallthrough"];
+    let is_honoured = [
+        "aligned",
+        "packed",
+        "noreturn",
+        "weak",
+        "constructor",
+        "destructor",
+        "unused",
+        "fallthrough",
+    ];
     match name.strip_prefix("__builtin_") {
         Some(plain) => {
             BUILTINS.iter().any(|(known, _)| *known == plain)
                 || crate::lex::Kind::keyword(name).is_some()
-                || [name, plain].iter().any(|it| library::entries(it, Target::X86_64).next().is_some())
+                || [name, plain]
+                    .iter()
+                    .any(|it| library::entries(it, Target::X86_64).next().is_some())
         }
         None => is_honoured.contains(&name.trim_matches('_')),
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn builtin(&mut self, name: Identifier, arguments: &[syntax::Expr], extent: Extent) -> Option<Outcome<Expr>> {
+    pub(super) fn builtin(
+        &mut self,
+        name: Identifier,
+        arguments: &[syntax::Expr],
+        extent: Extent,
+    ) -> Option<Outcome<Expr>> {
         let text = self.context.text(name.name);
         let key = (Space::Ordinary, name.name);
         let is_alloca = &**text == "alloca" && !self.defines(key) && self.blocks.get(key).is_none();
@@ -40,18 +57,28 @@ impl Checker<'_> {
         let &(plain, count) = BUILTINS.iter().find(|(known, _)| *known == plain)?;
         Some(match arguments.len() == count {
             true => self.builtin_call(plain, arguments, extent),
-            false => self.fail(extent, format!("`{plain}` takes {}", crate::count(count, "argument"))),
+            false => {
+                self.fail(extent, format!("`{plain}` takes {}", crate::count(count, "argument")))
+            }
         })
     }
 
-    fn builtin_call(&mut self, name: &str, arguments: &[syntax::Expr], extent: Extent) -> Outcome<Expr> {
+    fn builtin_call(
+        &mut self,
+        name: &str,
+        arguments: &[syntax::Expr],
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let builtin = |builtin, ty| Expr { kind: ExprKind::Builtin(builtin), ty, extent };
         Ok(match name {
-            "va_start" => builtin(Builtin::VaStart(self.va_start(arguments, extent)?.into()), TypeId::VOID),
+            "va_start" => {
+                builtin(Builtin::VaStart(self.va_start(arguments, extent)?.into()), TypeId::VOID)
+            }
             "va_end" => self.va_list(&arguments[0])?.inside(ExprKind::Convert, TypeId::VOID),
             "va_copy" => {
                 let (to, from) = (self.va_list(&arguments[0])?, self.va_list(&arguments[1])?);
-                Expr::assign(self.deref(to)?, self.deref(from)?).inside(ExprKind::Convert, TypeId::VOID)
+                Expr::assign(self.deref(to)?, self.deref(from)?)
+                    .inside(ExprKind::Convert, TypeId::VOID)
             }
             "alloca" => {
                 let size = self.operand(&arguments[0])?;
@@ -79,15 +106,22 @@ impl Checker<'_> {
                 Expr::integer(self.type_class(ty), TypeId::INT, extent)
             }
             "frame_address" | "return_address" => {
-                let Ok(level @ ..1000) = u32::try_from(self.integer_constant(&arguments[0], "a frame's level")?) else {
+                let Ok(level @ ..1000) =
+                    u32::try_from(self.integer_constant(&arguments[0], "a frame's level")?)
+                else {
                     return self.fail(extent, "a frame's level must be from 0 to 999");
                 };
-                let kind = if name == "frame_address" { Builtin::FrameAddress } else { Builtin::ReturnAddress };
+                let kind = if name == "frame_address" {
+                    Builtin::FrameAddress
+                } else {
+                    Builtin::ReturnAddress
+                };
                 builtin(kind(level), TypeId::VOID_POINTER)
             }
             "infl" | "nanl" => {
                 let bits = if name == "infl" { f32::INFINITY.to_bits() } else { 0x7fc0_0000 };
-                let kind = ExprKind::Float(float::convert(bits.into(), Float::Float, Float::LongDouble));
+                let kind =
+                    ExprKind::Float(float::convert(bits.into(), Float::Float, Float::LongDouble));
                 Expr { kind, ty: TypeId::LONG_DOUBLE, extent }
             }
             _ => {
@@ -102,7 +136,9 @@ impl Checker<'_> {
         match self.types.get(ty) {
             Type::Pointer(_) => 5,
             Type::Float(_) => 8,
-            Type::Record(_) => 12 + i64::from(self.types.record(ty).is_some_and(|it| it.kind.keyword() == "union")),
+            Type::Record(_) => {
+                12 + i64::from(self.types.record(ty).is_some_and(|it| it.kind.keyword() == "union"))
+            }
             _ => 1,
         }
     }
@@ -110,7 +146,10 @@ impl Checker<'_> {
     fn va_start(&mut self, arguments: &[syntax::Expr], at: Extent) -> Outcome<Expr> {
         let function = self.body.owner.map_or(TypeId::ERROR, |id| self.global(id).ty);
         if !self.types.signature(function).is_some_and(|signature| signature.variadic) {
-            return self.fail(at, "`va_start` can only be used in a function whose parameters end with `...`");
+            return self.fail(
+                at,
+                "`va_start` can only be used in a function whose parameters end with `...`",
+            );
         }
         self.unevaluated(|it| it.expression(&arguments[1]))?;
         self.va_list(&arguments[0])
@@ -118,7 +157,11 @@ impl Checker<'_> {
 
     /// A pointer to the list.
     fn va_list(&mut self, written: &syntax::Expr) -> Outcome<Expr> {
-        let list = if self.target == Target::X86_64 { self.operand(written) } else { self.address_of_written(written) }?;
+        let list = if self.target == Target::X86_64 {
+            self.operand(written)
+        } else {
+            self.address_of_written(written)
+        }?;
         let suits = self.types.pointee(list.ty).is_some_and(|it| match self.types.record(it) {
             Some(record) => record.tag.as_deref() == Some("__va_list_tag"),
             None => self.target != Target::X86_64 && self.types.pointee(it) == Some(TypeId::CHAR),
@@ -135,7 +178,10 @@ impl Checker<'_> {
         }
         let passed = self.types.argument_promoted(ty);
         if self.types.size(passed) != self.types.size(ty) {
-            self.context.warn(at, format!("{} is passed through `...` as {}", self.show(ty), self.show(passed)));
+            self.context.warn(
+                at,
+                format!("{} is passed through `...` as {}", self.show(ty), self.show(passed)),
+            );
             self.context.help("give that type to `va_arg`: under gcc this aborts");
         }
         let value = list.inside(|it| ExprKind::Builtin(Builtin::VaArg(it)), passed);

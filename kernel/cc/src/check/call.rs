@@ -10,7 +10,12 @@ use crate::sources::Extent;
 use crate::tree::*;
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, callee: &syntax::Expr, written: &[syntax::Expr], extent: Extent) -> Outcome<Expr> {
+    pub(super) fn call(
+        &mut self,
+        callee: &syntax::Expr,
+        written: &[syntax::Expr],
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let function = match callee.kind {
             syntax::ExprKind::Name(name) => {
                 let name = Identifier { name, extent: callee.extent };
@@ -18,20 +23,32 @@ impl Checker<'_> {
                     return result;
                 }
                 match self.look_up((Space::Ordinary, name.name)) {
-                    None if !callee.parenthesized => self.undeclared_function(name).and_then(|it| self.value(it)),
+                    None if !callee.parenthesized => {
+                        self.undeclared_function(name).and_then(|it| self.value(it))
+                    }
                     _ => self.operand(callee),
                 }
             }
             _ => self.operand(callee),
         };
         let arguments: Vec<_> = written.iter().map(|argument| self.operand(argument)).collect();
-        let (function, arguments) = (function?, arguments.into_iter().collect::<Outcome<Vec<_>>>()?);
-        let Some(signature) = self.types.pointee(function.ty).and_then(|it| self.types.signature(it)).cloned() else {
+        let (function, arguments) =
+            (function?, arguments.into_iter().collect::<Outcome<Vec<_>>>()?);
+        let Some(signature) =
+            self.types.pointee(function.ty).and_then(|it| self.types.signature(it)).cloned()
+        else {
             let (subject, ty) = (self.mention(callee.extent), self.show(function.ty));
-            return self.fail(callee.extent, format!("{subject} is not a function: it has type {ty}"));
+            return self
+                .fail(callee.extent, format!("{subject} is not a function: it has type {ty}"));
         };
         let named = match &function.kind {
-            ExprKind::AddressOf(place) => if let ExprKind::Global(id) = place.kind { Some(id) } else { None },
+            ExprKind::AddressOf(place) => {
+                if let ExprKind::Global(id) = place.kind {
+                    Some(id)
+                } else {
+                    None
+                }
+            }
             _ => None,
         };
         self.check_count(&signature, arguments.len(), callee.extent, named)?;
@@ -40,23 +57,41 @@ impl Checker<'_> {
             self.body.reachable &= !self.facts(id).noreturn;
         }
         let converted = arguments.into_iter().enumerate().map(|(index, value)| {
-            self.argument(value, signature.parameters.get(index).copied(), Purpose::Argument(index + 1, callee.extent))
+            self.argument(
+                value,
+                signature.parameters.get(index).copied(),
+                Purpose::Argument(index + 1, callee.extent),
+            )
         });
         let arguments = converted.collect::<Outcome<_>>()?;
         if !self.types.is_void(signature.result) {
             self.require_complete(signature.result, extent)?;
         }
         self.body.calls = true;
-        Ok(Expr { kind: ExprKind::Call { callee: function.into(), arguments }, ty: signature.result, extent })
+        Ok(Expr {
+            kind: ExprKind::Call { callee: function.into(), arguments },
+            ty: signature.result,
+            extent,
+        })
     }
 
-    fn check_count(&mut self, signature: &Signature, given: usize, at: Extent, named: Option<GlobalId>) -> Outcome<()> {
+    fn check_count(
+        &mut self,
+        signature: &Signature,
+        given: usize,
+        at: Extent,
+        named: Option<GlobalId>,
+    ) -> Outcome<()> {
         let wanted = signature.parameters.len();
         if !signature.prototyped || given == wanted || signature.variadic && given > wanted {
             return Ok(());
         }
         let least = if signature.variadic { "at least " } else { "" };
-        let message = format!("{} takes {least}{}, not {given}", self.mention(at), crate::count(wanted, "argument"));
+        let message = format!(
+            "{} takes {least}{}, not {given}",
+            self.mention(at),
+            crate::count(wanted, "argument")
+        );
         let reported = self.context.error(at, message);
         if let Some(declared) = named.map(|id| self.global(id).extent) {
             self.context.related(declared, "it is declared here");
@@ -64,8 +99,14 @@ impl Checker<'_> {
         Err(reported)
     }
 
-    fn argument(&mut self, value: Expr, parameter: Option<TypeId>, purpose: Purpose) -> Outcome<Expr> {
-        let ty = parameter.unwrap_or_else(|| self.types.argument_promoted(self.promoted_type(&value)));
+    fn argument(
+        &mut self,
+        value: Expr,
+        parameter: Option<TypeId>,
+        purpose: Purpose,
+    ) -> Outcome<Expr> {
+        let ty =
+            parameter.unwrap_or_else(|| self.types.argument_promoted(self.promoted_type(&value)));
         self.convert_for(purpose, value, ty)
     }
 
@@ -106,7 +147,10 @@ impl Checker<'_> {
         }
         let text = self.text(name.name);
         if !self.surroundings.definitions.is_some_and(|it| it.is_assembly(&text)) || is_own {
-            self.context.warn(name.extent, format!("`{text}` is not declared, so it is assumed to return `int`"));
+            self.context.warn(
+                name.extent,
+                format!("`{text}` is not declared, so it is assumed to return `int`"),
+            );
             if is_own {
                 self.context.help("it is defined further down: put a prototype above this call");
             } else {

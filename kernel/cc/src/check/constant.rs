@@ -18,7 +18,8 @@ impl Checker<'_> {
         if value.as_integer().is_some() && self.types.is_integer(value.ty) {
             return Ok(value);
         }
-        let reported = self.context.error(value.extent, format!("{what} must be an integer constant"));
+        let reported =
+            self.context.error(value.extent, format!("{what} must be an integer constant"));
         if self.read_constant(&value).is_some() {
             self.context.help("a `const` variable is not one in C: use `#define` or `enum`");
         }
@@ -35,7 +36,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn wrapped(&self, value: i64, ty: TypeId, extent: Extent) -> Expr {
-        Expr::integer(self.holder(ty).map_or(value, |kind| kind.wrap(value, self.target)), ty, extent)
+        Expr::integer(
+            self.holder(ty).map_or(value, |kind| kind.wrap(value, self.target)),
+            ty,
+            extent,
+        )
     }
 
     pub(super) fn exact(&self, value: &Expr) -> Option<i128> {
@@ -60,7 +65,9 @@ impl Checker<'_> {
         let kind = match (&value.kind, self.types.get(to)) {
             (_, Type::Void) => return None,
             (_, Type::Integer(Integer::Bool)) => ExprKind::Integer(self.truth(value)?.into()),
-            (&ExprKind::Integer(_), Type::Float(kind)) => ExprKind::Float(float::from_integer(self.exact(value)?, kind)),
+            (&ExprKind::Integer(_), Type::Float(kind)) => {
+                ExprKind::Float(float::from_integer(self.exact(value)?, kind))
+            }
             // gcc widens a pointer as if it were signed.
             (&ExprKind::Integer(address), _) if self.types.is_pointer(value.ty) => {
                 let signed = self.wrapped(address, self.types.ptrdiff_t(), extent).as_integer()?;
@@ -71,9 +78,12 @@ impl Checker<'_> {
                 ExprKind::Float(float::convert(bits, self.types.float(value.ty)?, kind))
             }
             (&ExprKind::Float(bits), _) => {
-                let (whole, kind) = (float::to_integer(bits, self.types.float(value.ty)?), self.holder(to)?);
+                let (whole, kind) =
+                    (float::to_integer(bits, self.types.float(value.ty)?), self.holder(to)?);
                 let limit = 1 << (8 * kind.size(self.target) - u64::from(kind.is_signed()));
-                ExprKind::Integer(whole.clamp(if kind.is_signed() { -limit } else { 0 }, limit - 1) as i64)
+                ExprKind::Integer(
+                    whole.clamp(if kind.is_signed() { -limit } else { 0 }, limit - 1) as i64
+                )
             }
             _ => return None,
         };
@@ -83,21 +93,34 @@ impl Checker<'_> {
     pub(super) fn fold_unary(&self, op: UnaryOp, value: &Expr) -> Option<Expr> {
         let Expr { ty, extent, .. } = *value;
         match (op, &value.kind) {
-            (UnaryOp::Negate, &ExprKind::Float(bits)) => {
-                Some(Expr { kind: ExprKind::Float(float::negate(bits, self.types.float(ty)?)), ty, extent })
+            (UnaryOp::Negate, &ExprKind::Float(bits)) => Some(Expr {
+                kind: ExprKind::Float(float::negate(bits, self.types.float(ty)?)),
+                ty,
+                extent,
+            }),
+            (UnaryOp::Negate, ExprKind::Integer(number)) => {
+                Some(self.wrapped(number.wrapping_neg(), ty, extent))
             }
-            (UnaryOp::Negate, ExprKind::Integer(number)) => Some(self.wrapped(number.wrapping_neg(), ty, extent)),
-            (UnaryOp::Complement, ExprKind::Integer(number)) => Some(self.wrapped(!number, ty, extent)),
+            (UnaryOp::Complement, ExprKind::Integer(number)) => {
+                Some(self.wrapped(!number, ty, extent))
+            }
             _ => None,
         }
     }
 
-    pub(super) fn fold_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, extent: Extent) -> Option<Expr> {
+    pub(super) fn fold_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        extent: Extent,
+    ) -> Option<Expr> {
         let ty = left.ty;
         if let (&ExprKind::Float(a), &ExprKind::Float(b)) = (&left.kind, &right.kind) {
             let kind = self.types.float(ty)?;
             // The CPU's own NaN has the other sign, so gcc leaves one to it when it can.
-            let bits = float::combine(op, a, b, kind).filter(|&it| self.body.wants_constant || !float::is_nan(it, kind))?;
+            let bits = float::combine(op, a, b, kind)
+                .filter(|&it| self.body.wants_constant || !float::is_nan(it, kind))?;
             return Some(Expr { kind: ExprKind::Float(bits), ty, extent });
         }
         if op == BinaryOp::Subtract && self.body.wants_constant && left.as_integer().is_none() {
@@ -105,16 +128,28 @@ impl Checker<'_> {
         }
         let exact = fold::combine(op, self.exact(left)?, self.exact(right)?)?;
         let result = self.wrapped(exact as i64, ty, extent);
-        if self.types.is_signed(ty) && op != BinaryOp::ShiftLeft && self.exact(&result) != Some(exact) {
+        if self.types.is_signed(ty)
+            && op != BinaryOp::ShiftLeft
+            && self.exact(&result) != Some(exact)
+        {
             self.context.warn(extent, format!("this overflows {}", self.show(ty)));
         }
         Some(result)
     }
 
-    pub(super) fn fold_comparison(&self, comparison: Comparison, left: &Expr, right: &Expr) -> Option<bool> {
+    pub(super) fn fold_comparison(
+        &self,
+        comparison: Comparison,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<bool> {
         let order = match (&left.kind, &right.kind) {
-            (&ExprKind::Float(a), &ExprKind::Float(b)) => float::compare(a, b, self.types.float(left.ty)?),
-            (ExprKind::Integer(_), ExprKind::Integer(_)) => Some(self.exact(left)?.cmp(&self.exact(right)?)),
+            (&ExprKind::Float(a), &ExprKind::Float(b)) => {
+                float::compare(a, b, self.types.float(left.ty)?)
+            }
+            (ExprKind::Integer(_), ExprKind::Integer(_)) => {
+                Some(self.exact(left)?.cmp(&self.exact(right)?))
+            }
             _ if !self.body.wants_constant => return None,
             _ => match (self.constant_address(left)?, self.constant_address(right)?) {
                 ((a, x), (b, y)) if a == b => Some(x.cmp(&y)),
@@ -141,12 +176,18 @@ impl Checker<'_> {
         match &value.kind {
             ExprKind::Integer(number) => Some((None, *number)),
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.constant_place(place),
-            ExprKind::LabelAddress(label) => Some((Some(AddressBase::Label(self.body.owner?, *label)), 0)),
-            ExprKind::Convert(inner) if self.holder(value.ty)?.size(self.target) == self.target.word() => {
+            ExprKind::LabelAddress(label) => {
+                Some((Some(AddressBase::Label(self.body.owner?, *label)), 0))
+            }
+            ExprKind::Convert(inner)
+                if self.holder(value.ty)?.size(self.target) == self.target.word() =>
+            {
                 self.constant_address(inner)
             }
             ExprKind::Offset { pointer, bytes, subtract } => moved(pointer, bytes, *subtract),
-            ExprKind::Binary(BinaryOp::Add, a, b) => moved(a, b, false).or_else(|| moved(b, a, false)),
+            ExprKind::Binary(BinaryOp::Add, a, b) => {
+                moved(a, b, false).or_else(|| moved(b, a, false))
+            }
             ExprKind::Binary(BinaryOp::Subtract, a, b) => moved(a, b, true),
             _ => None,
         }
@@ -157,7 +198,9 @@ impl Checker<'_> {
             ExprKind::Global(id) => return Some((Some(AddressBase::Global(*id)), 0)),
             ExprKind::Deref(pointer) => return self.constant_address(pointer),
             ExprKind::Member { record, offset, .. } => (record, *offset as i64),
-            ExprKind::Index { array, index, stride } => (array, index.as_integer()?.wrapping_mul(stride.as_integer()?)),
+            ExprKind::Index { array, index, stride } => {
+                (array, index.as_integer()?.wrapping_mul(stride.as_integer()?))
+            }
             _ => return None,
         };
         self.constant_place(outer).map(|(base, start)| (base, start.wrapping_add(offset)))
@@ -179,7 +222,8 @@ impl Checker<'_> {
         if let Some(value) = known {
             return Some(value.kind.clone());
         }
-        let (data, start) = self.constant_data(place).filter(|(data, _)| data.addresses.is_empty())?;
+        let (data, start) =
+            self.constant_data(place).filter(|(data, _)| data.addresses.is_empty())?;
         let size = self.types.size(place.ty) as usize;
         if !self.types.is_arithmetic(place.ty) || place.bit_field().is_some() {
             return None;
@@ -194,9 +238,12 @@ impl Checker<'_> {
 
     /// The data of the literal or `const` global that a place lies in, and its offset there.
     pub(super) fn constant_data(&self, place: &Expr) -> Option<(&Data, u64)> {
-        let (Some(AddressBase::Global(id)), offset @ 0..) = self.constant_place(place)? else { return None };
+        let (Some(AddressBase::Global(id)), offset @ 0..) = self.constant_place(place)? else {
+            return None;
+        };
         let global = &self.globals[id.0 as usize];
-        let never_changes = global.name.is_empty() || global.ty.is_const() && !global.ty.is_volatile();
+        let never_changes =
+            global.name.is_empty() || global.ty.is_const() && !global.ty.is_volatile();
         let data = global.data.as_ref().filter(|_| never_changes)?;
         (offset as u64 + self.types.size(place.ty) <= data.size).then_some((data, offset as u64))
     }

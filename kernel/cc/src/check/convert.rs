@@ -53,7 +53,10 @@ impl Checker<'_> {
         if self.types.is_scalar(value.ty) {
             return Ok(value);
         }
-        self.fail(value.extent, format!("a condition must be a number or a pointer, not {}", self.show(value.ty)))
+        self.fail(
+            value.extent,
+            format!("a condition must be a number or a pointer, not {}", self.show(value.ty)),
+        )
     }
 
     pub(super) fn promoted_type(&self, value: &Expr) -> TypeId {
@@ -84,11 +87,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_null_constant(&self, value: &Expr) -> bool {
-        let suits = self.types.is_integer(value.ty) || self.types.get(value.ty) == Type::Pointer(TypeId::VOID);
+        let suits = self.types.is_integer(value.ty)
+            || self.types.get(value.ty) == Type::Pointer(TypeId::VOID);
         suits && value.as_integer() == Some(0)
     }
 
-    pub(super) fn convert_for(&mut self, purpose: Purpose, value: Expr, to: TypeId) -> Outcome<Expr> {
+    pub(super) fn convert_for(
+        &mut self,
+        purpose: Purpose,
+        value: Expr,
+        to: TypeId,
+    ) -> Outcome<Expr> {
         let (from, at) = (value.ty, value.extent);
         let types = &self.types;
         match (types.get(from), types.get(to)) {
@@ -101,24 +110,36 @@ impl Checker<'_> {
             (Type::Pointer(_), Type::Integer(Integer::Bool)) => {}
             (Type::Pointer(source), Type::Pointer(target)) => {
                 let is_generic = types.is_void(source) || types.is_void(target);
-                let differ_in_sign = types.integer(source).zip(types.integer(target)).is_some_and(|(a, b)| a.unsigned() == b.unsigned());
+                let differ_in_sign = types
+                    .integer(source)
+                    .zip(types.integer(target))
+                    .is_some_and(|(a, b)| a.unsigned() == b.unsigned());
                 if !is_generic && !differ_in_sign && !types.compatible_unqualified(source, target) {
                     let message = self.mismatch(purpose, from, to);
                     self.context.warn(at, message);
                     self.suggest_indirection(&value, to);
                 } else if !target.qualifiers().contains(source.qualifiers()) {
-                    let lost = source.qualifiers().without(target.qualifiers()).words().next().unwrap_or("const");
-                    let message = format!("{}, so `{lost}` is lost", self.mismatch(purpose, from, to));
+                    let lost = source
+                        .qualifiers()
+                        .without(target.qualifiers())
+                        .words()
+                        .next()
+                        .unwrap_or("const");
+                    let message =
+                        format!("{}, so `{lost}` is lost", self.mismatch(purpose, from, to));
                     self.context.warn(at, message);
                 }
             }
             (_, Type::Pointer(_)) if self.is_null_constant(&value) => {}
-            (Type::Integer(_) | Type::Enum(_), Type::Pointer(_)) | (Type::Pointer(_), Type::Integer(_)) => {
+            (Type::Integer(_) | Type::Enum(_), Type::Pointer(_))
+            | (Type::Pointer(_), Type::Integer(_)) => {
                 let message = self.mismatch(purpose, from, to);
                 self.context.warn(at, message);
                 self.suggest_indirection(&value, to);
             }
-            _ if types.is_arithmetic(from) && types.is_arithmetic(to) => self.warn_of_lost_constant(&value, to),
+            _ if types.is_arithmetic(from) && types.is_arithmetic(to) => {
+                self.warn_of_lost_constant(&value, to)
+            }
             _ => {
                 let message = self.mismatch(purpose, from, to);
                 self.context.error(at, message);
@@ -135,7 +156,10 @@ impl Checker<'_> {
             Purpose::Initialize => format!("this initializes {to} with {from}"),
             Purpose::Return => format!("this returns {from} from a function that returns {to}"),
             Purpose::Argument(position, callee) => {
-                format!("argument {position} of {} should be {to}, but this is {from}", self.mention(callee))
+                format!(
+                    "argument {position} of {} should be {to}, but this is {from}",
+                    self.mention(callee)
+                )
             }
         }
     }
@@ -148,12 +172,17 @@ impl Checker<'_> {
             "a single character goes in single quotes".to_owned()
         } else if text.starts_with('\'') && is(self.types.pointee(wanted), TypeId::CHAR) {
             "a string goes in double quotes".to_owned()
-        } else if text.len() > 40 || !text.starts_with(|first: char| first.is_alphabetic() || matches!(first, '&' | '_')) {
+        } else if text.len() > 40
+            || !text.starts_with(|first: char| first.is_alphabetic() || matches!(first, '&' | '_'))
+        {
             return Reported;
         } else if is(self.types.pointee(wanted), value.ty) && !text.starts_with('&') {
             format!("did you mean its address, `&{text}`?")
         } else if is(self.types.pointee(value.ty), wanted) {
-            format!("did you mean `{}`?", text.strip_prefix('&').map_or(format!("*{text}"), str::to_owned))
+            format!(
+                "did you mean `{}`?",
+                text.strip_prefix('&').map_or(format!("*{text}"), str::to_owned)
+            )
         } else {
             return Reported;
         };
@@ -161,11 +190,19 @@ impl Checker<'_> {
     }
 
     fn warn_of_lost_constant(&mut self, value: &Expr, to: TypeId) {
-        let (Some(before), Some(kind)) = (self.exact(value), self.types.integer(to)) else { return };
+        let (Some(before), Some(kind)) = (self.exact(value), self.types.integer(to)) else {
+            return;
+        };
         let bits = 8 * kind.size(self.target);
-        if kind != Integer::Bool && !(-1 << (bits - 1)..1 << bits).contains(&before) && kind.is_signed() | (before > 0) {
+        if kind != Integer::Bool
+            && !(-1 << (bits - 1)..1 << bits).contains(&before)
+            && kind.is_signed() | (before > 0)
+        {
             let after = crate::fold::exact(kind.wrap(before as i64, self.target), kind);
-            self.context.warn(value.extent, format!("{before} does not fit in {}, and becomes {after}", self.show(to)));
+            self.context.warn(
+                value.extent,
+                format!("{before} does not fit in {}, and becomes {after}", self.show(to)),
+            );
         }
     }
 
@@ -174,8 +211,12 @@ impl Checker<'_> {
         match (types.get(from), types.get(to)) {
             (_, Type::Void) => {}
             (Type::Record(a), Type::Record(b)) if a == b => {}
-            (Type::Float(_), Type::Pointer(_)) | (Type::Pointer(_), Type::Float(_)) => return self.bad_cast(from, to, extent),
-            _ if types.is_scalar(from) && types.is_scalar(to) => self.require_complete(to, extent)?,
+            (Type::Float(_), Type::Pointer(_)) | (Type::Pointer(_), Type::Float(_)) => {
+                return self.bad_cast(from, to, extent);
+            }
+            _ if types.is_scalar(from) && types.is_scalar(to) => {
+                self.require_complete(to, extent)?
+            }
             _ => return self.cast_to_union(value, to, extent),
         }
         // The cast ends a bit-field's claim to be promoted as a narrow type.
@@ -187,7 +228,9 @@ impl Checker<'_> {
 
     fn cast_to_union(&mut self, value: Expr, to: TypeId, extent: Extent) -> Outcome<Expr> {
         let union = self.types.record(to).filter(|record| record.kind == RecordKind::Union);
-        if !union.is_some_and(|it| it.members.iter().any(|it| self.types.compatible_unqualified(it.ty, value.ty))) {
+        if !union.is_some_and(|it| {
+            it.members.iter().any(|it| self.types.compatible_unqualified(it.ty, value.ty))
+        }) {
             return self.bad_cast(value.ty, to, extent);
         }
         let part = Part { offset: 0, value: PartValue::Value(value) };

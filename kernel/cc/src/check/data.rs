@@ -12,11 +12,17 @@ const MAX_INITIALIZED_SIZE: u128 = 64 << 20;
 
 impl Checker<'_> {
     /// The inner `Err` is a value that is not constant.
-    pub(super) fn data(&mut self, ty: TypeId, initializer: &Initializer, at: Extent) -> Outcome<Result<Data, Extent>> {
+    pub(super) fn data(
+        &mut self,
+        ty: TypeId,
+        initializer: &Initializer,
+        at: Extent,
+    ) -> Outcome<Result<Data, Extent>> {
         if let Initializer::Parts(parts) = initializer
             && parts.iter().any(|part| self.covered(part).end > MAX_INITIALIZED_SIZE * 8)
         {
-            return self.fail(at, "an initializer can give values to only the first 64 MiB of a variable");
+            return self
+                .fail(at, "an initializer can give values to only the first 64 MiB of a variable");
         }
         let mut data = Data { size: self.initialized_size(ty, initializer), ..Data::default() };
         let written = self.write_initializer(&mut data, 0, initializer);
@@ -27,17 +33,30 @@ impl Checker<'_> {
         Ok(written.map(|()| data))
     }
 
-    fn write_initializer(&self, data: &mut Data, start: u64, initializer: &Initializer) -> Result<(), Extent> {
+    fn write_initializer(
+        &self,
+        data: &mut Data,
+        start: u64,
+        initializer: &Initializer,
+    ) -> Result<(), Extent> {
         let parts = match initializer {
-            Initializer::Value(value) => return self.write_value(data, start, value).ok_or(value.extent),
+            Initializer::Value(value) => {
+                return self.write_value(data, start, value).ok_or(value.extent);
+            }
             Initializer::Parts(parts) => parts,
         };
         for Part { offset, value } in parts {
             let offset = start + offset;
             match value {
-                PartValue::Value(value) => self.write_value(data, offset, value).ok_or(value.extent)?,
-                PartValue::Bits(bits, value) => write_bits(data, offset, *bits, value.as_integer().ok_or(value.extent)?),
-                PartValue::Bytes(bytes) => room(data, offset, bytes.len() as u64).copy_from_slice(bytes),
+                PartValue::Value(value) => {
+                    self.write_value(data, offset, value).ok_or(value.extent)?
+                }
+                PartValue::Bits(bits, value) => {
+                    write_bits(data, offset, *bits, value.as_integer().ok_or(value.extent)?)
+                }
+                PartValue::Bytes(bytes) => {
+                    room(data, offset, bytes.len() as u64).copy_from_slice(bytes)
+                }
             }
         }
         Ok(())
@@ -47,13 +66,16 @@ impl Checker<'_> {
         let size = self.types.size(value.ty);
         let bits = match &value.kind {
             ExprKind::Float(bits) => *bits,
-            ExprKind::CompoundLiteral(_, inner) => return self.write_initializer(data, offset, inner).ok(),
+            ExprKind::CompoundLiteral(_, inner) => {
+                return self.write_initializer(data, offset, inner).ok();
+            }
             _ if self.types.record(value.ty).is_some() => {
                 let (source, start) = self.constant_data(value)?;
                 let bytes = source.bytes.get(start as usize..).unwrap_or_default();
                 let bytes = &bytes[..bytes.len().min(size as usize)];
                 room(data, offset, bytes.len() as u64).copy_from_slice(bytes);
-                let inside = source.addresses.iter().filter(|(at, _)| (start..start + size).contains(at));
+                let inside =
+                    source.addresses.iter().filter(|(at, _)| (start..start + size).contains(at));
                 data.addresses.extend(inside.map(|&(at, address)| (at - start + offset, address)));
                 return Some(());
             }
@@ -61,7 +83,8 @@ impl Checker<'_> {
                 (None, number) => number as u128,
                 (Some(base), addend) => {
                     room(data, offset, size).fill(0);
-                    let addend = self.wrapped(addend, self.types.ptrdiff_t(), value.extent).as_integer()?;
+                    let addend =
+                        self.wrapped(addend, self.types.ptrdiff_t(), value.extent).as_integer()?;
                     data.addresses.push((offset, Address { base, addend }));
                     return Some(());
                 }

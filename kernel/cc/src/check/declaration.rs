@@ -43,11 +43,21 @@ impl Checker<'_> {
                 continue;
             }
             let attributes = self.attributes(&declarator.attributes, shared.clone());
-            let declared = base.and_then(|base| self.derive(base, declarator, attributes.convention));
+            let declared =
+                base.and_then(|base| self.derive(base, declarator, attributes.convention));
             let outcome = declared.and_then(|ty| {
                 let (ty, initializer) = (self.with_mode(ty, &attributes), initializer.as_ref());
-                let extent = name.extent.to(initializer.map_or(declarator.extent, Initializer::extent));
-                self.declare(Declared { name, ty, specifiers, declarator, attributes, initializer, extent })
+                let extent =
+                    name.extent.to(initializer.map_or(declarator.extent, Initializer::extent));
+                self.declare(Declared {
+                    name,
+                    ty,
+                    specifiers,
+                    declarator,
+                    attributes,
+                    initializer,
+                    extent,
+                })
             });
             // So that its uses raise no more errors.
             if outcome.is_err() && self.in_this_scope(key).is_none() {
@@ -67,7 +77,9 @@ impl Checker<'_> {
         if declared.initializer.is_some() && (is_function || is_typedef) {
             return self.fail(name.extent, "only a variable can be given a value");
         }
-        if declared.attributes.has_alignas && (is_function || is_typedef || specifiers.storage == Some(Storage::Register)) {
+        if declared.attributes.has_alignas
+            && (is_function || is_typedef || specifiers.storage == Some(Storage::Register))
+        {
             return self.fail(name.extent, "`_Alignas` can only be given to a variable in memory");
         }
         self.check_alignas(ty, &declared.attributes, name.extent)?;
@@ -101,10 +113,13 @@ impl Checker<'_> {
             Some(old) => match old.entity {
                 Entity::Type(old) if self.same_type(old, ty) => Ok(()),
                 Entity::Type(old_type) => {
-                    let complaint = format!("already means {}", self.show(self.types.resolved(old_type)));
+                    let complaint =
+                        format!("already means {}", self.show(self.types.resolved(old_type)));
                     Err(self.redeclared(name, &complaint, old.extent))
                 }
-                _ => Err(self.redeclared(name, "is already declared as something else", old.extent)),
+                _ => {
+                    Err(self.redeclared(name, "is already declared as something else", old.extent))
+                }
             },
             None => {
                 let alias = self.types.alias(self.text(name.name), ty, declared.attributes.align);
@@ -145,15 +160,21 @@ impl Checker<'_> {
         self.bind_new(name, Entity::Local(id));
         if self.types.is_variable_length(ty) {
             if declared.initializer.is_some() {
-                self.context.error(name.extent, "an array whose length is not constant cannot have an initializer");
-                return Err(self.context.help("give it a constant length, or fill it with a loop or `memset`"));
+                self.context.error(
+                    name.extent,
+                    "an array whose length is not constant cannot have an initializer",
+                );
+                return Err(self
+                    .context
+                    .help("give it a constant length, or fill it with a loop or `memset`"));
             }
             let size = self.size_of(ty, extent)?;
             self.body.grows_stack = true;
             self.body.emit(tree::StatementKind::Allocate(id, size), extent);
             return Ok(());
         }
-        let initializer = declared.initializer.map(|written| self.initializer(ty, written)).transpose();
+        let initializer =
+            declared.initializer.map(|written| self.initializer(ty, written)).transpose();
         let initializer = initializer.inspect_err(|_| self.body.local(id).ty = TypeId::ERROR)?;
         if let Some((complete, initializer)) = &initializer {
             self.body.local(id).ty = *complete;

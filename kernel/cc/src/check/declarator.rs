@@ -36,10 +36,13 @@ impl Checker<'_> {
                 TypeId::INT
             }
             TypeSpecifier::Inferred => {
-                return self.fail(specifiers.extent, "`__auto_type` needs one variable with a value");
+                return self
+                    .fail(specifiers.extent, "`__auto_type` needs one variable with a value");
             }
             TypeSpecifier::Named(name) => match self.look_up((Space::Ordinary, name.name)) {
-                Some(Binding { entity: Entity::Type(TypeId::ERROR), .. }) => return Err(crate::context::Reported),
+                Some(Binding { entity: Entity::Type(TypeId::ERROR), .. }) => {
+                    return Err(crate::context::Reported);
+                }
                 Some(Binding { entity: Entity::Type(ty), .. }) => ty,
                 _ => return Err(self.unknown_type(*name)),
             },
@@ -51,7 +54,8 @@ impl Checker<'_> {
         while let Some(element) = self.types.element(innermost) {
             innermost = element;
         }
-        if specifiers.qualifiers.contains(Qualifiers::RESTRICT) && !self.types.is_pointer(innermost) {
+        if specifiers.qualifiers.contains(Qualifiers::RESTRICT) && !self.types.is_pointer(innermost)
+        {
             return self.fail(specifiers.extent, "only a pointer can be `restrict`");
         }
         Ok(self.types.qualified(ty, specifiers.qualifiers))
@@ -111,12 +115,17 @@ impl Checker<'_> {
                 Derivation::Array(suffix) => {
                     let is_marked = suffix.is_static || suffix.qualifiers != Qualifiers::NONE;
                     if is_marked && (index > 0 || !self.body.in_parameter) {
-                        return self.fail(at, "only a parameter can have `static` or a qualifier in `[]`");
+                        return self
+                            .fail(at, "only a parameter can have `static` or a qualifier in `[]`");
                     }
                     self.array(ty, suffix, at)?
                 }
                 Derivation::Function(parameters) => {
-                    let own = if first_function == Some(index) { convention } else { Convention::Default };
+                    let own = if first_function == Some(index) {
+                        convention
+                    } else {
+                        Convention::Default
+                    };
                     let signature;
                     (signature, nearest) = self.signature(ty, parameters, own, at)?;
                     self.types.function(signature)
@@ -157,7 +166,8 @@ impl Checker<'_> {
         let folds_const = self.at_file_scope() && self.takes_loose_declarations();
         let value = self.wanting_constant(folds_const, |checker| checker.operand(written))?;
         if !self.types.is_integer(value.ty) {
-            let message = format!("an array's length must be an integer, not {}", self.show(value.ty));
+            let message =
+                format!("an array's length must be an integer, not {}", self.show(value.ty));
             return self.fail(value.extent, message);
         }
         match value.as_integer() {
@@ -166,8 +176,11 @@ impl Checker<'_> {
             None => {}
         }
         if self.body.owner.is_none() && !self.body.in_prototype {
-            self.context.error(value.extent, "outside a function, an array's length must be a constant");
-            return Err(self.context.help("a `const` variable is not one in C: use `#define` or `enum`"));
+            self.context
+                .error(value.extent, "outside a function, an array's length must be a constant");
+            return Err(self
+                .context
+                .help("a `const` variable is not one in C: use `#define` or `enum`"));
         }
         let id = self.types.new_length(self.context.sources.text(value.extent).into());
         if !self.body.in_prototype {
@@ -195,9 +208,11 @@ impl Checker<'_> {
         }
         let (prototype, variadic, prototyped) = match parameters {
             Parameters::Names(_) => (Prototype::default(), false, false),
-            Parameters::Prototype { parameters, variadic } => {
-                (self.in_prototype(|checker| checker.prototype(parameters, *variadic))?, *variadic, true)
-            }
+            Parameters::Prototype { parameters, variadic } => (
+                self.in_prototype(|checker| checker.prototype(parameters, *variadic))?,
+                *variadic,
+                true,
+            ),
         };
         let parameters = prototype.types.iter().map(|(_, ty)| ty.unqualified()).collect();
         let convention = if variadic { Convention::Default } else { convention };
@@ -225,7 +240,8 @@ impl Checker<'_> {
             if is_plain && self.types.is_void(base) {
                 let is_bare = base.qualifiers() == Qualifiers::NONE && specifiers.storage.is_none();
                 if parameters.len() > 1 || variadic || !is_bare {
-                    return self.fail(specifiers.extent, "`void` must stand alone in a parameter list");
+                    return self
+                        .fail(specifiers.extent, "`void` must stand alone in a parameter list");
                 }
                 break;
             }
@@ -241,13 +257,22 @@ impl Checker<'_> {
     }
 
     /// Declares it in the prototype's scope, and returns its type.
-    pub(super) fn parameter(&mut self, base: TypeId, specifiers: &Specifiers, declarator: &Declarator) -> TypeId {
+    pub(super) fn parameter(
+        &mut self,
+        base: TypeId,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> TypeId {
         let attributes = self.attributes(&specifiers.attributes, Attributes::default());
         let attributes = self.attributes(&declarator.attributes, attributes);
         if specifiers.storage.is_some_and(|it| it != Storage::Register) || attributes.has_alignas {
-            self.context.error(declarator.at(), "a parameter can have no storage class but `register`, and no `_Alignas`");
+            self.context.error(
+                declarator.at(),
+                "a parameter can have no storage class but `register`, and no `_Alignas`",
+            );
         }
-        let ty = self.parameter_type(base, declarator, attributes.convention).unwrap_or(TypeId::ERROR);
+        let ty =
+            self.parameter_type(base, declarator, attributes.convention).unwrap_or(TypeId::ERROR);
         if let Some(name) = declarator.name {
             self.bind_new(name, Entity::Described(ty));
         }

@@ -20,7 +20,11 @@ impl Checker<'_> {
     }
 
     /// Checks the second even when the first is wrong.
-    pub(super) fn operands(&mut self, left: &syntax::Expr, right: &syntax::Expr) -> Outcome<(Expr, Expr)> {
+    pub(super) fn operands(
+        &mut self,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+    ) -> Outcome<(Expr, Expr)> {
         let (left, right) = (self.operand(left), self.operand(right));
         Ok((left?, right?))
     }
@@ -30,10 +34,16 @@ impl Checker<'_> {
         let extent = written.extent;
         let mut expr = match &written.kind {
             Written::Name(name) => self.name(*name, extent),
-            Written::Number(token) => Ok(match literal::number(self.context, *token, self.target)? {
-                Number::Integer(value, kind) => Expr::integer(value, TypeId::integer(kind), extent),
-                Number::Float(bits, kind) => Expr { kind: ExprKind::Float(bits), ty: TypeId::float(kind), extent },
-            }),
+            Written::Number(token) => {
+                Ok(match literal::number(self.context, *token, self.target)? {
+                    Number::Integer(value, kind) => {
+                        Expr::integer(value, TypeId::integer(kind), extent)
+                    }
+                    Number::Float(bits, kind) => {
+                        Expr { kind: ExprKind::Float(bits), ty: TypeId::float(kind), extent }
+                    }
+                })
+            }
             Written::Character(token) => literal::character(self.context, *token, self.target)
                 .map(|(value, kind)| Expr::integer(value, TypeId::integer(kind), extent)),
             Written::String(pieces) => {
@@ -48,11 +58,15 @@ impl Checker<'_> {
             Written::Step { op, place, postfix } => self.update(*op, place, None, *postfix, extent),
             Written::Infix(op, left, right) => self.infix(*op, left, right, extent),
             Written::Assign(None, place, value) => self.assignment(place, value),
-            Written::Assign(Some(op), place, value) => self.update(*op, place, Some(value), false, extent),
+            Written::Assign(Some(op), place, value) => {
+                self.update(*op, place, Some(value), false, extent)
+            }
             Written::Conditional(condition, then, otherwise) => {
                 self.conditional(condition, then.as_deref(), otherwise, extent)
             }
-            Written::Comma(first, second) => self.operands(first, second).map(|(a, b)| Expr::comma(a, b)),
+            Written::Comma(first, second) => {
+                self.operands(first, second).map(|(a, b)| Expr::comma(a, b))
+            }
             Written::Call(callee, arguments) => self.call(callee, arguments, extent),
             Written::Index(base, index) => self.index(base, index, extent),
             Written::Member { record, member, arrow } => self.member(record, *member, *arrow),
@@ -60,7 +74,9 @@ impl Checker<'_> {
                 let (ty, value) = (checker.type_name(name), checker.operand(operand));
                 checker.cast(value?, ty?, extent)
             }),
-            Written::CompoundLiteral(name, initializer) => self.compound_literal(name, initializer, extent),
+            Written::CompoundLiteral(name, initializer) => {
+                self.compound_literal(name, initializer, extent)
+            }
             Written::SizeOf(operand) => self.size_of_written(operand, extent),
             Written::AlignOf { operand, preferred } => self.align_of(operand, *preferred, extent),
             Written::Generic(control, associations) => self.generic(control, associations),
@@ -69,7 +85,11 @@ impl Checker<'_> {
             Written::OffsetOf(name, path) => self.offset_of(name, path, extent),
             Written::TypesCompatible(a, b) => {
                 let (a, b) = (self.type_name(a)?, self.type_name(b)?);
-                Ok(Expr::integer(self.types.compatible_unqualified(a, b).into(), TypeId::INT, extent))
+                Ok(Expr::integer(
+                    self.types.compatible_unqualified(a, b).into(),
+                    TypeId::INT,
+                    extent,
+                ))
             }
         }?;
         expr.extent = extent;
@@ -81,7 +101,9 @@ impl Checker<'_> {
             return self.predefined_name(name, extent);
         };
         match binding.entity {
-            Entity::Local(_) if !self.body.is_loose && self.blocks.get((Space::Ordinary, name)).is_none() => {
+            Entity::Local(_)
+                if !self.body.is_loose && self.blocks.get((Space::Ordinary, name)).is_none() =>
+            {
                 self.fail(extent, "a function cannot use a cell's array of variable length")
             }
             Entity::Local(id) => {
@@ -92,8 +114,12 @@ impl Checker<'_> {
             Entity::Global(id) => Ok(self.use_global(id, extent)),
             Entity::Constant(value, ty) => Ok(Expr::integer(value, ty, extent)),
             // Only its type will be used.
-            Entity::Described(ty) => Ok(Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, ty)),
-            Entity::Type(_) => self.fail(extent, format!("`{}` is a type, not a value", self.text(name))),
+            Entity::Described(ty) => {
+                Ok(Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, ty))
+            }
+            Entity::Type(_) => {
+                self.fail(extent, format!("`{}` is a type, not a value", self.text(name)))
+            }
         }
     }
 
@@ -105,12 +131,18 @@ impl Checker<'_> {
     fn predefined_name(&mut self, name: Name, extent: Extent) -> Outcome<Expr> {
         match &*self.text(name) {
             "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" => {
-                let function = self.body.owner.map(|id| self.global(id).name.clone()).unwrap_or_default();
-                let text = Text { units: function.bytes().map(u32::from).collect(), element: Integer::Char };
+                let function =
+                    self.body.owner.map(|id| self.global(id).name.clone()).unwrap_or_default();
+                let text = Text {
+                    units: function.bytes().map(u32::from).collect(),
+                    element: Integer::Char,
+                };
                 Ok(self.string_literal(&text, extent))
             }
             "nullptr" => Ok(Expr::integer(0, TypeId::VOID_POINTER, extent)),
-            word @ ("true" | "false") => Ok(Expr::integer((word == "true").into(), TypeId::INT, extent)),
+            word @ ("true" | "false") => {
+                Ok(Expr::integer((word == "true").into(), TypeId::INT, extent))
+            }
             _ => Err(self.undeclared(Identifier { name, extent })),
         }
     }
@@ -133,10 +165,12 @@ impl Checker<'_> {
 
     fn size_of_written(&mut self, operand: &TypeOrExpr, extent: Extent) -> Outcome<Expr> {
         if let TypeOrExpr::Expr(syntax::Expr { kind: Written::Name(name), .. }) = operand
-            && let Some(Entity::Local(id)) = self.blocks.get((Space::Ordinary, *name)).map(|it| it.entity)
+            && let Some(Entity::Local(id)) =
+                self.blocks.get((Space::Ordinary, *name)).map(|it| it.entity)
             && self.body.array_parameters.contains(&id)
         {
-            let message = format!("`{}` is a parameter, so this is the size of a pointer", self.text(*name));
+            let message =
+                format!("`{}` is a parameter, so this is the size of a pointer", self.text(*name));
             self.context.warn(extent, message);
             self.context.help("an array is passed as its address: pass its length too");
         }
@@ -157,10 +191,14 @@ impl Checker<'_> {
             Type::Void | Type::Function(_) => return Ok(Expr::integer(1, size_t, extent)),
             Type::Array(element, Length::Variable(id)) => match self.body.length_slots.get(&id) {
                 Some(&slot) => (element, Expr { kind: ExprKind::Local(slot), ty: size_t, extent }),
-                None if self.body.in_prototype => {
-                    (element, Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, size_t))
+                None if self.body.in_prototype => (
+                    element,
+                    Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, size_t),
+                ),
+                None => {
+                    return self
+                        .fail(extent, format!("the length of {} is not known here", self.show(ty)));
                 }
-                None => return self.fail(extent, format!("the length of {} is not known here", self.show(ty))),
             },
             Type::Array(element, Length::Fixed(count)) if self.types.is_variable_length(ty) => {
                 (element, Expr::integer(count as i64, size_t, extent))
@@ -185,19 +223,26 @@ impl Checker<'_> {
         let align = match operand {
             TypeOrExpr::Type(_) if preferred => natural,
             TypeOrExpr::Type(_) => self.types.align(ty),
-            TypeOrExpr::Expr(written) => match self.unevaluated(|it| it.expression(written))?.kind {
-                ExprKind::Local(id) => self.body.local(id).align.unwrap_or(natural),
-                ExprKind::Global(id) => self.global(id).align.max(natural),
-                ExprKind::Member { record, index, .. } => {
-                    self.types.record(record.ty).map_or(natural, |it| it.members[index].align)
+            TypeOrExpr::Expr(written) => {
+                match self.unevaluated(|it| it.expression(written))?.kind {
+                    ExprKind::Local(id) => self.body.local(id).align.unwrap_or(natural),
+                    ExprKind::Global(id) => self.global(id).align.max(natural),
+                    ExprKind::Member { record, index, .. } => {
+                        self.types.record(record.ty).map_or(natural, |it| it.members[index].align)
+                    }
+                    _ => natural,
                 }
-                _ => natural,
-            },
+            }
         };
         Ok(Expr::integer(align as i64, self.types.size_t(), extent))
     }
 
-    fn compound_literal(&mut self, name: &TypeName, written: &syntax::Initializer, extent: Extent) -> Outcome<Expr> {
+    fn compound_literal(
+        &mut self,
+        name: &TypeName,
+        written: &syntax::Initializer,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let ty = self.type_name(name)?;
         if self.types.is_variable_length(ty) {
             return self.fail(extent, "a compound literal cannot be an array of variable length");
@@ -218,29 +263,45 @@ impl Checker<'_> {
         Ok(self.local_literal(ty, initializer, extent))
     }
 
-    pub(super) fn local_literal(&mut self, ty: TypeId, initializer: Initializer, extent: Extent) -> Expr {
+    pub(super) fn local_literal(
+        &mut self,
+        ty: TypeId,
+        initializer: Initializer,
+        extent: Extent,
+    ) -> Expr {
         let id = self.body.new_local(Arc::default(), ty, LocalKind::CompoundLiteral, extent);
         Expr { kind: ExprKind::CompoundLiteral(id, initializer.into()), ty, extent }
     }
 
-    fn generic(&mut self, control: &syntax::Expr, associations: &[(Option<TypeName>, syntax::Expr)]) -> Outcome<Expr> {
+    fn generic(
+        &mut self,
+        control: &syntax::Expr,
+        associations: &[(Option<TypeName>, syntax::Expr)],
+    ) -> Outcome<Expr> {
         let wanted = self.unevaluated(|it| it.operand(control))?.ty;
         let mut types: Vec<Option<TypeId>> = Vec::new();
         for (name, value) in associations {
             let ty = name.as_ref().map(|it| self.type_name(it)).transpose()?;
             let at = name.as_ref().map_or(value.extent, |it| it.specifiers.extent);
             ty.map_or(Ok(()), |ty| self.require_complete(ty, at))?;
-            let repeats = |other: &Option<TypeId>| other.zip(ty).map_or(*other == ty, |(a, b)| self.types.compatible(a, b));
+            let repeats = |other: &Option<TypeId>| {
+                other.zip(ty).map_or(*other == ty, |(a, b)| self.types.compatible(a, b))
+            };
             if types.iter().any(repeats) {
                 return self.fail(at, "this `_Generic` has the same choice twice");
             }
             types.push(ty);
         }
-        let matching = types.iter().position(|ty| ty.is_some_and(|it| self.types.compatible(it, wanted)));
+        let matching =
+            types.iter().position(|ty| ty.is_some_and(|it| self.types.compatible(it, wanted)));
         let Some(chosen) = matching.or(types.iter().position(Option::is_none)) else {
-            return self.fail(control.extent, format!("this `_Generic` has no choice for {}", self.show(wanted)));
+            return self.fail(
+                control.extent,
+                format!("this `_Generic` has no choice for {}", self.show(wanted)),
+            );
         };
-        for (_, (_, other)) in associations.iter().enumerate().filter(|(index, _)| *index != chosen) {
+        for (_, (_, other)) in associations.iter().enumerate().filter(|(index, _)| *index != chosen)
+        {
             self.unevaluated(|it| it.expression(other))?;
         }
         self.expression(&associations[chosen].1)
@@ -253,7 +314,9 @@ impl Checker<'_> {
         let pending = mem::take(&mut self.body.pending_lengths);
         let (block, value) = self.in_block(written.open, written.close, |checker| {
             checker.body.jumps.add_barrier(written.open);
-            checker.wanting_constant(false, |checker| checker.statements_with_value(&written.statements))
+            checker.wanting_constant(false, |checker| {
+                checker.statements_with_value(&written.statements)
+            })
         });
         self.body.pending_lengths = pending;
         let value = value?;

@@ -25,10 +25,17 @@ fn family(name: &str) -> Option<(usize, bool)> {
 }
 
 impl Checker<'_> {
-    pub(super) fn check_format(&mut self, function: GlobalId, written: &[syntax::Expr], arguments: &[Expr]) {
+    pub(super) fn check_format(
+        &mut self,
+        function: GlobalId,
+        written: &[syntax::Expr],
+        arguments: &[Expr],
+    ) {
         let name = self.global(function).name.clone();
         let Some((position, scans)) = family(&name) else { return };
-        let Some(syntax::Expr { kind: syntax::ExprKind::String(pieces), extent, .. }) = written.get(position) else {
+        let Some(syntax::Expr { kind: syntax::ExprKind::String(pieces), extent, .. }) =
+            written.get(position)
+        else {
             return;
         };
         let key = (Space::Ordinary, self.context.intern(&name));
@@ -36,10 +43,15 @@ impl Checker<'_> {
         if self.defines(key) || format.contains('$') {
             return;
         }
-        let conversions = match self.conversions(format.split('\0').next().unwrap_or_default(), scans) {
+        let conversions = match self
+            .conversions(format.split('\0').next().unwrap_or_default(), scans)
+        {
             Ok(conversions) => conversions,
             Err(text) => {
-                self.context.warn(*extent, format!("`{}` is not a conversion that `{name}` knows", text.escape_debug()));
+                self.context.warn(
+                    *extent,
+                    format!("`{}` is not a conversion that `{name}` knows", text.escape_debug()),
+                );
                 self.context.help("a percent sign is written `%%`");
                 return;
             }
@@ -60,8 +72,12 @@ impl Checker<'_> {
         if self.suits_conversion(given, conversion.wanted) {
             return;
         }
-        let (wanted, subject, ty) = (self.show(conversion.wanted), self.mention(argument.extent), self.show(argument.ty));
-        self.context.warn(argument.extent, format!("`{}` needs {wanted}, but {subject} has type {ty}", conversion.text));
+        let (wanted, subject, ty) =
+            (self.show(conversion.wanted), self.mention(argument.extent), self.show(argument.ty));
+        self.context.warn(
+            argument.extent,
+            format!("`{}` needs {wanted}, but {subject} has type {ty}", conversion.text),
+        );
         let stored = self.types.pointee(argument.ty).filter(|_| scans).unwrap_or(argument.ty);
         if scans && !self.types.is_pointer(argument.ty) {
             let text = self.context.sources.text(argument.extent);
@@ -77,10 +93,16 @@ impl Checker<'_> {
     fn suits_conversion(&self, given: TypeId, wanted: TypeId) -> bool {
         match (self.types.get(given), self.types.get(wanted)) {
             (Type::Pointer(given), Type::Pointer(wanted)) => {
-                self.types.is_void(wanted) || self.types.is_void(given) || self.suits_conversion(given, wanted)
+                self.types.is_void(wanted)
+                    || self.types.is_void(given)
+                    || self.suits_conversion(given, wanted)
             }
             (given, wanted @ Type::Float(_)) => given == wanted,
-            _ => self.types.is_integer(given) && self.types.is_integer(wanted) && self.types.size(given) == self.types.size(wanted),
+            _ => {
+                self.types.is_integer(given)
+                    && self.types.is_integer(wanted)
+                    && self.types.size(given) == self.types.size(wanted)
+            }
         }
     }
 
@@ -90,11 +112,20 @@ impl Checker<'_> {
             Type::Float(Float::Double) if scans => "lf",
             Type::Float(Float::LongDouble) => "Lf",
             Type::Float(_) => "f",
-            Type::Pointer(to) if !scans && self.types.get(to) == Type::Integer(Integer::Char) => "s",
+            Type::Pointer(to) if !scans && self.types.get(to) == Type::Integer(Integer::Char) => {
+                "s"
+            }
             _ => match self.types.integer(ty)? {
                 Integer::Char => "c",
                 Integer::Short if scans => "hd",
-                Integer::Bool | Integer::SignedChar | Integer::UnsignedChar | Integer::UnsignedShort if scans => return None,
+                Integer::Bool
+                | Integer::SignedChar
+                | Integer::UnsignedChar
+                | Integer::UnsignedShort
+                    if scans =>
+                {
+                    return None;
+                }
                 Integer::UnsignedInt => "u",
                 Integer::Long => "ld",
                 Integer::UnsignedLong => "lu",
@@ -106,11 +137,17 @@ impl Checker<'_> {
     }
 
     /// The `Err` is a conversion that makes no sense.
-    fn conversions<'f>(&mut self, mut format: &'f str, scans: bool) -> Result<Vec<Conversion<'f>>, &'f str> {
+    fn conversions<'f>(
+        &mut self,
+        mut format: &'f str,
+        scans: bool,
+    ) -> Result<Vec<Conversion<'f>>, &'f str> {
         let mut conversions = Vec::new();
         while let Some(start) = format.find('%').map(|at| &format[at..]) {
-            let after_flags = start[1..].trim_start_matches(|it: char| it.is_ascii_digit() || "-+ #'.*".contains(it));
-            let after_length = after_flags.trim_start_matches(|it| "hlLqjzZt".contains(it) || scans && it == 'm');
+            let after_flags = start[1..]
+                .trim_start_matches(|it: char| it.is_ascii_digit() || "-+ #'.*".contains(it));
+            let after_length =
+                after_flags.trim_start_matches(|it| "hlLqjzZt".contains(it) || scans && it == 'm');
             let (flags, length) = (before(start, after_flags), before(after_flags, after_length));
             let letter = after_length.chars().next().ok_or(start)?;
             format = &after_length[letter.len_utf8()..];
@@ -122,8 +159,12 @@ impl Checker<'_> {
             if letter == '%' || letter == 'm' || scans && flags.contains('*') {
                 continue;
             }
-            conversions.extend(flags.matches('*').map(|text| Conversion { text, wanted: TypeId::INT }));
-            conversions.push(Conversion { text, wanted: self.converted_type(letter, length, scans).ok_or(text)? });
+            conversions
+                .extend(flags.matches('*').map(|text| Conversion { text, wanted: TypeId::INT }));
+            conversions.push(Conversion {
+                text,
+                wanted: self.converted_type(letter, length, scans).ok_or(text)?,
+            });
         }
         Ok(conversions)
     }
@@ -147,7 +188,9 @@ impl Checker<'_> {
                 _ => TypeId::LONG_DOUBLE,
             },
             ('c', _) if !scans => TypeId::INT,
-            ('c' | 's' | '[', "") if letter != '[' || scans => return Some(self.types.pointer_to(TypeId::CHAR)),
+            ('c' | 's' | '[', "") if letter != '[' || scans => {
+                return Some(self.types.pointer_to(TypeId::CHAR));
+            }
             ('c' | 's' | '[' | 'S', _) => return Some(TypeId::VOID_POINTER),
             ('p', _) => TypeId::VOID_POINTER,
             _ => return None,

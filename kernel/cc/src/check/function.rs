@@ -33,12 +33,16 @@ fn parameters(function: &syntax::Function) -> Vec<Parameter<'_>> {
     match function.declarator.parameters() {
         Some(Parameters::Prototype { parameters, .. }) => parameters
             .iter()
-            .map(|it| Parameter { name: it.declarator.name, declaration: Some((&it.specifiers, &it.declarator)) })
+            .map(|it| Parameter {
+                name: it.declarator.name,
+                declaration: Some((&it.specifiers, &it.declarator)),
+            })
             .collect(),
         Some(Parameters::Names(names)) => names
             .iter()
             .map(|&name| {
-                let is_it = |(_, it): &(_, &Declarator)| it.name.is_some_and(|it| it.name == name.name);
+                let is_it =
+                    |(_, it): &(_, &Declarator)| it.name.is_some_and(|it| it.name == name.name);
                 let mut all = function.declarations.iter().flat_map(|declaration| {
                     declaration.declarators.iter().map(|(it, _)| (&declaration.specifiers, it))
                 });
@@ -72,7 +76,15 @@ impl Checker<'_> {
         let attributes = self.attributes(&declarator.attributes, attributes);
         let (ty, mut prototype) = self.derive_function(base, declarator, attributes.convention)?;
         let (initializer, extent) = (None, declarator.extent);
-        let id = self.declare_linked(&Declared { name, ty, specifiers, declarator, attributes, initializer, extent })?;
+        let id = self.declare_linked(&Declared {
+            name,
+            ty,
+            specifiers,
+            declarator,
+            attributes,
+            initializer,
+            extent,
+        })?;
         let signature = self.types.signature(ty).ok_or(Reported)?.clone();
         if let Some(Parameters::Names(names)) = declarator.parameters() {
             prototype = self.in_prototype(|checker| checker.old_parameters(written, names));
@@ -92,7 +104,10 @@ impl Checker<'_> {
             for (declarator, initializer) in declarators {
                 let name = declarator.name.map(|it| it.name);
                 if initializer.is_some() || !names.iter().any(|it| Some(it.name) == name) {
-                    self.context.error(declarator.at(), "only parameters, with no values, can be declared here");
+                    self.context.error(
+                        declarator.at(),
+                        "only parameters, with no values, can be declared here",
+                    );
                 }
                 known.push((name, (base, self.parameter(base, specifiers, declarator))));
             }
@@ -104,7 +119,8 @@ impl Checker<'_> {
             }
             types.push(known.iter().find(|(it, _)| *it == Some(name.name)).map_or_else(
                 || {
-                    self.context.warn(name.extent, "this parameter has no type, so `int` is assumed");
+                    self.context
+                        .warn(name.extent, "this parameter has no type, so `int` is assumed");
                     (TypeId::INT, TypeId::INT)
                 },
                 |&(_, types)| types,
@@ -119,16 +135,29 @@ impl Checker<'_> {
             return true;
         };
         let suits = |(&own, &promised): (&TypeId, &TypeId)| {
-            [own, self.types.argument_promoted(own)].iter().any(|&it| self.types.compatible_unqualified(it, promised))
+            [own, self.types.argument_promoted(own)]
+                .iter()
+                .any(|&it| self.types.compatible_unqualified(it, promised))
         };
-        parameters.len() == signature.parameters.len() && parameters.iter().zip(&signature.parameters).all(suits)
+        parameters.len() == signature.parameters.len()
+            && parameters.iter().zip(&signature.parameters).all(suits)
     }
 
-    fn reconcile_old_definition(&mut self, id: GlobalId, own: TypeId, prototype: &Prototype, name: Identifier) -> Outcome<()> {
+    fn reconcile_old_definition(
+        &mut self,
+        id: GlobalId,
+        own: TypeId,
+        prototype: &Prototype,
+        name: Identifier,
+    ) -> Outcome<()> {
         let tree::Global { ty, extent, .. } = *self.global(id);
         let parameters: Vec<TypeId> = prototype.types.iter().map(|&(_, ty)| ty).collect();
         if !self.suits_prototype(&parameters, ty) {
-            return Err(self.redeclared(name, "has parameters that do not match its prototype", extent));
+            return Err(self.redeclared(
+                name,
+                "has parameters that do not match its prototype",
+                extent,
+            ));
         }
         // Arguments arrive promoted, unless a prototype says that one is a plain `float`.
         let promised = self.types.signature(ty).map_or(&[][..], |it| &it.parameters);
@@ -176,14 +205,17 @@ impl Checker<'_> {
         let parameters = parameters(written);
         let fallback = written.declarator.at();
         for (parameter, &(_, ty)) in parameters.iter().zip(&prototype.types) {
-            let (text, at) = parameter.name.map_or((Arc::default(), fallback), |it| (self.text(it.name), it.extent));
+            let (text, at) = parameter
+                .name
+                .map_or((Arc::default(), fallback), |it| (self.text(it.name), it.extent));
             let ty = self.require_complete(ty, at).map_or(TypeId::ERROR, |()| ty);
             let id = self.body.new_local(text, ty, LocalKind::Parameter, at);
             if let Some(name) = parameter.name {
                 self.bind(Space::Ordinary, name, Entity::Local(id));
             }
         }
-        for (index, (parameter, &(base, ty))) in parameters.iter().zip(&prototype.types).enumerate() {
+        for (index, (parameter, &(base, ty))) in parameters.iter().zip(&prototype.types).enumerate()
+        {
             let Some((specifiers, declarator)) = parameter.declaration else { continue };
             let id = LocalId(index as u32);
             self.body.local(id).is_register = specifiers.storage == Some(Storage::Register);
@@ -191,7 +223,13 @@ impl Checker<'_> {
             if let Some(Derivation::Array(suffix)) = declarator.derivations.first() {
                 self.body.array_parameters.push(id);
                 has_effects = suffix.length.as_ref().is_some_and(|it| {
-                    matches!(it.kind, ExprKind::Step { .. } | ExprKind::Assign(..) | ExprKind::Call(..) | ExprKind::Comma(..))
+                    matches!(
+                        it.kind,
+                        ExprKind::Step { .. }
+                            | ExprKind::Assign(..)
+                            | ExprKind::Call(..)
+                            | ExprKind::Comma(..)
+                    )
                 });
             }
             // The prototype computed no lengths, so such a type is read again in the body.
@@ -214,7 +252,10 @@ impl Checker<'_> {
             || self.types.is_void(result)
             || &*name == "main";
         if self.body.reachable && !is_exempt && self.context.error_count() == 0 {
-            self.context.warn(written.body.close, format!("`{name}` can get here without returning a value"));
+            self.context.warn(
+                written.body.close,
+                format!("`{name}` can get here without returning a value"),
+            );
             self.context.help(format!("it must return {} on every path", self.show(result)));
         }
     }

@@ -65,7 +65,12 @@ impl Checker<'_> {
     }
 
     /// A static local, or with an empty name a compound literal.
-    pub(super) fn numbered_global(&mut self, name: Arc<str>, ty: TypeId, extent: Extent) -> GlobalId {
+    pub(super) fn numbered_global(
+        &mut self,
+        name: Arc<str>,
+        ty: TypeId,
+        extent: Extent,
+    ) -> GlobalId {
         let stem = if name.is_empty() { "__compound_literal" } else { &name };
         let symbol = format!("{stem}.{}", self.unnamed_count).into();
         self.unnamed_count += 1;
@@ -82,7 +87,8 @@ impl Checker<'_> {
         let key = (text.bytes(self.target), ty);
         let id = self.literals.get(&key).copied().unwrap_or_else(|| {
             let id = self.new_global(Arc::default(), ty, extent);
-            let data = Data { size: key.0.len() as u64, bytes: key.0.clone(), addresses: Vec::new() };
+            let data =
+                Data { size: key.0.len() as u64, bytes: key.0.clone(), addresses: Vec::new() };
             let symbol = format!(".LC{}", self.literals.len()).into();
             let global = self.global(id);
             (global.symbol, global.kind, global.data) = (symbol, GlobalKind::Literal, Some(data));
@@ -107,14 +113,19 @@ impl Checker<'_> {
         let Declared { name, ty, specifiers, .. } = *declared;
         let is_function = self.types.signature(ty).is_some();
         let is_static = specifiers.storage == Some(Storage::Static);
-        if matches!(specifiers.storage, Some(Storage::Auto | Storage::Register)) && (is_function || !self.takes_loose_declarations()) {
+        if matches!(specifiers.storage, Some(Storage::Auto | Storage::Register))
+            && (is_function || !self.takes_loose_declarations())
+        {
             return self.fail(name.extent, "only a local variable can be `auto` or `register`");
         }
         if is_static && !self.at_file_scope() {
             return self.fail(name.extent, "a function declared inside a block cannot be `static`");
         }
         if self.types.is_variably_modified(ty) {
-            return self.fail(name.extent, "only a local variable can involve an array of variable length");
+            return self.fail(
+                name.extent,
+                "only a local variable can involve an array of variable length",
+            );
         }
         let key = (Space::Ordinary, name.name);
         if let Some(old) = self.in_this_scope(key)
@@ -132,7 +143,8 @@ impl Checker<'_> {
             self.warn_of_library_extension(name, ty);
         } else {
             self.redeclare(id, name, ty)?;
-            let (was_internal, old) = (self.global(id).linkage == Linkage::Internal, self.global(id).extent);
+            let (was_internal, old) =
+                (self.global(id).linkage == Linkage::Internal, self.global(id).extent);
             let is_mixed = matches!(self.origin, Origin::Remembered(_));
             if is_internal != was_internal && (is_internal || !inherits) && !is_mixed {
                 let complaint = "is `static` in one declaration and not in another";
@@ -146,7 +158,8 @@ impl Checker<'_> {
 
     fn apply_attributes(&mut self, id: GlobalId, declared: &Declared, is_internal: bool) {
         let Declared { specifiers, attributes, declarator, .. } = declared;
-        let written = (!declarator.assembly_name.is_empty()).then(|| self.string_text(&declarator.assembly_name));
+        let written = (!declarator.assembly_name.is_empty())
+            .then(|| self.string_text(&declarator.assembly_name));
         let is_outer = self.at_file_scope();
         let global = self.global(id);
         global.align = global.align.max(attributes.align.unwrap_or(1));
@@ -163,7 +176,8 @@ impl Checker<'_> {
         facts.constructor |= attributes.constructor;
         facts.destructor |= attributes.destructor;
         facts.inline |= specifiers.inline;
-        facts.wants_symbol |= is_outer && (!specifiers.inline || specifiers.storage == Some(Storage::Extern));
+        facts.wants_symbol |=
+            is_outer && (!specifiers.inline || specifiers.storage == Some(Storage::Extern));
     }
 
     fn redeclare(&mut self, id: GlobalId, name: Identifier, ty: TypeId) -> Outcome<()> {
@@ -176,13 +190,16 @@ impl Checker<'_> {
             self.context.warn(name.extent, message);
             self.context.related(extent, "it is called here, before it is declared");
             self.global(id).ty = ty;
-        } else if self.types.compatible(old, ty) && old_parameters.is_none_or(|it| self.suits_prototype(&it, ty)) {
+        } else if self.types.compatible(old, ty)
+            && old_parameters.is_none_or(|it| self.suits_prototype(&it, ty))
+        {
             self.global(id).ty = self.types.composite(old, ty);
         } else {
             let complaint = format!("is declared as {}, but was {}", self.show(ty), self.show(old));
             self.redeclared(name, &complaint, extent);
             if implicit {
-                self.context.help("it was called before it was declared: put a prototype above that call");
+                self.context
+                    .help("it was called before it was declared: put a prototype above that call");
             } else if self.facts(id).from_library {
                 self.context.help("the C library has this name: choose another");
             }
@@ -203,13 +220,15 @@ impl Checker<'_> {
     pub(super) fn global_variable(&mut self, declared: &Declared) -> Outcome<()> {
         let Declared { name, ty, specifiers, initializer, .. } = *declared;
         if initializer.is_some() && !self.at_file_scope() {
-            return self.fail(name.extent, "an `extern` variable in a block cannot be given a value");
+            return self
+                .fail(name.extent, "an `extern` variable in a block cannot be given a value");
         }
         if self.types.is_void(ty) && specifiers.storage != Some(Storage::Extern) {
             self.require_size(declared)?;
         }
         let id = self.declare_linked(declared)?;
-        let is_extern = specifiers.storage == Some(Storage::Extern) || declared.attributes.alias.is_some();
+        let is_extern =
+            specifiers.storage == Some(Storage::Extern) || declared.attributes.alias.is_some();
         if !is_extern && !self.facts(id).defined {
             self.global(id).extent = name.extent;
         }
@@ -241,9 +260,14 @@ impl Checker<'_> {
     }
 
     /// Returns what loose code must evaluate to give it a value that is not constant.
-    pub(super) fn initialize_global(&mut self, id: GlobalId, written: &syntax::Initializer) -> Outcome<Option<Expr>> {
+    pub(super) fn initialize_global(
+        &mut self,
+        id: GlobalId,
+        written: &syntax::Initializer,
+    ) -> Outcome<Option<Expr>> {
         let declared = self.global(id).ty;
-        let (ty, initializer) = self.wanting_constant(true, |it| it.initializer(declared, written))?;
+        let (ty, initializer) =
+            self.wanting_constant(true, |it| it.initializer(declared, written))?;
         self.global(id).ty = ty;
         self.facts(id).constant = self.constant_value(ty, &initializer);
         match self.data(ty, &initializer, written.extent())? {
@@ -257,7 +281,9 @@ impl Checker<'_> {
             Err(at) => {
                 let subject = self.mention(at);
                 self.context.error(at, format!("{subject} is not a constant"));
-                Err(self.context.help("a global or `static` variable gets its value before the program runs"))
+                Err(self
+                    .context
+                    .help("a global or `static` variable gets its value before the program runs"))
             }
         }
     }
@@ -276,7 +302,12 @@ impl Checker<'_> {
             let is_bodiless = global.kind == GlobalKind::Function && !facts.defined;
             if is_bodiless && global.linkage == Linkage::Internal {
                 global.linkage = Linkage::External;
-            } else if !is_bodiless && facts.inline && !facts.wants_symbol && global.linkage == Linkage::External && !self.surroundings.loose {
+            } else if !is_bodiless
+                && facts.inline
+                && !facts.wants_symbol
+                && global.linkage == Linkage::External
+                && !self.surroundings.loose
+            {
                 global.linkage = Linkage::Weak;
             }
             if facts.set_at_run_time {
@@ -287,7 +318,8 @@ impl Checker<'_> {
         let facts = &self.facts;
         self.functions.retain_mut(|function| {
             let facts = &facts[function.global.0 as usize];
-            (function.runs_before_main, function.runs_after_main) = (facts.constructor, facts.destructor);
+            (function.runs_before_main, function.runs_after_main) =
+                (facts.constructor, facts.destructor);
             facts.used || facts.wants_symbol
         });
     }

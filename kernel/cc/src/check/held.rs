@@ -16,16 +16,22 @@ use crate::tree::{GlobalId, GlobalKind, Linkage};
 impl Checker<'_> {
     /// Of a remembered variable, while its item is being checked.
     pub(super) fn is_held(&self, id: GlobalId) -> bool {
-        let (Some(held), Some(definitions)) = (self.surroundings.held, self.surroundings.definitions) else {
+        let (Some(held), Some(definitions)) =
+            (self.surroundings.held, self.surroundings.definitions)
+        else {
             return false;
         };
-        self.stamp(id, definitions).is_some_and(|stamp| held.has(&self.globals[id.0 as usize].name, stamp))
+        self.stamp(id, definitions)
+            .is_some_and(|stamp| held.has(&self.globals[id.0 as usize].name, stamp))
     }
 
     /// What a held variable started as no longer matters, unless it is a constant.
     pub(super) fn can_skip_initializer(&self, id: GlobalId) -> bool {
         let ty = self.globals[id.0 as usize].ty;
-        self.origin != Origin::Own && !ty.is_const() && self.types.is_complete(ty) && self.is_held(id)
+        self.origin != Origin::Own
+            && !ty.is_const()
+            && self.types.is_complete(ty)
+            && self.is_held(id)
     }
 
     /// Leaves what is held to the linker, and returns what is held once this unit is linked.
@@ -35,7 +41,8 @@ impl Checker<'_> {
         let mut dropped = FxHashSet::default();
         for id in (0..self.globals.len() as u32).map(GlobalId) {
             let facts = &self.facts[id.0 as usize];
-            let is_emitted = facts.has_storage || facts.defined && (facts.used || facts.wants_symbol);
+            let is_emitted =
+                facts.has_storage || facts.defined && (facts.used || facts.wants_symbol);
             let Some(stamp) = self.stamp(id, definitions).filter(|_| is_emitted) else { continue };
             let name = &self.globals[id.0 as usize].name;
             if held.has(name, stamp) {
@@ -57,7 +64,8 @@ impl Checker<'_> {
         let global = &self.globals[id.0 as usize];
         let remembered = definitions.find(super::Space::Ordinary, &global.name);
         let item = remembered.filter(|_| global.linkage != Linkage::Internal)?.item.id;
-        let mut stamp = Stamp { checker: self, hasher: FxHasher::default(), seen: FxHashSet::default() };
+        let mut stamp =
+            Stamp { checker: self, hasher: FxHasher::default(), seen: FxHashSet::default() };
         item.hash(&mut stamp.hasher);
         stamp.add_type(global.ty, global.kind == GlobalKind::Function);
         for &dependency in &self.facts[id.0 as usize].dependencies {
@@ -98,7 +106,8 @@ impl Stamp<'_> {
             }
             Type::Record(_) if self.seen.insert(kind) => {
                 for member in types.record(ty).into_iter().flat_map(|record| &record.members) {
-                    (&member.name, member.offset, member.bits.map(|it| (it.shift, it.width))).hash(&mut self.hasher);
+                    (&member.name, member.offset, member.bits.map(|it| (it.shift, it.width)))
+                        .hash(&mut self.hasher);
                     self.add_type(member.ty, through_pointers);
                 }
             }

@@ -33,22 +33,41 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     pub fn of_file(target: Target, included: Headers) -> Self {
-        Surroundings { target, included, ambient: Headers::FALLBACK, definitions: None, held: None, loose: false }
+        Surroundings {
+            target,
+            included,
+            ambient: Headers::FALLBACK,
+            definitions: None,
+            held: None,
+            loose: false,
+        }
     }
 
     /// What the parser should take a name for when the text has not declared it.
     pub fn word(&self, context: &Context, name: Name) -> Option<Word> {
         let text = context.text(name);
         let word = |is_type| if is_type { Word::Type } else { Word::Value };
-        let from = |headers| declaration(text, Space::Ordinary, headers, self.target).map(|it| word(it.class == Class::Typedef));
-        let remembered = || Some(word(self.definitions?.find(Space::Ordinary, text)?.role == Role::Typedef));
+        let from = |headers| {
+            declaration(text, Space::Ordinary, headers, self.target)
+                .map(|it| word(it.class == Class::Typedef))
+        };
+        let remembered =
+            || Some(word(self.definitions?.find(Space::Ordinary, text)?.role == Role::Typedef));
         from(self.included).or_else(remembered).or_else(|| from(self.ambient))
     }
 }
 
-fn declaration(name: &str, space: Space, headers: Headers, target: Target) -> Option<&'static Entry> {
-    library::entries(name, target)
-        .find(|entry| entry.class != Class::Macro && (entry.class == Class::Tag) == (space == Space::Tag) && headers.holds(entry))
+fn declaration(
+    name: &str,
+    space: Space,
+    headers: Headers,
+    target: Target,
+) -> Option<&'static Entry> {
+    library::entries(name, target).find(|entry| {
+        entry.class != Class::Macro
+            && (entry.class == Class::Tag) == (space == Space::Tag)
+            && headers.holds(entry)
+    })
 }
 
 #[derive(Default)]
@@ -85,22 +104,31 @@ impl Checker<'_> {
             return self.check_library_entry(key, Headers::ALL);
         }
         // A whole program gets the C library's function, whatever an earlier cell has called so.
-        if (!loose || self.defines(key)) && let Some(binding) = self.import_included(key) {
+        if (!loose || self.defines(key))
+            && let Some(binding) = self.import_included(key)
+        {
             return Some(binding);
         }
         if self.defines(key) {
             return None;
         }
         if self.remembered_item(key).is_some() {
-            let waits = key.0 == Space::Tag && self.origin != Origin::Own && self.remembers_record(key.1);
+            let waits =
+                key.0 == Space::Tag && self.origin != Origin::Own && self.remembers_record(key.1);
             return if waits { None } else { self.import_remembered(key) };
         }
-        self.import_library(key, if self.origin == Origin::Own { included | ambient } else { Headers::ALL })
+        self.import_library(
+            key,
+            if self.origin == Origin::Own { included | ambient } else { Headers::ALL },
+        )
     }
 
     fn remembers_record(&self, tag: Name) -> bool {
-        let found = self.surroundings.definitions.and_then(|it| it.find(Space::Tag, self.context.text(tag)));
-        found.is_some_and(|it| !it.item.has_enum)
+        let found = self
+            .surroundings
+            .definitions
+            .and_then(|it| it.find(Space::Tag, self.context.text(tag)));
+        found.is_some_and(|it| !it.item.has_enum(self.context.text(tag)))
     }
 
     /// From a header that the text includes. A name that is not standard C is left to a program
@@ -108,17 +136,20 @@ impl Checker<'_> {
     pub(super) fn import_included(&mut self, key: Key) -> Option<Binding> {
         let headers = self.surroundings.included;
         let entry = declaration(self.context.text(key.1), key.0, headers, self.target)?;
-        let is_left = entry.is_extension && self.own.contains_key(&key) || self.file_scope.contains_key(&key);
+        let is_left =
+            entry.is_extension && self.own.contains_key(&key) || self.file_scope.contains_key(&key);
         if self.origin != Origin::Own || is_left { None } else { self.import_library(key, headers) }
     }
 
     pub(super) fn warn_of_library_extension(&mut self, name: Identifier, ty: TypeId) {
         let key = (Space::Ordinary, name.name);
         if self.origin == Origin::Own
-            && let Some(Binding { entity: Entity::Described(other), extent }) = self.library_binding(key, self.surroundings.included)
+            && let Some(Binding { entity: Entity::Described(other), extent }) =
+                self.library_binding(key, self.surroundings.included)
             && !self.types.compatible(ty, other)
         {
-            self.context.warn(name.extent, format!("the C library also has a `{}`", self.text(name.name)));
+            self.context
+                .warn(name.extent, format!("the C library also has a `{}`", self.text(name.name)));
             self.context.related(extent, "it is declared here");
             self.context.help("yours is used, but gcc rejects this unless given `-std=c17`");
         }
@@ -133,16 +164,30 @@ impl Checker<'_> {
 
     /// A function of any header, and that header's name.
     pub(super) fn library_function(&mut self, name: Name) -> Option<(GlobalId, &'static str)> {
-        let entry = declaration(self.context.text(name), Space::Ordinary, Headers::ALL, self.target);
+        let entry =
+            declaration(self.context.text(name), Space::Ordinary, Headers::ALL, self.target);
         let header = entry.filter(|entry| entry.class == Class::Function)?.header_name();
         let binding = self.library_binding((Space::Ordinary, name), Headers::ALL)?;
-        if let Entity::Global(id) = self.with_symbol(name, binding).entity { Some((id, header)) } else { None }
+        if let Entity::Global(id) = self.with_symbol(name, binding).entity {
+            Some((id, header))
+        } else {
+            None
+        }
     }
 
     fn with_symbol(&mut self, name: Name, binding: Binding) -> Binding {
         let Entity::Described(ty) = binding.entity else { return binding };
         let id = self.external(name, ty, binding.extent);
-        let ends = ["exit", "_exit", "_Exit", "quick_exit", "abort", "longjmp", "_longjmp", "__assert_fail"];
+        let ends = [
+            "exit",
+            "_exit",
+            "_Exit",
+            "quick_exit",
+            "abort",
+            "longjmp",
+            "_longjmp",
+            "__assert_fail",
+        ];
         let noreturn = ends.contains(&&**self.context.text(name));
         let facts = self.facts(id);
         (facts.from_library, facts.noreturn) = (true, facts.noreturn || noreturn);
@@ -152,12 +197,17 @@ impl Checker<'_> {
     fn library_binding(&mut self, key: Key, headers: Headers) -> Option<Binding> {
         declaration(self.context.text(key.1), key.0, headers, self.target)?;
         self.apart(Origin::Library, |checker| {
-            checker.file_scope.get(&key).copied().or_else(|| checker.check_library_entry(key, headers))
+            checker
+                .file_scope
+                .get(&key)
+                .copied()
+                .or_else(|| checker.check_library_entry(key, headers))
         })
     }
 
     fn check_library_entry(&mut self, key: Key, headers: Headers) -> Option<Binding> {
-        let mut tokens = declaration(self.context.text(key.1), key.0, headers, self.target)?.tokens(self.context);
+        let mut tokens = declaration(self.context.text(key.1), key.0, headers, self.target)?
+            .tokens(self.context);
         for token in tokens.iter_mut().filter(|token| token.kind == Kind::Word) {
             token.kind = self.context.word_kind(token.name);
         }
@@ -205,10 +255,16 @@ impl Checker<'_> {
         let item = &self.surroundings.definitions?.find(key.0, self.context.text(key.1))?.item;
         if self.imports.done.insert(item.id) {
             let tokens = item.tokens(self.context, self.target);
-            let surroundings = Surroundings { included: Headers::BUILT_IN, ambient: Headers::ALL, ..self.surroundings };
+            let surroundings = Surroundings {
+                included: Headers::BUILT_IN,
+                ambient: Headers::ALL,
+                ..self.surroundings
+            };
             self.as_remembered(item.id, |checker| checker.check_tokens(tokens, surroundings));
         }
-        while self.origin == Origin::Own && let Some((_, tag)) = self.imports.deferred_tags.pop() {
+        while self.origin == Origin::Own
+            && let Some((_, tag)) = self.imports.deferred_tags.pop()
+        {
             self.as_remembered(item.id, |checker| checker.import_remembered((Space::Tag, tag)));
         }
         self.file_scope.get(&key).copied()
@@ -268,13 +324,17 @@ impl Checker<'_> {
         loop {
             for heading in mem::take(&mut self.imports.bodies) {
                 match heading.origin {
-                    Origin::Remembered(item) => self.as_remembered(item, |it| it.function_body(heading)),
+                    Origin::Remembered(item) => {
+                        self.as_remembered(item, |it| it.function_body(heading))
+                    }
                     origin => self.apart(origin, |it| it.function_body(heading)),
                 }
             }
-            unresolved.extend((next_global..self.globals.len()).map(|index| GlobalId(index as u32)));
+            unresolved
+                .extend((next_global..self.globals.len()).map(|index| GlobalId(index as u32)));
             next_global = self.globals.len();
-            let used: Vec<_> = unresolved.extract_if(.., |id| self.facts[id.0 as usize].used).collect();
+            let used: Vec<_> =
+                unresolved.extract_if(.., |id| self.facts[id.0 as usize].used).collect();
             for id in used {
                 self.import_definition(id);
             }

@@ -46,21 +46,35 @@ struct Plan {
 
 impl Checker<'_> {
     /// Also returns the type, which has a length if it was an array with none.
-    pub(super) fn initializer(&mut self, ty: TypeId, written: &syntax::Initializer) -> Outcome<(TypeId, Initializer)> {
+    pub(super) fn initializer(
+        &mut self,
+        ty: TypeId,
+        written: &syntax::Initializer,
+    ) -> Outcome<(TypeId, Initializer)> {
         let (mut plan, slot) = (Plan::default(), Slot { ty, offset: 0, bits: None });
         let count = match written {
             syntax::Initializer::List(items, at) => self.braced(slot, items, *at, &mut plan)?,
             syntax::Initializer::Expr(value) if self.types.element(ty).is_none() => {
                 let value = self.operand(value)?;
-                return Ok((ty, Initializer::Value(self.convert_for(Purpose::Initialize, value, ty)?)));
+                return Ok((
+                    ty,
+                    Initializer::Value(self.convert_for(Purpose::Initialize, value, ty)?),
+                ));
             }
-            syntax::Initializer::Expr(value) => self.string(slot, value, &mut plan)?.ok_or_else(|| {
-                self.context.error(value.extent, format!("{} must be initialized with a list in braces", self.show(ty)))
-            })?,
+            syntax::Initializer::Expr(value) => {
+                self.string(slot, value, &mut plan)?.ok_or_else(|| {
+                    self.context.error(
+                        value.extent,
+                        format!("{} must be initialized with a list in braces", self.show(ty)),
+                    )
+                })?
+            }
         };
         let mut parts = self.resolve(plan.steps);
         let ty = match self.types.get(ty) {
-            Type::Array(element, Length::Unknown) => self.types.array_of(element, Length::Fixed(count)),
+            Type::Array(element, Length::Unknown) => {
+                self.types.array_of(element, Length::Fixed(count))
+            }
             _ => ty,
         };
         let ty = self.limit_size(ty, written.extent())?;
@@ -88,7 +102,8 @@ impl Checker<'_> {
             let first_step = plan.steps.len();
             outcome = outcome.and(self.item_value(value, &mut levels, plan));
             for &(depth, more) in ranges.iter().rev() {
-                let stride = self.types.element(levels[depth].slot.ty).map_or(0, |it| self.types.size(it));
+                let stride =
+                    self.types.element(levels[depth].slot.ty).map_or(0, |it| self.types.size(it));
                 self.repeat_steps(plan, first_step, more, stride, value.extent())?;
                 levels[depth].index += more;
                 let deeper = levels.iter_mut().skip(depth + 1);
@@ -100,19 +115,29 @@ impl Checker<'_> {
         outcome.map(|()| count)
     }
 
-    fn braced_scalar(&mut self, slot: Slot, items: &[Item], at: Extent, plan: &mut Plan) -> Outcome<()> {
+    fn braced_scalar(
+        &mut self,
+        slot: Slot,
+        items: &[Item],
+        at: Extent,
+        plan: &mut Plan,
+    ) -> Outcome<()> {
         let [(designators, first), rest @ ..] = items else {
-            return self.fail(at, format!("the braces for {} need a value in them", self.show(slot.ty)));
+            return self
+                .fail(at, format!("the braces for {} need a value in them", self.show(slot.ty)));
         };
         if !designators.is_empty() {
-            return self.fail(at, format!("{} has no members or elements to name", self.show(slot.ty)));
+            return self
+                .fail(at, format!("{} has no members or elements to name", self.show(slot.ty)));
         }
         if let Some((_, extra)) = rest.first() {
             self.warn_of_excess(slot.ty, extra.extent());
         }
         match first {
             syntax::Initializer::List(items, at) => self.braced_scalar(slot, items, *at, plan),
-            syntax::Initializer::Expr(value) => self.operand(value).and_then(|it| self.set(slot, it, plan)),
+            syntax::Initializer::Expr(value) => {
+                self.operand(value).and_then(|it| self.set(slot, it, plan))
+            }
         }
     }
 
@@ -129,7 +154,9 @@ impl Checker<'_> {
         let Level { slot: Slot { ty, offset, .. }, index } = *level;
         match self.types.get(ty) {
             Type::Array(_, Length::Fixed(count)) if index >= count => None,
-            Type::Array(ty, _) => Some(Slot { ty, offset: offset + index * self.types.size(ty), bits: None }),
+            Type::Array(ty, _) => {
+                Some(Slot { ty, offset: offset + index * self.types.size(ty), bits: None })
+            }
             _ => {
                 let member = self.types.record(ty)?.members.get(index as usize)?;
                 Some(Slot { ty: member.ty, offset: offset + member.offset, bits: member.bits })
@@ -145,14 +172,22 @@ impl Checker<'_> {
     fn activate(&self, level: &Level, plan: &mut Plan) {
         let Slot { ty, offset, .. } = level.slot;
         if self.is_union(ty)
-            && plan.active_members.insert((offset, self.types.get(ty)), level.index).is_some_and(|old| old != level.index)
+            && plan
+                .active_members
+                .insert((offset, self.types.get(ty)), level.index)
+                .is_some_and(|old| old != level.index)
         {
             plan.steps.push(Step::Clear(offset, self.types.size(ty)));
         }
     }
 
     /// Moves to what the designators name. Returns each range's depth and further elements.
-    fn designate(&mut self, designators: &[Designator], levels: &mut Vec<Level>, plan: &mut Plan) -> Outcome<Vec<(usize, u64)>> {
+    fn designate(
+        &mut self,
+        designators: &[Designator],
+        levels: &mut Vec<Level>,
+        plan: &mut Plan,
+    ) -> Outcome<Vec<(usize, u64)>> {
         let mut ranges = Vec::new();
         let mut slot = levels[0].slot;
         if !designators.is_empty() {
@@ -161,12 +196,17 @@ impl Checker<'_> {
         for designator in designators {
             let path = match designator {
                 Designator::Member(name) if self.types.record(slot.ty).is_none() => {
-                    return self.fail(name.extent, format!("{} has no members", self.show(slot.ty)));
+                    return self
+                        .fail(name.extent, format!("{} has no members", self.show(slot.ty)));
                 }
-                Designator::Member(name) => self.member_path(slot.ty, *name)?.into_iter().map(|it| it as u64).collect(),
+                Designator::Member(name) => {
+                    self.member_path(slot.ty, *name)?.into_iter().map(|it| it as u64).collect()
+                }
                 Designator::Index(first, last) => {
                     let start = self.designated_index(slot.ty, first)?;
-                    let end = last.as_ref().map_or(Ok(start), |last| self.designated_index(slot.ty, last))?;
+                    let end = last
+                        .as_ref()
+                        .map_or(Ok(start), |last| self.designated_index(slot.ty, last))?;
                     if end < start {
                         return self.fail(first.extent, "this range of elements is empty");
                     }
@@ -188,14 +228,23 @@ impl Checker<'_> {
         let index = self.integer_constant(written, "an element's index")? as u64;
         match self.types.get(array) {
             Type::Array(_, Length::Fixed(count)) if index < count => Ok(index),
-            Type::Array(element, Length::Unknown) if index.saturating_mul(self.types.size(element).max(1)) < 1 << 40 => Ok(index),
+            Type::Array(element, Length::Unknown)
+                if index.saturating_mul(self.types.size(element).max(1)) < 1 << 40 =>
+            {
+                Ok(index)
+            }
             _ => self.fail(written.extent, format!("{} has no such element", self.show(array))),
         }
     }
 
     /// Gives the value to the current piece, or without braces to the first piece of that which
     /// can take it. Leaves that piece current.
-    fn item_value(&mut self, written: &syntax::Initializer, levels: &mut Vec<Level>, plan: &mut Plan) -> Outcome<()> {
+    fn item_value(
+        &mut self,
+        written: &syntax::Initializer,
+        levels: &mut Vec<Level>,
+        plan: &mut Plan,
+    ) -> Outcome<()> {
         let mut checked: Option<Expr> = None;
         loop {
             let level = levels.last().ok_or(Reported)?;
@@ -224,7 +273,9 @@ impl Checker<'_> {
             let is_string = matches!(value.kind, Written::String(_));
             if !self.is_aggregate(slot.ty) || self.types.record(slot.ty).is_some() && !is_string {
                 let value = checked.take().map_or_else(|| self.operand(value), Ok)?;
-                if !self.is_aggregate(slot.ty) || self.types.get(value.ty) == self.types.get(slot.ty) {
+                if !self.is_aggregate(slot.ty)
+                    || self.types.get(value.ty) == self.types.get(slot.ty)
+                {
                     return self.set(slot, value, plan);
                 }
                 checked = Some(value);
@@ -248,19 +299,32 @@ impl Checker<'_> {
     }
 
     /// Fills an array of characters from a string literal, if that is what these are.
-    fn string(&mut self, slot: Slot, written: &syntax::Expr, plan: &mut Plan) -> Outcome<Option<u64>> {
-        let (Written::String(pieces), Type::Array(element, length)) = (&written.kind, self.types.get(slot.ty)) else {
+    fn string(
+        &mut self,
+        slot: Slot,
+        written: &syntax::Expr,
+        plan: &mut Plan,
+    ) -> Outcome<Option<u64>> {
+        let (Written::String(pieces), Type::Array(element, length)) =
+            (&written.kind, self.types.get(slot.ty))
+        else {
             return Ok(None);
         };
         let Some(kind) = self.types.integer(element) else { return Ok(None) };
         let text = literal::string(self.context, pieces, self.target);
         if kind != text.element && !(kind.is_character() && text.element.is_character()) {
-            return self.fail(written.extent, format!("this string cannot initialize {}", self.show(slot.ty)));
+            return self.fail(
+                written.extent,
+                format!("this string cannot initialize {}", self.show(slot.ty)),
+            );
         }
         let (mut bytes, needed) = (text.bytes(self.target), text.units.len() as u64 + 1);
         if let Length::Fixed(room) = length {
             if room + 1 < needed {
-                self.context.warn(written.extent, format!("this string is too long for {}", self.show(slot.ty)));
+                self.context.warn(
+                    written.extent,
+                    format!("this string is too long for {}", self.show(slot.ty)),
+                );
             }
             bytes.truncate(self.types.size(slot.ty) as usize);
             plan.steps.push(Step::Clear(slot.offset, self.types.size(slot.ty)));
@@ -270,7 +334,14 @@ impl Checker<'_> {
     }
 
     /// Copies the steps from `first` on to `more` further elements. Values are evaluated once.
-    fn repeat_steps(&mut self, plan: &mut Plan, first: usize, more: u64, stride: u64, at: Extent) -> Outcome<()> {
+    fn repeat_steps(
+        &mut self,
+        plan: &mut Plan,
+        first: usize,
+        more: u64,
+        stride: u64,
+        at: Extent,
+    ) -> Outcome<()> {
         let mut steps = plan.steps[first..].to_vec();
         if more.saturating_mul(steps.len().max(1) as u64).saturating_add(first as u64) > MAX_STEPS {
             return self.fail(at, format!("this initializer has over {MAX_STEPS} values"));
@@ -296,7 +367,9 @@ impl Checker<'_> {
     pub(super) fn covered(&self, part: &Part) -> std::ops::Range<u128> {
         let start = u128::from(part.offset) * 8;
         match &part.value {
-            PartValue::Bits(bits, _) => start + u128::from(bits.shift)..start + u128::from(bits.shift + bits.width),
+            PartValue::Bits(bits, _) => {
+                start + u128::from(bits.shift)..start + u128::from(bits.shift + bits.width)
+            }
             PartValue::Value(value) => start..start + u128::from(self.types.size(value.ty)) * 8,
             PartValue::Bytes(bytes) => start..start + bytes.len() as u128 * 8,
         }
@@ -308,22 +381,37 @@ impl Checker<'_> {
         for step in steps {
             let (range, part) = match step {
                 Step::Set(part) => (self.covered(&part), Some(part)),
-                Step::Clear(offset, size) => (u128::from(offset) * 8..u128::from(offset + size) * 8, None),
+                Step::Clear(offset, size) => {
+                    (u128::from(offset) * 8..u128::from(offset + size) * 8, None)
+                }
             };
             let stays_before = |old: &Part| {
                 let old = self.covered(old);
                 old.start < range.start || old.start == range.start && old.end > range.end
             };
-            let first = if parts.last().is_none_or(stays_before) { parts.len() } else { parts.partition_point(stays_before) };
-            let overridden = parts[first..].partition_point(|old| self.covered(old).start < range.end);
+            let first = if parts.last().is_none_or(stays_before) {
+                parts.len()
+            } else {
+                parts.partition_point(stays_before)
+            };
+            let overridden =
+                parts[first..].partition_point(|old| self.covered(old).start < range.end);
             parts.splice(first..first + overridden, part);
         }
         parts
     }
 
-    pub(super) fn reject_flexible_initializer(&mut self, ty: TypeId, initializer: &Initializer, at: Extent) -> Outcome<()> {
+    pub(super) fn reject_flexible_initializer(
+        &mut self,
+        ty: TypeId,
+        initializer: &Initializer,
+        at: Extent,
+    ) -> Outcome<()> {
         if self.initialized_size(ty, initializer) > self.types.size(ty) {
-            return self.fail(at, "only a global or `static` struct can have its flexible array initialized");
+            return self.fail(
+                at,
+                "only a global or `static` struct can have its flexible array initialized",
+            );
         }
         Ok(())
     }
@@ -345,7 +433,9 @@ impl Level {
 impl Step {
     fn value(&mut self) -> Option<&mut Expr> {
         match self {
-            Step::Set(Part { value: PartValue::Value(value) | PartValue::Bits(_, value), .. }) => Some(value),
+            Step::Set(Part {
+                value: PartValue::Value(value) | PartValue::Bits(_, value), ..
+            }) => Some(value),
             _ => None,
         }
     }

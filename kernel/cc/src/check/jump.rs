@@ -105,7 +105,11 @@ impl Checker<'_> {
                 let id = self.body.jumps.label(name.name);
                 let here = (name.extent, self.body.jumps.barrier);
                 if let Some((first, _)) = self.body.jumps.labels[id.0 as usize].replace(here) {
-                    return Err(self.redeclared(*name, "is already a label in this function", first));
+                    return Err(self.redeclared(
+                        *name,
+                        "is already a label in this function",
+                        first,
+                    ));
                 }
                 (id, name.extent)
             }
@@ -157,7 +161,8 @@ impl Checker<'_> {
 
     fn reject_skip(&mut self, at: Extent, from: Barrier, to: Barrier) {
         if let Some(skipped) = self.body.jumps.skipped(from, to) {
-            let message = "a jump cannot go into the scope of a variable-length array, or into `({ })`";
+            let message =
+                "a jump cannot go into the scope of a variable-length array, or into `({ })`";
             self.context.error(at, message);
             self.context.related(skipped, "it would pass over this");
         }
@@ -168,7 +173,8 @@ impl Checker<'_> {
         for (name, id, from) in std::mem::take(&mut self.body.jumps.uses) {
             match (self.body.jumps.labels[id.0 as usize], from) {
                 (None, _) if !self.skipped_names.contains(&name.name) => {
-                    let message = format!("there is no label `{}` in this function", self.text(name.name));
+                    let message =
+                        format!("there is no label `{}` in this function", self.text(name.name));
                     self.context.error(name.extent, message);
                 }
                 (Some((_, to)), Some(from)) => self.reject_skip(name.extent, from, to),

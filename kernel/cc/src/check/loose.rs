@@ -17,7 +17,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn begin_loose_function(&mut self) {
-                let ty = self.types.function(Signature {
+        let ty = self.types.function(Signature {
             result: TypeId::VOID,
             parameters: Vec::new(),
             variadic: false,
@@ -40,6 +40,12 @@ impl Checker<'_> {
         self.finish_function(block, 0);
     }
 
+    pub fn has_loose_function(&self) -> bool {
+        self.functions
+            .iter()
+            .any(|function| &*self.globals[function.global.0 as usize].name == LOOSE_FUNCTION)
+    }
+
     /// Whether a variable of the cell ends with it, since its length is not constant.
     pub fn is_local_to_cell(&self, name: Name) -> bool {
         self.file_scope.get(&(Space::Ordinary, name)).is_some_and(|binding| match binding.entity {
@@ -52,11 +58,17 @@ impl Checker<'_> {
     /// Keeps the value of the last expression. An array is kept whole, so that it can be shown.
     pub(super) fn loose_result(&mut self, written: &syntax::Expr) -> Outcome<()> {
         let (mut value, extent) = (self.expression(written)?, written.extent);
-        if self.types.element(value.ty).is_none() || !(1..=1 << 20).contains(&self.types.size(value.ty)) {
+        if self.types.element(value.ty).is_none()
+            || !(1..=1 << 20).contains(&self.types.size(value.ty))
+        {
             value = self.value(value)?;
         }
         if !self.types.is_void(value.ty) {
-            let ty = if self.types.is_variably_modified(value.ty) { TypeId::VOID_POINTER } else { value.ty };
+            let ty = if self.types.is_variably_modified(value.ty) {
+                TypeId::VOID_POINTER
+            } else {
+                value.ty
+            };
             let id = self.new_global(RESULT_VARIABLE.into(), ty, extent);
             let facts = self.facts(id);
             (facts.has_storage, facts.set_at_run_time) = (true, true);
@@ -71,17 +83,31 @@ impl Checker<'_> {
     fn copy(&mut self, mut to: Expr, mut from: Expr) -> Outcome<Expr> {
         if self.types.element(to.ty).is_some() {
             let wrapper = self.types.declare_record(RecordKind::Struct, None);
-            let array = MemberDeclaration { name: Some("".into()), ty: to.ty, width: None, align: None, packed: false };
+            let array = MemberDeclaration {
+                name: Some("".into()),
+                ty: to.ty,
+                width: None,
+                align: None,
+                packed: false,
+            };
             self.types.define_record(wrapper, vec![array], Packing::default());
             let pointer = self.types.pointer_to(wrapper);
-            let mut wrap = |place| self.address_of(place).map(|it| self.convert(it, pointer).inside(ExprKind::Deref, wrapper));
+            let mut wrap = |place| {
+                self.address_of(place)
+                    .map(|it| self.convert(it, pointer).inside(ExprKind::Deref, wrapper))
+            };
             (to, from) = (wrap(to)?, wrap(from)?);
         }
         Ok(Expr::assign(to, from))
     }
 
     /// For a variable of a cell whose initializer, at `at`, is not constant.
-    pub(super) fn initialize_at_run_time(&mut self, id: GlobalId, initializer: Initializer, at: Extent) -> Outcome<Option<Expr>> {
+    pub(super) fn initialize_at_run_time(
+        &mut self,
+        id: GlobalId,
+        initializer: Initializer,
+        at: Extent,
+    ) -> Outcome<Option<Expr>> {
         self.facts(id).set_at_run_time = true;
         if self.origin != Origin::Own {
             self.warn_of_lost_value(id, at);
@@ -102,7 +128,8 @@ impl Checker<'_> {
         let name = self.global(id).name.clone();
         if !name.is_empty() && !self.is_held(id) {
             let muted = std::mem::replace(&mut self.context.mute_warnings, false);
-            self.context.warn(at, format!("`{name}` starts as zero here: this ran in another process"));
+            self.context
+                .warn(at, format!("`{name}` starts as zero here: this ran in another process"));
             self.context.mute_warnings = muted;
         }
     }

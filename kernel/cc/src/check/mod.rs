@@ -20,6 +20,7 @@ mod jump;
 mod loose;
 mod operator;
 mod place;
+mod query;
 mod statement;
 mod suggest;
 mod tagged;
@@ -182,6 +183,10 @@ impl<'a> Checker<'a> {
         let Checker { context, target, types, globals, functions, assembly, .. } = self;
         let sources = context.sources.clone();
         Unit { name: name.to_owned(), target, types, sources, globals, functions, assembly }
+    }
+
+    pub fn context(&self) -> &Context {
+        self.context
     }
 
     fn text(&self, name: Name) -> Arc<str> {

@@ -27,12 +27,21 @@ fn symbol(op: BinaryOp) -> &'static str {
 /// Where messages about an operator point: at what lies between its operands.
 fn between(left: &Expr, right: &Expr, whole: Extent) -> Extent {
     let (start, end) = (left.extent.end, right.extent.start);
-    if whole.start <= start && start < end && end <= whole.end { Extent { start, end } } else { whole }
+    if whole.start <= start && start < end && end <= whole.end {
+        Extent { start, end }
+    } else {
+        whole
+    }
 }
 
 impl Checker<'_> {
     /// `op` is `None` for `+`.
-    pub(super) fn unary(&mut self, op: Option<UnaryOp>, written: &syntax::Expr, extent: Extent) -> Outcome<Expr> {
+    pub(super) fn unary(
+        &mut self,
+        op: Option<UnaryOp>,
+        written: &syntax::Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         if op == Some(UnaryOp::Not) {
             let value = self.condition(written)?;
             return Ok(match self.truth(&value) {
@@ -42,16 +51,27 @@ impl Checker<'_> {
         }
         let value = self.operand(written)?;
         let needs_integer = op == Some(UnaryOp::Complement);
-        if !self.types.is_integer(value.ty) && (needs_integer || !self.types.is_arithmetic(value.ty)) {
-            let wanted = if needs_integer { "`~` needs an integer" } else { "a sign needs a number" };
+        if !self.types.is_integer(value.ty)
+            && (needs_integer || !self.types.is_arithmetic(value.ty))
+        {
+            let wanted =
+                if needs_integer { "`~` needs an integer" } else { "a sign needs a number" };
             return self.fail(extent, format!("{wanted}, not {}", self.show(value.ty)));
         }
         let value = self.promote(value);
         let (Some(op), ty) = (op, value.ty) else { return Ok(value) };
-        Ok(self.fold_unary(op, &value).unwrap_or_else(|| value.inside(|it| ExprKind::Unary(op, it), ty)))
+        Ok(self
+            .fold_unary(op, &value)
+            .unwrap_or_else(|| value.inside(|it| ExprKind::Unary(op, it), ty)))
     }
 
-    pub(super) fn infix(&mut self, op: Infix, left: &syntax::Expr, right: &syntax::Expr, extent: Extent) -> Outcome<Expr> {
+    pub(super) fn infix(
+        &mut self,
+        op: Infix,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         match op {
             Infix::And | Infix::Or => self.logical(op == Infix::And, left, right, extent),
             Infix::Binary(op) => {
@@ -66,7 +86,13 @@ impl Checker<'_> {
         }
     }
 
-    fn warn_of_comparison(&mut self, comparison: Comparison, left: &syntax::Expr, right: &syntax::Expr, at: Extent) {
+    fn warn_of_comparison(
+        &mut self,
+        comparison: Comparison,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        at: Extent,
+    ) {
         use syntax::ExprKind::{Infix as Operator, Number, String};
         let orders = |it| !matches!(it, Comparison::Equal | Comparison::NotEqual);
         match (&left.kind, &right.kind) {
@@ -75,7 +101,9 @@ impl Checker<'_> {
                 self.context.warn(at, "this compares addresses, not the characters of the string");
                 self.context.help("to compare strings, use `strcmp`");
             }
-            (&Operator(Infix::Compare(first), ..), _) if !left.parenthesized && orders(first) && orders(comparison) => {
+            (&Operator(Infix::Compare(first), ..), _)
+                if !left.parenthesized && orders(first) && orders(comparison) =>
+            {
                 self.context.warn(at, "this compares the 0 or 1 that the first comparison gives");
                 self.context.help("`a < b < c` is written `a < b && b < c`");
             }
@@ -83,7 +111,13 @@ impl Checker<'_> {
         }
     }
 
-    fn logical(&mut self, is_and: bool, left: &syntax::Expr, right: &syntax::Expr, extent: Extent) -> Outcome<Expr> {
+    fn logical(
+        &mut self,
+        is_and: bool,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let left = self.condition(left);
         let decided = left.as_ref().is_ok_and(|it| self.truth(it) == Some(!is_and));
         let right = self.perhaps(!decided, |checker| checker.condition(right));
@@ -113,7 +147,9 @@ impl Checker<'_> {
             (BinaryOp::Add | BinaryOp::Subtract, Some(_), _) if is_integer(&right) => {
                 self.offset(left, right, op == BinaryOp::Subtract, extent)
             }
-            (BinaryOp::Add, _, Some(_)) if is_integer(&left) => self.offset(right, left, false, extent),
+            (BinaryOp::Add, _, Some(_)) if is_integer(&left) => {
+                self.offset(right, left, false, extent)
+            }
             (BinaryOp::Subtract, Some(a), Some(b)) if self.types.compatible_unqualified(a, b) => {
                 self.difference(left, right, a, extent)
             }
@@ -127,16 +163,29 @@ impl Checker<'_> {
     }
 
     /// The type in which an arithmetic operator works, and its right operand converted.
-    fn operation(&mut self, op: BinaryOp, left: &Expr, right: Expr, extent: Extent) -> Outcome<(TypeId, Expr)> {
+    fn operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: Expr,
+        extent: Extent,
+    ) -> Outcome<(TypeId, Expr)> {
         use BinaryOp::*;
         let takes_floats = matches!(op, Add | Subtract | Multiply | Divide);
-        let suits = |it: &Expr| self.types.is_integer(it.ty) || takes_floats && self.types.is_arithmetic(it.ty);
+        let suits = |it: &Expr| {
+            self.types.is_integer(it.ty) || takes_floats && self.types.is_arithmetic(it.ty)
+        };
         if !suits(left) || !suits(&right) {
             self.bad_operands(&format!("`{}`", symbol(op)), left, &right, extent);
-            let are_numbers = self.types.is_arithmetic(left.ty) && self.types.is_arithmetic(right.ty);
+            let are_numbers =
+                self.types.is_arithmetic(left.ty) && self.types.is_arithmetic(right.ty);
             return Err(match op {
-                Remainder if are_numbers => self.context.help("`%` is for integers: use `fmod` from <math.h>"),
-                Xor if are_numbers => self.context.help("`^` is exclusive or: for a power, use `pow` from <math.h>"),
+                Remainder if are_numbers => {
+                    self.context.help("`%` is for integers: use `fmod` from <math.h>")
+                }
+                Xor if are_numbers => {
+                    self.context.help("`^` is exclusive or: for a power, use `pow` from <math.h>")
+                }
                 _ => Reported,
             });
         }
@@ -144,38 +193,64 @@ impl Checker<'_> {
             let ty = self.promoted_type(left);
             let bits = 8 * i128::from(self.types.size(ty));
             if self.exact(&right).is_some_and(|count| !(0..bits).contains(&count)) {
-                self.context.warn(right.extent, format!("{} can only be shifted by 0 to {}", self.show(ty), bits - 1));
+                self.context.warn(
+                    right.extent,
+                    format!("{} can only be shifted by 0 to {}", self.show(ty), bits - 1),
+                );
             }
             return Ok((ty, self.convert(right, TypeId::INT)));
         }
         let ty = self.common_type(left, &right);
-        if matches!(op, Divide | Remainder) && right.as_integer() == Some(0) && self.types.is_integer(ty) {
+        if matches!(op, Divide | Remainder)
+            && right.as_integer() == Some(0)
+            && self.types.is_integer(ty)
+        {
             self.context.warn(right.extent, "this divides by zero");
         }
         let right = self.promote(right);
         Ok((ty, self.convert(right, ty)))
     }
 
-    fn bad_operands(&mut self, operator: &str, left: &Expr, right: &Expr, whole: Extent) -> Reported {
+    fn bad_operands(
+        &mut self,
+        operator: &str,
+        left: &Expr,
+        right: &Expr,
+        whole: Extent,
+    ) -> Reported {
         let mut at = between(left, right, whole);
         let text = self.context.sources.text(at);
         at.start += (text.len() - text.trim_start().len()) as u32;
         at.end = at.start + text.trim().len() as u32;
-        let message = format!("{operator} cannot take {} and {}", self.show(left.ty), self.show(right.ty));
+        let message =
+            format!("{operator} cannot take {} and {}", self.show(left.ty), self.show(right.ty));
         self.context.error(at, message)
     }
 
     /// Of operands that are already converted.
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, left: Expr, right: Expr, extent: Extent) -> Expr {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: Expr,
+        right: Expr,
+        extent: Extent,
+    ) -> Expr {
         let ty = left.ty;
-        self.fold_binary(op, &left, &right, extent)
-            .unwrap_or_else(|| Expr { kind: ExprKind::Binary(op, left.into(), right.into()), ty, extent })
+        self.fold_binary(op, &left, &right, extent).unwrap_or_else(|| Expr {
+            kind: ExprKind::Binary(op, left.into(), right.into()),
+            ty,
+            extent,
+        })
     }
 
     /// The product of two `size_t`s.
     pub(super) fn scale(&mut self, count: Expr, stride: Expr) -> Expr {
         let extent = count.extent;
-        if stride.as_integer() == Some(1) { count } else { self.arithmetic(BinaryOp::Multiply, count, stride, extent) }
+        if stride.as_integer() == Some(1) {
+            count
+        } else {
+            self.arithmetic(BinaryOp::Multiply, count, stride, extent)
+        }
     }
 
     fn bytes(&mut self, pointer: TypeId, count: Expr, at: Extent) -> Outcome<Expr> {
@@ -184,7 +259,13 @@ impl Checker<'_> {
         Ok(self.scale(count, stride))
     }
 
-    pub(super) fn offset(&mut self, pointer: Expr, count: Expr, mut subtract: bool, extent: Extent) -> Outcome<Expr> {
+    pub(super) fn offset(
+        &mut self,
+        pointer: Expr,
+        count: Expr,
+        mut subtract: bool,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let ty = pointer.ty;
         let mut bytes = self.bytes(ty, count, extent)?;
         if let Some(amount) = bytes.as_integer() {
@@ -194,50 +275,89 @@ impl Checker<'_> {
             }
             bytes = self.wrapped(amount, bytes.ty, bytes.extent);
         }
-        Ok(Expr { kind: ExprKind::Offset { pointer: pointer.into(), bytes: bytes.into(), subtract }, ty, extent })
+        Ok(Expr {
+            kind: ExprKind::Offset { pointer: pointer.into(), bytes: bytes.into(), subtract },
+            ty,
+            extent,
+        })
     }
 
-    fn difference(&mut self, left: Expr, right: Expr, pointee: TypeId, extent: Extent) -> Outcome<Expr> {
+    fn difference(
+        &mut self,
+        left: Expr,
+        right: Expr,
+        pointee: TypeId,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let ty = self.types.ptrdiff_t();
         let stride = self.size_of(pointee, extent)?;
         let stride = self.convert(stride, ty);
         match (stride.as_integer(), self.constant_distance(&left, &right)) {
-            (Some(0), _) => self.fail(extent, "these point to a type of size 0, so they cannot be subtracted"),
+            (Some(0), _) => {
+                self.fail(extent, "these point to a type of size 0, so they cannot be subtracted")
+            }
             (Some(size), Some(bytes)) => Ok(self.wrapped(bytes / size, ty, extent)),
             _ => {
-                let kind = ExprKind::Difference { left: left.into(), right: right.into(), stride: stride.into() };
+                let kind = ExprKind::Difference {
+                    left: left.into(),
+                    right: right.into(),
+                    stride: stride.into(),
+                };
                 Ok(Expr { kind, ty, extent })
             }
         }
     }
 
-    fn compare(&mut self, comparison: Comparison, left: Expr, right: Expr, extent: Extent) -> Outcome<Expr> {
+    fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: Expr,
+        right: Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let types = &self.types;
         let ty = match (types.pointee(left.ty), types.pointee(right.ty)) {
-            _ if types.is_arithmetic(left.ty) && types.is_arithmetic(right.ty) => self.common_type(&left, &right),
+            _ if types.is_arithmetic(left.ty) && types.is_arithmetic(right.ty) => {
+                self.common_type(&left, &right)
+            }
             (Some(a), Some(b)) => {
                 if !types.is_void(a) && !types.is_void(b) && !types.compatible_unqualified(a, b) {
                     self.warn_of_mixed("compares", &left, &right, extent);
                 }
                 left.ty
             }
-            (Some(_), _) if types.is_integer(right.ty) => self.pointer_with_integer("compares", &left, &right, extent),
-            (_, Some(_)) if types.is_integer(left.ty) => self.pointer_with_integer("compares", &right, &left, extent),
+            (Some(_), _) if types.is_integer(right.ty) => {
+                self.pointer_with_integer("compares", &left, &right, extent)
+            }
+            (_, Some(_)) if types.is_integer(left.ty) => {
+                self.pointer_with_integer("compares", &right, &left, extent)
+            }
             _ => return Err(self.bad_operands("a comparison", &left, &right, extent)),
         };
         let (left, right) = (self.promote(left), self.promote(right));
         let (left, right) = (self.convert(left, ty), self.convert(right, ty));
         Ok(match self.fold_comparison(comparison, &left, &right) {
             Some(holds) => Expr::integer(holds.into(), TypeId::INT, extent),
-            None => Expr { kind: ExprKind::Compare(comparison, left.into(), right.into()), ty: TypeId::INT, extent },
+            None => Expr {
+                kind: ExprKind::Compare(comparison, left.into(), right.into()),
+                ty: TypeId::INT,
+                extent,
+            },
         })
     }
 
     fn warn_of_mixed(&mut self, verb: &str, left: &Expr, right: &Expr, at: Extent) {
-        self.context.warn(at, format!("this {verb} {} with {}", self.show(left.ty), self.show(right.ty)));
+        self.context
+            .warn(at, format!("this {verb} {} with {}", self.show(left.ty), self.show(right.ty)));
     }
 
-    fn pointer_with_integer(&mut self, verb: &str, pointer: &Expr, integer: &Expr, at: Extent) -> TypeId {
+    fn pointer_with_integer(
+        &mut self,
+        verb: &str,
+        pointer: &Expr,
+        integer: &Expr,
+        at: Extent,
+    ) -> TypeId {
         if !self.is_null_constant(integer) {
             self.warn_of_mixed(verb, pointer, integer, at);
             self.suggest_indirection(pointer, integer.ty);
@@ -245,7 +365,11 @@ impl Checker<'_> {
         pointer.ty
     }
 
-    pub(super) fn assignment(&mut self, written: &syntax::Expr, value: &syntax::Expr) -> Outcome<Expr> {
+    pub(super) fn assignment(
+        &mut self,
+        written: &syntax::Expr,
+        value: &syntax::Expr,
+    ) -> Outcome<Expr> {
         let (place, value) = (self.expression(written), self.operand(value));
         let place = place?;
         self.require_modifiable(written, &place)?;
@@ -263,11 +387,13 @@ impl Checker<'_> {
         extent: Extent,
     ) -> Outcome<Expr> {
         let place = self.expression(written);
-        let operand = operand.map_or(Ok(Expr::integer(1, TypeId::INT, extent)), |it| self.operand(it));
+        let operand =
+            operand.map_or(Ok(Expr::integer(1, TypeId::INT, extent)), |it| self.operand(it));
         let (place, operand) = (place?, operand?);
         self.require_modifiable(written, &place)?;
         let ty = place.ty.unqualified();
-        let moves_pointer = self.types.is_pointer(ty) && matches!(op, BinaryOp::Add | BinaryOp::Subtract);
+        let moves_pointer =
+            self.types.is_pointer(ty) && matches!(op, BinaryOp::Add | BinaryOp::Subtract);
         let (operation, operand) = if moves_pointer && self.types.is_integer(operand.ty) {
             (ty, self.bytes(ty, operand, extent)?)
         } else if self.mixes_pointer_in(op, &place, &operand) {
@@ -276,7 +402,11 @@ impl Checker<'_> {
         } else {
             self.operation(op, &place, operand, extent)?
         };
-        Ok(Expr { kind: ExprKind::Update(Box::new(Update { place, op, operand, operation, postfix })), ty, extent })
+        Ok(Expr {
+            kind: ExprKind::Update(Box::new(Update { place, op, operand, operation, postfix })),
+            ty,
+            extent,
+        })
     }
 
     /// `integer += pointer` and `pointer -= pointer`, which gcc only warns of.
@@ -286,7 +416,13 @@ impl Checker<'_> {
                 || op == BinaryOp::Subtract && self.types.is_pointer(place.ty))
     }
 
-    fn update_through_temporary(&mut self, op: BinaryOp, place: Expr, operand: Expr, extent: Extent) -> Outcome<Expr> {
+    fn update_through_temporary(
+        &mut self,
+        op: BinaryOp,
+        place: Expr,
+        operand: Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let ty = place.ty;
         let address = self.address_of(place)?;
         let (found, address) = self.temporary(address);
@@ -322,7 +458,11 @@ impl Checker<'_> {
         if let Some(chosen) = chosen.filter(|it| self.is_constant(it)) {
             return Ok(chosen.clone());
         }
-        let kind = ExprKind::Conditional { condition: condition.into(), then: then.into(), otherwise: otherwise.into() };
+        let kind = ExprKind::Conditional {
+            condition: condition.into(),
+            then: then.into(),
+            otherwise: otherwise.into(),
+        };
         Ok(Expr { kind, ty, extent })
     }
 
@@ -346,8 +486,12 @@ impl Checker<'_> {
                 let pointee = self.types.qualified(pointee, x.qualifiers() | y.qualifiers());
                 self.types.pointer_to(pointee)
             }
-            (Type::Pointer(_), _) if types.is_integer(b.ty) => self.pointer_with_integer("mixes", a, b, at),
-            (_, Type::Pointer(_)) if types.is_integer(a.ty) => self.pointer_with_integer("mixes", b, a, at),
+            (Type::Pointer(_), _) if types.is_integer(b.ty) => {
+                self.pointer_with_integer("mixes", a, b, at)
+            }
+            (_, Type::Pointer(_)) if types.is_integer(a.ty) => {
+                self.pointer_with_integer("mixes", b, a, at)
+            }
             _ => return Err(self.bad_operands("`?:`", a, b, at)),
         })
     }

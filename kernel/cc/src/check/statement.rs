@@ -34,10 +34,12 @@ impl Checker<'_> {
                 return self.statement(inner);
             }
             Written::Expression(expr) => StatementKind::Expression(self.discarded(expr)?),
-            Written::Block(block) => {
-                StatementKind::Block(self.in_block(block.open, block.close, |it| it.statements(&block.statements)).0)
+            Written::Block(block) => StatementKind::Block(
+                self.in_block(block.open, block.close, |it| it.statements(&block.statements)).0,
+            ),
+            Written::If(condition, then, otherwise) => {
+                self.if_statement(condition, then, otherwise.as_deref())?
             }
-            Written::If(condition, then, otherwise) => self.if_statement(condition, then, otherwise.as_deref())?,
             Written::While(condition, body) => self.repeat(Some(condition), None, body)?,
             Written::DoWhile(body, condition) => {
                 let (body, breaks) = self.breakable(true, body);
@@ -51,7 +53,11 @@ impl Checker<'_> {
             Written::Goto(label) => StatementKind::Goto(self.body.jumps.refer(*label, true)),
             Written::GotoAddress(address) => {
                 let address = self.operand(address)?;
-                StatementKind::GotoAddress(self.convert_for(Purpose::Assign, address, TypeId::VOID_POINTER)?)
+                StatementKind::GotoAddress(self.convert_for(
+                    Purpose::Assign,
+                    address,
+                    TypeId::VOID_POINTER,
+                )?)
             }
             Written::Break => match self.body.jumps.breakable.last_mut() {
                 Some((_, broken)) => {
@@ -60,13 +66,16 @@ impl Checker<'_> {
                 }
                 None => return self.fail(extent, "`break` is not inside a loop or a `switch`"),
             },
-            Written::Continue if self.body.jumps.breakable.iter().any(|it| it.0) => StatementKind::Continue,
+            Written::Continue if self.body.jumps.breakable.iter().any(|it| it.0) => {
+                StatementKind::Continue
+            }
             Written::Continue => return self.fail(extent, "`continue` is not inside a loop"),
             Written::Return(value) => self.return_statement(value.as_ref(), extent)?,
             Written::Assembly(assembly) => StatementKind::Assembly(self.assembly(assembly)?.into()),
         };
         use StatementKind::{Break, Continue, Goto, GotoAddress, Return};
-        self.body.reachable &= !matches!(kind, Goto(_) | GotoAddress(_) | Break | Continue | Return(_));
+        self.body.reachable &=
+            !matches!(kind, Goto(_) | GotoAddress(_) | Break | Continue | Return(_));
         self.body.emit(kind, extent);
         Ok(())
     }
@@ -111,7 +120,8 @@ impl Checker<'_> {
     fn tested(&mut self, written: &syntax::Expr) -> Outcome<Expr> {
         if matches!(written.kind, syntax::ExprKind::Assign(None, ..)) && !written.parenthesized {
             self.context.warn(written.extent, "this condition assigns a value");
-            self.context.help("to compare, write `==`; if the assignment is meant, put it in parentheses");
+            self.context
+                .help("to compare, write `==`; if the assignment is meant, put it in parentheses");
         }
         self.condition(written)
     }
@@ -127,7 +137,8 @@ impl Checker<'_> {
             self.context.warn(then.extent, "this `;` is the whole body of the `if`");
             self.context.help("what follows it runs whatever the condition");
         }
-        let (entered, known) = (self.body.reachable, condition.as_ref().ok().and_then(|it| self.truth(it)));
+        let (entered, known) =
+            (self.body.reachable, condition.as_ref().ok().and_then(|it| self.truth(it)));
         self.body.reachable = entered && known != Some(false);
         let then = self.inner(then);
         let after_then = mem::replace(&mut self.body.reachable, entered && known != Some(true));
@@ -163,9 +174,13 @@ impl Checker<'_> {
         let syntax::For { start, condition, step, body } = written;
         if let Written::Declaration(declaration) = &start.kind {
             use syntax::Storage::{Extern, Static, Typedef};
-            let has_function = declaration.declarators.iter().any(|(it, _)| it.parameters().is_some());
-            if has_function || matches!(declaration.specifiers.storage, Some(Extern | Static | Typedef)) {
-                self.context.error(start.extent, "a `for` loop can only declare ordinary local variables");
+            let has_function =
+                declaration.declarators.iter().any(|(it, _)| it.parameters().is_some());
+            if has_function
+                || matches!(declaration.specifiers.storage, Some(Extern | Static | Typedef))
+            {
+                self.context
+                    .error(start.extent, "a `for` loop can only declare ordinary local variables");
             }
         }
         let close = Extent { start: extent.end.saturating_sub(1).max(extent.start), ..extent };
@@ -182,7 +197,10 @@ impl Checker<'_> {
         let mut is_enum = false;
         let value = self.operand(value).and_then(|value| {
             if !self.types.is_integer(value.ty) {
-                return self.fail(value.extent, format!("`switch` needs an integer, not {}", self.show(value.ty)));
+                return self.fail(
+                    value.extent,
+                    format!("`switch` needs an integer, not {}", self.show(value.ty)),
+                );
             }
             is_enum = self.types.enumeration(value.ty).is_some();
             Ok(self.promote(value))
@@ -196,7 +214,11 @@ impl Checker<'_> {
         Ok(StatementKind::Switch { value: value?, cases: switch.cases, default, body })
     }
 
-    fn return_statement(&mut self, value: Option<&syntax::Expr>, at: Extent) -> Outcome<StatementKind> {
+    fn return_statement(
+        &mut self,
+        value: Option<&syntax::Expr>,
+        at: Extent,
+    ) -> Outcome<StatementKind> {
         let result = self.result_type();
         let Some(value) = value else {
             if !self.types.is_void(result) {
@@ -212,11 +234,18 @@ impl Checker<'_> {
             self.body.emit(StatementKind::Expression(value), at);
             return Ok(StatementKind::Return(None));
         }
-        if let Some(local) = self.local_pointed_to(&value).filter(|_| self.types.is_pointer(result)) {
+        if let Some(local) = self.local_pointed_to(&value).filter(|_| self.types.is_pointer(result))
+        {
             let name = self.body.local(local).name.clone();
-            let what = if name.is_empty() { "a local object".to_owned() } else { format!("the local variable `{name}`") };
+            let what = if name.is_empty() {
+                "a local object".to_owned()
+            } else {
+                format!("the local variable `{name}`")
+            };
             self.context.warn(value.extent, format!("this returns the address of {what}"));
-            self.context.help("it ends when the function returns: use `malloc`, or let the caller pass the space");
+            self.context.help(
+                "it ends when the function returns: use `malloc`, or let the caller pass the space",
+            );
         }
         Ok(StatementKind::Return(Some(self.convert_for(Purpose::Return, value, result)?)))
     }
@@ -227,9 +256,12 @@ impl Checker<'_> {
 
     fn assembly(&mut self, written: &syntax::Assembly) -> Outcome<Assembly> {
         let mut operands = |list: &[syntax::AssemblyOperand], are_outputs| {
-            list.iter().map(|it| self.assembly_operand(it, are_outputs)).collect::<Outcome<Vec<_>>>()
+            list.iter()
+                .map(|it| self.assembly_operand(it, are_outputs))
+                .collect::<Outcome<Vec<_>>>()
         };
-        let (outputs, inputs) = (operands(&written.outputs, true)?, operands(&written.inputs, false)?);
+        let (outputs, inputs) =
+            (operands(&written.outputs, true)?, operands(&written.inputs, false)?);
         let clobbers = written.clobbers.iter().map(|it| self.string_text(it)).collect();
         let template = self.string_text(&written.template);
         // It may leave the function, or set the result itself.
@@ -237,10 +269,17 @@ impl Checker<'_> {
         Ok(Assembly { template, extended: written.extended, outputs, inputs, clobbers })
     }
 
-    fn assembly_operand(&mut self, written: &syntax::AssemblyOperand, is_output: bool) -> Outcome<AssemblyOperand> {
+    fn assembly_operand(
+        &mut self,
+        written: &syntax::AssemblyOperand,
+        is_output: bool,
+    ) -> Outcome<AssemblyOperand> {
         let constraint = self.string_text(&written.constraint);
         if is_output != constraint.contains(['=', '+']) {
-            return self.fail(written.constraint[0].extent, "an output's constraint has `=` or `+`, and an input's has neither");
+            return self.fail(
+                written.constraint[0].extent,
+                "an output's constraint has `=` or `+`, and an input's has neither",
+            );
         }
         let mut value = self.expression(&written.value)?;
         let stays_array = constraint.contains('m') && self.types.element(value.ty).is_some();
@@ -249,6 +288,10 @@ impl Checker<'_> {
         } else if !stays_array {
             value = self.value(value)?;
         }
-        Ok(AssemblyOperand { name: written.name.map(|it| self.text(it.name).to_string()), constraint, value })
+        Ok(AssemblyOperand {
+            name: written.name.map(|it| self.text(it.name).to_string()),
+            constraint,
+            value,
+        })
     }
 }

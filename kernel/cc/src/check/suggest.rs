@@ -10,8 +10,10 @@ use crate::context::{Name, Reported};
 use crate::library::{self, Class};
 use crate::parse::syntax::Identifier;
 
-const TYPE_KEYWORDS: [&str; 11] =
-    ["int", "char", "float", "double", "void", "long", "short", "unsigned", "struct", "const", "return"];
+const TYPE_KEYWORDS: [&str; 11] = [
+    "int", "char", "float", "double", "void", "long", "short", "unsigned", "struct", "const",
+    "return",
+];
 
 impl Checker<'_> {
     pub(super) fn undeclared(&mut self, name: Identifier) -> Reported {
@@ -32,15 +34,23 @@ impl Checker<'_> {
         }
         let text = self.text(name.name);
         self.context.error(name.extent, format!("`{text}` is not a type"));
-        if let Some(Entity::Type(tagged)) = self.look_up((Space::Tag, name.name)).map(|it| it.entity) {
+        if let Some(Entity::Type(tagged)) =
+            self.look_up((Space::Tag, name.name)).map(|it| it.entity)
+        {
             return self.context.help(format!("C needs the keyword too: {}", self.show(tagged)));
         }
         match &*text {
-            _ if self.own.get(&(Space::Ordinary, name.name)) == Some(&crate::parse::syntax::Role::Typedef) => {
+            _ if self.own.get(&(Space::Ordinary, name.name))
+                == Some(&crate::parse::syntax::Role::Typedef) =>
+            {
                 self.context.help("its `typedef` is not complete until further down")
             }
-            "string" | "String" => self.context.help("a string in C is a `char *` or an array of `char`"),
-            "using" | "class" | "namespace" | "template" | "public" => self.context.help("this is not C++ or Java, but C"),
+            "string" | "String" => {
+                self.context.help("a string in C is a `char *` or an array of `char`")
+            }
+            "using" | "class" | "namespace" | "template" | "public" => {
+                self.context.help("this is not C++ or Java, but C")
+            }
             _ => self.suggest_name(name.name, true),
         }
     }
@@ -51,15 +61,21 @@ impl Checker<'_> {
         let names = self.types.member_names(record);
         match did_you_mean(&text, names.iter().copied()) {
             Some(meant) => self.context.help(format!("did you mean `{meant}`?")),
-            None if (1..=8).contains(&names.len()) => self.context.help(format!("it has `{}`", names.join("`, `"))),
+            None if (1..=8).contains(&names.len()) => {
+                self.context.help(format!("it has `{}`", names.join("`, `")))
+            }
             None => Reported,
         }
     }
 
     /// For a struct that is not defined.
     pub(super) fn suggest_tag(&mut self, ty: TypeId) -> Reported {
-        let Some(tag) = self.types.record(ty).and_then(|record| record.tag.clone()) else { return Reported };
-        if let Some(entry) = library::entries(&tag, self.target).find(|entry| entry.class == Class::Tag) {
+        let Some(tag) = self.types.record(ty).and_then(|record| record.tag.clone()) else {
+            return Reported;
+        };
+        if let Some(entry) =
+            library::entries(&tag, self.target).find(|entry| entry.class == Class::Tag)
+        {
             return self.context.help(format!("add `#include <{}>`", entry.header_name()));
         }
         let tags = self.names_in_scope(|space, _| space == Space::Tag);
@@ -68,29 +84,48 @@ impl Checker<'_> {
 
     pub(super) fn suggest_name(&mut self, name: Name, is_type: bool) -> Reported {
         let text = self.text(name);
-        if let Some(entry) = library::entries(&text, self.target).find(|entry| entry.class != Class::Tag) {
+        if let Some(entry) =
+            library::entries(&text, self.target).find(|entry| entry.class != Class::Tag)
+        {
             return self.context.help(format!("add `#include <{}>`", entry.header_name()));
         }
         if matches!(&*text, "cout" | "cin" | "std" | "endl" | "new" | "delete") {
             return self.context.help("that is C++: C has `printf`, `scanf`, `malloc` and `free`");
         }
-        let own = self.names_in_scope(|space, entity| space == Space::Ordinary && matches!(entity, Entity::Type(_)) == is_type);
+        let own = self.names_in_scope(|space, entity| {
+            space == Space::Ordinary && matches!(entity, Entity::Type(_)) == is_type
+        });
         let remembered = self.surroundings.definitions.map(|it| it.names()).unwrap_or_default();
         let headers = self.surroundings.included | self.surroundings.ambient;
-        let standard = library::names(headers).filter(|&(_, class)| (class == Class::Typedef) == is_type);
-        let mut known: Vec<&str> = own.iter().map(|it| &**it).chain(remembered.iter().map(|it| it.0)).collect();
+        let standard =
+            library::names(headers).filter(|&(_, class)| (class == Class::Typedef) == is_type);
+        let mut known: Vec<&str> =
+            own.iter().map(|it| &**it).chain(remembered.iter().map(|it| it.0)).collect();
         if did_you_mean(&text, known.iter().copied()).is_none() {
-            known = standard.map(|(name, _)| name).chain(if is_type { &TYPE_KEYWORDS[..] } else { &["printf", "scanf"] }.iter().copied()).collect();
+            known = standard
+                .map(|(name, _)| name)
+                .chain(
+                    if is_type { &TYPE_KEYWORDS[..] } else { &["printf", "scanf"] }.iter().copied(),
+                )
+                .collect();
         }
         self.suggest_among(&text, known)
     }
 
-    fn suggest_among<'n>(&mut self, name: &str, known: impl IntoIterator<Item = &'n str>) -> Reported {
-        did_you_mean(name, known).map_or(Reported, |meant| self.context.help(format!("did you mean `{meant}`?")))
+    fn suggest_among<'n>(
+        &mut self,
+        name: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Reported {
+        did_you_mean(name, known)
+            .map_or(Reported, |meant| self.context.help(format!("did you mean `{meant}`?")))
     }
 
     fn names_in_scope(&self, wanted: impl Fn(Space, Entity) -> bool) -> Vec<Arc<str>> {
-        let all = self.blocks.iter().chain(self.file_scope.iter().map(|(&key, &binding)| (key, binding)));
-        all.filter(|((space, _), binding)| wanted(*space, binding.entity)).map(|((_, name), _)| self.text(name)).collect()
+        let all =
+            self.blocks.iter().chain(self.file_scope.iter().map(|(&key, &binding)| (key, binding)));
+        all.filter(|((space, _), binding)| wanted(*space, binding.entity))
+            .map(|((_, name), _)| self.text(name))
+            .collect()
     }
 }

@@ -22,7 +22,12 @@ struct Members {
 impl Checker<'_> {
     /// The type that a tag names, which is new if there is none. `kind` is `None` for an enum;
     /// `here` keeps the search to this scope.
-    fn tag(&mut self, tag: Option<Identifier>, kind: Option<RecordKind>, here: bool) -> Outcome<TypeId> {
+    fn tag(
+        &mut self,
+        tag: Option<Identifier>,
+        kind: Option<RecordKind>,
+        here: bool,
+    ) -> Outcome<TypeId> {
         let old = tag.and_then(|tag| match here {
             true => self.in_this_scope((Space::Tag, tag.name)),
             false => self.look_up((Space::Tag, tag.name)),
@@ -54,7 +59,11 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    fn tag_to_define(&mut self, tag: Option<Identifier>, kind: Option<RecordKind>) -> Outcome<TypeId> {
+    fn tag_to_define(
+        &mut self,
+        tag: Option<Identifier>,
+        kind: Option<RecordKind>,
+    ) -> Outcome<TypeId> {
         let ty = self.tag(tag, kind, true)?;
         let Some(tag) = tag else { return Ok(ty) };
         if self.types.is_complete(ty) || self.open_records.contains(&ty) {
@@ -77,22 +86,27 @@ impl Checker<'_> {
         for item in items {
             let _ = match item {
                 MemberItem::StaticAssert(assertion) => self.static_assert(assertion),
-                MemberItem::Members(specifiers, list) => self.members(specifiers, list, &mut members),
+                MemberItem::Members(specifiers, list) => {
+                    self.members(specifiers, list, &mut members)
+                }
             };
         }
         self.open_records.pop();
         let count = members.list.len();
         for (index, (member, at)) in members.list.iter().enumerate() {
             let is_flexible = matches!(self.types.get(member.ty), Type::Array(_, Length::Unknown));
-            if is_flexible && (index + 1 < count || index == 0 || record.kind == RecordKind::Union) {
-                let message = "an array with no length can only come last in a struct, after other members";
+            if is_flexible && (index + 1 < count || index == 0 || record.kind == RecordKind::Union)
+            {
+                let message =
+                    "an array with no length can only come last in a struct, after other members";
                 self.context.error(*at, message);
             }
             if self.holds_const(member.ty) {
                 self.records_with_const.insert(self.types.get(ty));
             }
         }
-        let Attributes { packed, align, .. } = self.attributes(&record.attributes, Attributes::default());
+        let Attributes { packed, align, .. } =
+            self.attributes(&record.attributes, Attributes::default());
         let max_member_align = (record.pack > 0).then_some(record.pack.into());
         let list = members.list.into_iter().map(|(member, _)| member).collect();
         self.types.define_record(ty, list, Packing { packed, align, max_member_align });
@@ -126,11 +140,16 @@ impl Checker<'_> {
         }
         for (declarator, width) in list {
             let attributes = self.attributes(&declarator.attributes, shared.clone());
-            let typed = base.and_then(|base| self.member_type(base, declarator, width.as_ref(), &attributes));
+            let typed = base
+                .and_then(|base| self.member_type(base, declarator, width.as_ref(), &attributes));
             let (ty, width) = typed.unwrap_or((TypeId::ERROR, None));
             let name = declarator.name.map(|it| self.text(it.name));
             let Attributes { align, packed, .. } = attributes;
-            self.add_member(MemberDeclaration { name, ty, width, align, packed }, declarator.at(), members);
+            self.add_member(
+                MemberDeclaration { name, ty, width, align, packed },
+                declarator.at(),
+                members,
+            );
         }
         Ok(())
     }
@@ -167,27 +186,39 @@ impl Checker<'_> {
         if !matches!(self.types.get(ty), Type::Array(_, Length::Unknown)) {
             self.require_complete(ty, at).inspect_err(|_| {
                 if self.open_records.contains(&self.types.resolved(ty).unqualified()) {
-                    self.context.help("a struct cannot hold itself, but it can hold a pointer to its kind");
+                    self.context
+                        .help("a struct cannot hold itself, but it can hold a pointer to its kind");
                 }
             })?;
         }
         self.check_alignas(ty, attributes, at)?;
         let Some(width) = width else { return Ok((ty, None)) };
         let most = match self.types.integer(ty).filter(|_| !attributes.has_alignas) {
-            None => return self.fail(at, "a bit-field must have an integer type, and no `_Alignas`"),
+            None => {
+                return self.fail(at, "a bit-field must have an integer type, and no `_Alignas`");
+            }
             Some(Integer::Bool) => 1,
             Some(kind) => 8 * kind.size(self.target) as i64,
         };
         let least = i64::from(declarator.name.is_some());
         match self.integer_constant(width, "a bit-field's width")? {
             bits if (least..=most).contains(&bits) => Ok((ty, Some(bits as u8))),
-            _ => self.fail(width.extent, format!("this bit-field's width must be from {least} to {most}")),
+            _ => self.fail(
+                width.extent,
+                format!("this bit-field's width must be from {least} to {most}"),
+            ),
         }
     }
 
-    pub(super) fn check_alignas(&mut self, ty: TypeId, attributes: &Attributes, at: Extent) -> Outcome<()> {
+    pub(super) fn check_alignas(
+        &mut self,
+        ty: TypeId,
+        attributes: &Attributes,
+        at: Extent,
+    ) -> Outcome<()> {
         if attributes.has_alignas && attributes.align < Some(self.types.align(ty)) {
-            return self.fail(at, format!("`_Alignas` cannot lower the alignment of {}", self.show(ty)));
+            return self
+                .fail(at, format!("`_Alignas` cannot lower the alignment of {}", self.show(ty)));
         }
         Ok(())
     }
@@ -202,7 +233,11 @@ impl Checker<'_> {
         for (name, value) in list {
             if let Some(value) = value {
                 let value = self.constant_operand(value, "an enum constant's value");
-                kind = value.as_ref().ok().and_then(|it| self.types.integer(it.ty)).unwrap_or(Integer::Int);
+                kind = value
+                    .as_ref()
+                    .ok()
+                    .and_then(|it| self.types.integer(it.ty))
+                    .unwrap_or(Integer::Int);
                 next = fold::exact(value.ok().and_then(|it| it.as_integer()).unwrap_or(0), kind);
             } else if fold::exact(kind.wrap(next as i64, self.target), kind) != next {
                 self.context.error(name.extent, "this enum constant overflows");
@@ -221,7 +256,9 @@ impl Checker<'_> {
         let size = u64::from(bits.div_ceil(8)).clamp(if packed { 1 } else { 4 }, 8);
         let underlying = self.integer_of_size(size, least < 0);
         for ((name, _), &(_, value)) in list.iter().zip(&constants) {
-            if i32::try_from(fold::exact(value, underlying)).is_err() && self.is_current((Space::Ordinary, name.name)) {
+            if i32::try_from(fold::exact(value, underlying)).is_err()
+                && self.is_current((Space::Ordinary, name.name))
+            {
                 self.bind(Space::Ordinary, *name, Entity::Constant(value, ty));
             }
         }
@@ -238,7 +275,10 @@ impl Checker<'_> {
         match self.types.get(ty) {
             Type::Error => Err(Reported),
             Type::Record(_) | Type::Enum(_) => {
-                self.context.error(at, format!("{subject} needs the definition of {shown}, and there is none yet"));
+                self.context.error(
+                    at,
+                    format!("{subject} needs the definition of {shown}, and there is none yet"),
+                );
                 Err(self.suggest_tag(ty))
             }
             _ => self.fail(at, format!("{subject} involves the type {shown}, which has no size")),

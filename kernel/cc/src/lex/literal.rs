@@ -40,7 +40,9 @@ pub fn number(context: &mut Context, token: Token, target: Target) -> Outcome<Nu
         let Some(digit) = digit.to_digit(radix) else {
             let base = if radix == 8 { "an octal" } else { "a binary" };
             context.error(token.extent, format!("`{digit}` is not {base} digit"));
-            return Err(context.help("a number that starts with `0` is octal, and with `0b` binary"));
+            return Err(
+                context.help("a number that starts with `0` is octal, and with `0b` binary")
+            );
         };
         let next = u128::from(value) * u128::from(radix) + u128::from(digit);
         (value, too_large) = (next as u64, too_large || next > u64::MAX.into());
@@ -177,7 +179,9 @@ fn decode(context: &mut Context, token: Token, text: &mut Text) {
 
 fn encode(character: char, text: &mut Text) {
     match text.element {
-        Integer::Char => text.units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+        Integer::Char => {
+            text.units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from))
+        }
         Integer::UnsignedShort => {
             let mut buffer = [0; 2];
             text.units.extend(character.encode_utf16(&mut buffer).iter().map(|&it| u32::from(it)));

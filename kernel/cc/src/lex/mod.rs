@@ -98,7 +98,9 @@ impl<'a> Lexer<'a> {
                 [b' ' | b'\t' | 0x0b | 0x0c | 0, ..] => 1,
                 [b'/', b'/', ..] => self.text[self.at..].find('\n').unwrap_or(self.rest().len()),
                 [b'/', b'*', ..] => self.comment_length(),
-                [0x80.., ..] if pasted::is_space(self.character()) => self.character().len_utf8(),
+                [0x80..=0xff, ..] if pasted::is_space(self.character()) => {
+                    self.character().len_utf8()
+                }
                 _ => return spacing,
             };
             if spacing == Spacing::Nothing {
@@ -140,7 +142,7 @@ impl<'a> Lexer<'a> {
     fn letter_length(&self) -> usize {
         match self.rest() {
             [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$', ..] => 1,
-            [0x80.., ..] if pasted::is_letter(self.character()) => self.character().len_utf8(),
+            [0x80..=0xff, ..] if pasted::is_letter(self.character()) => self.character().len_utf8(),
             [b'\\', ..] => literal::universal(&self.text[self.at..]).map_or(0, |(_, size)| size),
             _ => 0,
         }

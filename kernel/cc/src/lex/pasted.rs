@@ -5,7 +5,8 @@ use crate::context::Context;
 
 /// No-break, ideographic and zero-width spaces are taken as spaces.
 pub fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    character.is_whitespace()
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 pub fn is_letter(character: char) -> bool {
@@ -58,7 +59,8 @@ pub fn explain_stray(context: &mut Context, token: Token) -> Vec<Token> {
     let at = token.extent;
     if let Some((description, plain)) = lookalike(first) {
         context.error(at, format!("`{first}` (U+{:04X}) is {description}", first as u32));
-        context.help(format!("C needs the plain `{plain}`: type it again with an English keyboard"));
+        context
+            .help(format!("C needs the plain `{plain}`: type it again with an English keyboard"));
         return tokenize_at(context, &text.chars().map(meant).collect::<String>(), at);
     }
     if let Some(quote) = text.chars().find(|character| matches!(character, '"' | '\'')) {

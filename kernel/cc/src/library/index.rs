@@ -46,7 +46,9 @@ fn scan(header: usize, library: &mut Library) -> Vec<usize> {
             ("#include", name) => includes.extend(position(name.trim_matches(['<', '>']))),
             ("#ifdef", "NDEBUG") => condition = Condition::NoDebug(true),
             ("#ifdef", _) => condition = Condition::Wide(true),
-            ("#else", _) if condition == Condition::Wide(true) => condition = Condition::Wide(false),
+            ("#else", _) if condition == Condition::Wide(true) => {
+                condition = Condition::Wide(false)
+            }
             ("#else", _) => condition = Condition::NoDebug(false),
             ("#endif", _) => condition = Condition::Always,
             ("#pragma", _) => is_extension = true,

@@ -27,7 +27,8 @@ impl Parser<'_> {
     pub(super) fn ends_bare_declaration(&mut self, specifiers: &Specifiers) -> Outcome<bool> {
         let has_body = matches!(specifiers.ty, TypeSpecifier::Record(_) | TypeSpecifier::Enum(_))
             && self.previous().kind == Kind::CloseBrace;
-        let next_begins = self.at(Kind::End) || self.kind().is_keyword() || self.starts_named_declaration();
+        let next_begins =
+            self.at(Kind::End) || self.kind().is_keyword() || self.starts_named_declaration();
         let ends = self.at(Kind::Semicolon) || has_body && next_begins;
         if ends {
             self.semicolon()?;

@@ -104,7 +104,8 @@ impl Parser<'_> {
         if self.at(Kind::CloseParen) {
             return Ok(Parameters::Names(Vec::new()));
         }
-        let is_lone_word = self.at(Kind::Word) && matches!(self.ahead(1).kind, Kind::Comma | Kind::CloseParen);
+        let is_lone_word =
+            self.at(Kind::Word) && matches!(self.ahead(1).kind, Kind::Comma | Kind::CloseParen);
         if is_lone_word && !self.starts_type(0) {
             return Ok(Parameters::Names(self.separated(Self::identifier)?));
         }

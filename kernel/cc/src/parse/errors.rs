@@ -26,7 +26,8 @@ impl Parser<'_> {
             Kind::Unsupported => return self.unsupported(),
             _ => {}
         }
-        self.context.error(token.extent, format!("expected {what} before {}", self.describe(token)));
+        self.context
+            .error(token.extent, format!("expected {what} before {}", self.describe(token)));
         self.blame_macro()
     }
 
@@ -42,7 +43,8 @@ impl Parser<'_> {
     /// Points just after the last token, where the missing one belongs.
     pub(super) fn missing(&mut self, kind: Kind) -> Reported {
         let wanted = format!("`{}`", kind.punctuation().unwrap_or("while"));
-        let closes = matches!(kind, Kind::Semicolon | Kind::CloseParen | Kind::CloseBracket | Kind::Colon);
+        let closes =
+            matches!(kind, Kind::Semicolon | Kind::CloseParen | Kind::CloseBracket | Kind::Colon);
         if !closes || matches!(self.kind(), Kind::Stray | Kind::Unsupported) {
             return self.expected(&wanted);
         }
@@ -74,7 +76,8 @@ impl Parser<'_> {
             return Ok(());
         }
         let next = self.token();
-        if next.spacing != Spacing::LineStart && !matches!(next.kind, Kind::CloseBrace | Kind::End) {
+        if next.spacing != Spacing::LineStart && !matches!(next.kind, Kind::CloseBrace | Kind::End)
+        {
             return Err(self.missing(Kind::Semicolon));
         }
         self.context.error(self.previous().extent.after(), "a `;` is missing here");
@@ -88,7 +91,9 @@ impl Parser<'_> {
             "_Atomic" => "atomics",
             "_Thread_local" | "__thread" => "threads",
             "__int128" | "__int128_t" | "__uint128_t" => "128-bit integers",
-            "_Complex" | "__complex__" | "_Imaginary" | "__real__" | "__imag__" => "complex numbers",
+            "_Complex" | "__complex__" | "_Imaginary" | "__real__" | "__imag__" => {
+                "complex numbers"
+            }
             _ => "floating types other than `float`, `double` and `long double`",
         };
         self.context.error(token.extent, format!("`{word}`: Stackbook does not support {feature}"))

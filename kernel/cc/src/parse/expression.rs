@@ -89,7 +89,8 @@ impl Parser<'_> {
         if !self.eat(Kind::Question) {
             return Ok(condition);
         }
-        let then = if self.at(Kind::Colon) { None } else { Some(self.nested(Self::expression)?.into()) };
+        let then =
+            if self.at(Kind::Colon) { None } else { Some(self.nested(Self::expression)?.into()) };
         self.expect(Kind::Colon)?;
         let (start, otherwise) = (condition.extent, self.nested(Self::conditional)?);
         Ok(self.finish(ExprKind::Conditional(condition.into(), then, otherwise.into()), start))
@@ -157,7 +158,9 @@ impl Parser<'_> {
         let open = self.token();
         let operand = Box::new(if open.kind == Kind::OpenParen && self.starts_type(1) {
             match self.parenthesized(Self::type_name)? {
-                ty if self.at(Kind::OpenBrace) => TypeOrExpr::Expr(self.compound_literal(ty, open.extent)?),
+                ty if self.at(Kind::OpenBrace) => {
+                    TypeOrExpr::Expr(self.compound_literal(ty, open.extent)?)
+                }
                 ty => TypeOrExpr::Type(ty),
             }
         } else {
@@ -206,7 +209,9 @@ impl Parser<'_> {
     fn primary(&mut self) -> Outcome<Expr> {
         let token = self.token();
         let kind = match token.kind {
-            Kind::Word if self.words.get(token.name) != Some(Word::Type) => ExprKind::Name(self.advance().name),
+            Kind::Word if self.words.get(token.name) != Some(Word::Type) => {
+                ExprKind::Name(self.advance().name)
+            }
             Kind::Number => ExprKind::Number(self.advance()),
             Kind::Character => ExprKind::Character(self.advance()),
             Kind::String => ExprKind::String(self.strings()?),

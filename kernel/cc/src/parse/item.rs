@@ -12,9 +12,13 @@ use crate::lex::{Kind, Token};
 pub fn defines_entry_point(context: &Context, tokens: &[Token]) -> bool {
     let mut depth = 0;
     tokens.iter().enumerate().any(|(index, token)| {
-        depth += i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
+        depth +=
+            i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
         let is_entry = || matches!(context.spelling(token), "main" | "_start");
-        depth == 0 && token.kind == Kind::Word && is_entry() && body_follows(context, &tokens[index + 1..])
+        depth == 0
+            && token.kind == Kind::Word
+            && is_entry()
+            && body_follows(context, &tokens[index + 1..])
     })
 }
 
@@ -22,16 +26,20 @@ pub fn defines_entry_point(context: &Context, tokens: &[Token]) -> bool {
 fn body_follows(context: &Context, tokens: &[Token]) -> bool {
     let mut depth = 0;
     let close = tokens.iter().position(|token| {
-        depth += i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
+        depth +=
+            i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
         depth <= 0
     });
     let Some((close, after)) = close.and_then(|at| Some((at, tokens.get(at + 1)?))) else {
         return false;
     };
     let kind = if after.kind == Kind::Word { context.word_kind(after.name) } else { after.kind };
-    let only_names = || tokens[1..close].iter().all(|it| matches!(it.kind, Kind::Word | Kind::Comma));
+    let only_names =
+        || tokens[1..close].iter().all(|it| matches!(it.kind, Kind::Word | Kind::Comma));
     let declares = matches!(kind, Kind::Int | Kind::Char) && close > 1 && only_names();
-    close > 0 && (kind == Kind::OpenBrace || declares && tokens[close..].iter().any(|it| it.kind == Kind::OpenBrace))
+    close > 0
+        && (kind == Kind::OpenBrace
+            || declares && tokens[close..].iter().any(|it| it.kind == Kind::OpenBrace))
 }
 
 impl Parser<'_> {
@@ -117,13 +125,19 @@ impl Parser<'_> {
         }
         if calls || self.starts_statement_form() {
             self.context.error(token.extent, "a statement must be inside a function");
-            return Err(self.context.help("check that an earlier `}` does not end the function too soon"));
+            return Err(self
+                .context
+                .help("check that an earlier `}` does not end the function too soon"));
         }
         Ok(())
     }
 
     /// function = specifiers declarator declaration* block
-    pub(super) fn function(&mut self, specifiers: Specifiers, declarator: Declarator) -> Outcome<Function> {
+    pub(super) fn function(
+        &mut self,
+        specifiers: Specifiers,
+        declarator: Declarator,
+    ) -> Outcome<Function> {
         if let Some(name) = declarator.name {
             self.introduce(name, Role::Function);
         }

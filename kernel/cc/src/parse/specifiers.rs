@@ -89,12 +89,16 @@ impl Parser<'_> {
         match self.word(self.ahead(ahead).name) {
             Some(word) => word == Word::Type,
             None => {
-                let stars = (1..).take_while(|at| self.ahead(ahead + at).kind == Kind::Star).count();
+                let stars =
+                    (1..).take_while(|at| self.ahead(ahead + at).kind == Kind::Star).count();
                 let [next, after] = [1, 2].map(|at| self.ahead(ahead + stars + at));
                 let in_parentheses = ahead > 0;
                 match next.kind {
                     Kind::Word if stars == 0 => next.spacing != crate::lex::Spacing::LineStart,
-                    Kind::Word => !in_parentheses && (self.word(next.name).is_none() || after.kind == Kind::Assign),
+                    Kind::Word => {
+                        !in_parentheses
+                            && (self.word(next.name).is_none() || after.kind == Kind::Assign)
+                    }
                     Kind::CloseParen | Kind::Comma => stars > 0,
                     _ => false,
                 }
@@ -130,13 +134,16 @@ impl Parser<'_> {
                 Kind::Alignas | Kind::Noreturn => found.attributes.push(self.keyword_attribute()?),
                 Kind::Unsupported => return Err(self.unsupported()),
                 Kind::Word if has_type || !self.names_type(0) => break,
-                Kind::Word | Kind::Struct | Kind::Union | Kind::Enum | Kind::Typeof | Kind::AutoType => {
-                    match has_type {
-                        false => found.ty = self.nested(Self::named_type)?,
-                        true if after_body => break,
-                        true => return Err(self.clashing_type(token)),
-                    }
-                }
+                Kind::Word
+                | Kind::Struct
+                | Kind::Union
+                | Kind::Enum
+                | Kind::Typeof
+                | Kind::AutoType => match has_type {
+                    false => found.ty = self.nested(Self::named_type)?,
+                    true if after_body => break,
+                    true => return Err(self.clashing_type(token)),
+                },
                 kind if is_type_keyword(kind) && after_body => break,
                 kind if is_type_keyword(kind) => {
                     let follows_other = has_type && keywords == Keywords::default();
@@ -149,7 +156,10 @@ impl Parser<'_> {
                         found.qualifiers = found.qualifiers | qualifier;
                     } else if let Some(storage) = storage(kind) {
                         if found.storage.replace(storage).is_some() {
-                            self.context.error(token.extent, "a declaration can have only one storage class");
+                            self.context.error(
+                                token.extent,
+                                "a declaration can have only one storage class",
+                            );
                         }
                     } else if kind == Kind::Inline {
                         found.inline = true;
@@ -179,8 +189,10 @@ impl Parser<'_> {
         Ok(match token.kind {
             Kind::Struct => self.record(RecordKind::Struct, token)?,
             Kind::Union => self.record(RecordKind::Union, token)?,
-            Kind::Enum => self.enumeration(token)?,
-            Kind::Typeof => TypeSpecifier::TypeOf(self.parenthesized(Self::type_or_expression)?.into()),
+            Kind::Enum => self.enumeration()?,
+            Kind::Typeof => {
+                TypeSpecifier::TypeOf(self.parenthesized(Self::type_or_expression)?.into())
+            }
             Kind::AutoType => TypeSpecifier::Inferred,
             _ => TypeSpecifier::Named(Identifier { name: token.name, extent: token.extent }),
         })
@@ -202,7 +214,11 @@ impl Parser<'_> {
         self.attributes(attributes)?;
         let tag = self.optional_identifier();
         if !self.eat(Kind::OpenBrace) {
-            return if tag.is_some() { Ok((tag, None)) } else { Err(self.expected("a name or `{`")) };
+            return if tag.is_some() {
+                Ok((tag, None))
+            } else {
+                Err(self.expected("a name or `{`"))
+            };
         }
         if let Some(tag) = tag {
             self.introduce(tag, Role::Tag);
@@ -238,9 +254,11 @@ impl Parser<'_> {
         let mut members = Vec::new();
         if !self.at(Kind::Semicolon) {
             members = self.separated(|parser| {
-                let naming = if parser.at(Kind::Colon) { Naming::Forbidden } else { Naming::Required };
+                let naming =
+                    if parser.at(Kind::Colon) { Naming::Forbidden } else { Naming::Required };
                 let mut declarator = parser.declarator(naming)?;
-                let width = if parser.eat(Kind::Colon) { Some(parser.conditional()?) } else { None };
+                let width =
+                    if parser.eat(Kind::Colon) { Some(parser.conditional()?) } else { None };
                 parser.attributes(&mut declarator.attributes)?;
                 Ok((declarator, width))
             })?;
@@ -278,14 +296,15 @@ impl Parser<'_> {
     }
 
     /// enumeration = "enum" name? ("{" name ("=" conditional)? ","... ","? "}")?
-    fn enumeration(&mut self, keyword: Token) -> Outcome<TypeSpecifier> {
+    fn enumeration(&mut self) -> Outcome<TypeSpecifier> {
         let mut attributes = Vec::new();
         let (tag, constants) = self.tagged(&mut attributes, |parser| {
             let mut constants = Vec::new();
             loop {
                 let name = parser.identifier()?;
                 parser.attributes(&mut Vec::new())?;
-                let value = if parser.eat(Kind::Assign) { Some(parser.conditional()?) } else { None };
+                let value =
+                    if parser.eat(Kind::Assign) { Some(parser.conditional()?) } else { None };
                 parser.introduce(name, Role::Constant);
                 constants.push((name, value));
                 if !parser.eat(Kind::Comma) && !parser.at(Kind::CloseBrace) {
@@ -296,7 +315,7 @@ impl Parser<'_> {
                 }
             }
         })?;
-        Ok(TypeSpecifier::Enum(Box::new(Enum { tag, constants, attributes, extent: keyword.extent })))
+        Ok(TypeSpecifier::Enum(Box::new(Enum { tag, constants, attributes })))
     }
 
     /// "_Noreturn" | "_Alignas" "(" (type-name | expression) ")"
@@ -306,7 +325,9 @@ impl Parser<'_> {
         if kind == Kind::Alignas {
             arguments.push(match self.parenthesized(Self::type_or_expression)? {
                 TypeOrExpr::Expr(value) => value,
-                ty => self.finish(ExprKind::AlignOf { operand: ty.into(), preferred: false }, extent),
+                ty => {
+                    self.finish(ExprKind::AlignOf { operand: ty.into(), preferred: false }, extent)
+                }
             });
         }
         Ok(Attribute { name: Identifier { name, extent }, arguments })
@@ -319,7 +340,8 @@ impl Parser<'_> {
                 let Token { kind, name, extent, .. } = parser.token();
                 if kind == Kind::Word || kind.is_keyword() {
                     parser.advance();
-                    let arguments = if parser.at(Kind::OpenParen) { parser.arguments()? } else { Vec::new() };
+                    let arguments =
+                        if parser.at(Kind::OpenParen) { parser.arguments()? } else { Vec::new() };
                     found.push(Attribute { name: Identifier { name, extent }, arguments });
                 }
                 Ok(())

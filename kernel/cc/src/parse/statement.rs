@@ -39,10 +39,14 @@ impl Parser<'_> {
                 StatementKind::LocalLabels(names)
             }
             _ if self.starts_label() => self.labeled(|parser| match parser.kind() {
-                Kind::CloseBrace => Ok(Statement { kind: StatementKind::Empty, extent: parser.previous().extent }),
+                Kind::CloseBrace => {
+                    Ok(Statement { kind: StatementKind::Empty, extent: parser.previous().extent })
+                }
                 _ => parser.nested(Self::block_item),
             })?,
-            _ if self.starts_declaration() => StatementKind::Declaration(self.declaration()?.into()),
+            _ if self.starts_declaration() => {
+                StatementKind::Declaration(self.declaration()?.into())
+            }
             _ => return self.statement(),
         };
         Ok(Statement { kind, extent: self.since(start) })
@@ -53,7 +57,18 @@ impl Parser<'_> {
         use Kind::*;
         let by_keyword = matches!(
             self.kind(),
-            OpenBrace | If | Else | Switch | While | Do | For | Goto | Break | Continue | Return | Asm
+            OpenBrace
+                | If
+                | Else
+                | Switch
+                | While
+                | Do
+                | For
+                | Goto
+                | Break
+                | Continue
+                | Return
+                | Asm
         );
         by_keyword || self.starts_label()
     }
@@ -175,11 +190,15 @@ impl Parser<'_> {
     fn assembly(&mut self) -> Outcome<Assembly> {
         while self.eat(Kind::Volatile) || self.eat(Kind::Inline) {}
         if self.at(Kind::Goto) {
-            return Err(self.context.error(self.token().extent, "Stackbook does not support `asm goto`"));
+            return Err(self
+                .context
+                .error(self.token().extent, "Stackbook does not support `asm goto`"));
         }
         if !self.at(Kind::OpenParen) {
             self.expected("`(`");
-            return Err(self.context.help("write `asm(\"...\");` as gcc does, or use an `%%asm` cell"));
+            return Err(self
+                .context
+                .help("write `asm(\"...\");` as gcc does, or use an `%%asm` cell"));
         }
         self.parenthesized(|parser| {
             let mut assembly = Assembly { template: parser.strings()?, ..Assembly::default() };
@@ -192,7 +211,8 @@ impl Parser<'_> {
     }
 
     fn assembly_section<T>(&mut self, read: fn(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
-        let has_items = self.eat(Kind::Colon) && !self.at(Kind::Colon) && !self.at(Kind::CloseParen);
+        let has_items =
+            self.eat(Kind::Colon) && !self.at(Kind::Colon) && !self.at(Kind::CloseParen);
         if has_items { self.separated(read) } else { Ok(Vec::new()) }
     }
 

@@ -126,7 +126,6 @@ pub struct Enum {
     pub tag: Option<Identifier>,
     pub constants: Option<Vec<(Identifier, Option<Expr>)>>,
     pub attributes: Vec<Attribute>,
-    pub extent: Extent,
 }
 
 /// One from `__attribute__((...))`, or `_Alignas` or `_Noreturn` under those names.
@@ -161,7 +160,10 @@ pub struct ArraySuffix {
 }
 
 pub enum Parameters {
-    Prototype { parameters: Vec<TypeName>, variadic: bool },
+    Prototype {
+        parameters: Vec<TypeName>,
+        variadic: bool,
+    },
     /// `()`, or a K&R definition's names.
     Names(Vec<Identifier>),
 }
@@ -272,7 +274,11 @@ pub enum ExprKind {
     AddressOf(Box<Expr>),
     LabelAddress(Identifier),
     /// `++` and `--`
-    Step { op: BinaryOp, place: Box<Expr>, postfix: bool },
+    Step {
+        op: BinaryOp,
+        place: Box<Expr>,
+        postfix: bool,
+    },
     Infix(Infix, Box<Expr>, Box<Expr>),
     Assign(Option<BinaryOp>, Box<Expr>, Box<Expr>),
     /// The middle is missing in `a ?: b`.
@@ -280,17 +286,32 @@ pub enum ExprKind {
     Comma(Box<Expr>, Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
     Index(Box<Expr>, Box<Expr>),
-    Member { record: Box<Expr>, member: Identifier, arrow: bool },
+    Member {
+        record: Box<Expr>,
+        member: Identifier,
+        arrow: bool,
+    },
     Cast(Box<TypeName>, Box<Expr>),
     CompoundLiteral(Box<TypeName>, Box<Initializer>),
     SizeOf(Box<TypeOrExpr>),
-    AlignOf { operand: Box<TypeOrExpr>, preferred: bool },
+    AlignOf {
+        operand: Box<TypeOrExpr>,
+        preferred: bool,
+    },
     /// An association with no type is the default.
     Generic(Box<Expr>, Vec<(Option<TypeName>, Expr)>),
     Statements(Box<Block>),
     VaArg(Box<Expr>, Box<TypeName>),
     OffsetOf(Box<TypeName>, Vec<Designator>),
     TypesCompatible(Box<TypeName>, Box<TypeName>),
+}
+
+impl Item {
+    pub fn initializes(&self, name: Name) -> bool {
+        let ItemKind::Declaration(declaration) = &self.kind else { return false };
+        let mut initialized = declaration.declarators.iter().filter(|(_, value)| value.is_some());
+        initialized.any(|(declarator, _)| declarator.name.is_some_and(|it| it.name == name))
+    }
 }
 
 impl Declarator {

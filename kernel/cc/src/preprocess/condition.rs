@@ -78,13 +78,17 @@ impl Evaluator<'_> {
     fn expect(&mut self, kind: Kind, what: &str) -> Outcome<()> {
         match self.advance() {
             token if token.kind == kind => Ok(()),
-            token => Err(self.context.error(token.extent, format!("expected {what} in this `#if`"))),
+            token => {
+                Err(self.context.error(token.extent, format!("expected {what} in this `#if`")))
+            }
         }
     }
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
         if self.depth == MAX_DEPTH {
-            return Err(self.context.error(self.tokens[0].extent, "this `#if` is nested too deeply"));
+            return Err(self
+                .context
+                .error(self.tokens[0].extent, "this `#if` is nested too deeply"));
         }
         self.depth += 1;
         let value = read(self);
@@ -128,9 +132,13 @@ impl Evaluator<'_> {
             left = match op {
                 Infix::And => Value::truth(a != 0 && b != 0),
                 Infix::Or => Value::truth(a != 0 || b != 0),
-                Infix::Compare(comparison) => Value::truth(fold::holds(comparison, Some(a.cmp(&b)))),
+                Infix::Compare(comparison) => {
+                    Value::truth(fold::holds(comparison, Some(a.cmp(&b))))
+                }
                 Infix::Binary(op) => match fold::combine(op, a, b) {
-                    None if live => return Err(self.context.error(at, "this `#if` has no defined value")),
+                    None if live => {
+                        return Err(self.context.error(at, "this `#if` has no defined value"));
+                    }
                     exact => Value { bits: exact.unwrap_or(0) as i64, unsigned },
                 },
             };
@@ -165,7 +173,9 @@ impl Evaluator<'_> {
                     let unsigned = bits < 0 || self.context.spelling(&token).contains(['u', 'U']);
                     Ok(Value { bits, unsigned })
                 }
-                Number::Float(..) => Err(self.context.error(token.extent, "`#if` takes only integers")),
+                Number::Float(..) => {
+                    Err(self.context.error(token.extent, "`#if` takes only integers"))
+                }
             },
             _ => Err(self.context.error(token.extent, "expected a value in this `#if`")),
         }

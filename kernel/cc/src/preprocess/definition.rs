@@ -19,7 +19,9 @@ impl Macro {
         let extent = line[0].extent;
         let mut new = Macro { parameters: None, variadic: false, body: Vec::new(), extent };
         let mut body = &line[1..];
-        if body.first().is_some_and(|it| it.kind == Kind::OpenParen && it.spacing == Spacing::Nothing)
+        if body
+            .first()
+            .is_some_and(|it| it.kind == Kind::OpenParen && it.spacing == Spacing::Nothing)
         {
             body = new.parse_parameters(context, &body[1..])?;
         }
@@ -49,7 +51,9 @@ impl Macro {
         let mut parameters = Vec::new();
         for parameter in tokens[..close].split(|it| it.kind == Kind::Comma).filter(|_| close > 0) {
             let name = match parameter {
-                [Token { kind: Kind::Ellipsis, .. }] if !self.variadic => context.intern("__VA_ARGS__"),
+                [Token { kind: Kind::Ellipsis, .. }] if !self.variadic => {
+                    context.intern("__VA_ARGS__")
+                }
                 [word @ Token { kind: Kind::Word, .. }]
                 | [word @ Token { kind: Kind::Word, .. }, Token { kind: Kind::Ellipsis, .. }]
                     if !self.variadic =>

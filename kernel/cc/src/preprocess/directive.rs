@@ -70,7 +70,9 @@ impl Preprocessor<'_> {
             Some(word) if word.kind == Kind::Word && self.context.spelling(word) != "defined" => {
                 Ok(word.name)
             }
-            other => Err(self.context.error(other.map_or(at, |it| it.extent), "expected a macro's name")),
+            other => {
+                Err(self.context.error(other.map_or(at, |it| it.extent), "expected a macro's name"))
+            }
         }
     }
 
@@ -157,7 +159,8 @@ impl Preprocessor<'_> {
 
     /// Pragmas that change nothing here are passed over, as gcc does with those it does not know.
     pub(super) fn pragma(&mut self, line: &[Token]) {
-        let words: Vec<String> = line.iter().map(|it| self.context.spelling(it).to_owned()).collect();
+        let words: Vec<String> =
+            line.iter().map(|it| self.context.spelling(it).to_owned()).collect();
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         match words[..] {
             ["once"] => self.include_once(),
@@ -167,7 +170,9 @@ impl Preprocessor<'_> {
                     match operand {
                         "push" => self.pushed_packs.push(self.pack),
                         "pop" => self.pack = self.pushed_packs.pop().unwrap_or(0),
-                        "0" | "1" | "2" | "4" | "8" | "16" => self.pack = operand.parse().unwrap_or(0),
+                        "0" | "1" | "2" | "4" | "8" | "16" => {
+                            self.pack = operand.parse().unwrap_or(0)
+                        }
                         _ => {}
                     }
                 }

@@ -129,7 +129,11 @@ impl Preprocessor<'_> {
         let most = if definition.variadic { wanted } else { usize::MAX };
         let (mut arguments, extent) = self.parenthesized(name, most)?;
         self.spend(arguments.iter().map(Vec::len).sum(), extent)?;
-        let given = if wanted == 0 && arguments[0].is_empty() { arguments.len() - 1 } else { arguments.len() };
+        let given = if wanted == 0 && arguments[0].is_empty() {
+            arguments.len() - 1
+        } else {
+            arguments.len()
+        };
         if given != wanted && !(definition.variadic && given + 1 == wanted) {
             let name = self.context.text(name.name);
             let wanted = crate::count(wanted - usize::from(definition.variadic), "argument");
@@ -140,7 +144,11 @@ impl Preprocessor<'_> {
         Ok((arguments, extent))
     }
 
-    fn substitute(&mut self, invocation: &mut Invocation, mut body: &[Token]) -> Outcome<Vec<Token>> {
+    fn substitute(
+        &mut self,
+        invocation: &mut Invocation,
+        mut body: &[Token],
+    ) -> Outcome<Vec<Token>> {
         let mut result: Vec<Token> = Vec::with_capacity(body.len());
         // Whether the operand before a `##` gave a token to paste onto.
         let mut has_left = false;
@@ -151,7 +159,9 @@ impl Preprocessor<'_> {
             body = self.operand(invocation, body, pastes, &mut result)?;
             let is_empty = result.len() == start;
             let definition = invocation.definition;
-            let is_rest = || definition.parameter(&first).map(|it| it + 1) == Some(invocation.arguments.len());
+            let is_rest = || {
+                definition.parameter(&first).map(|it| it + 1) == Some(invocation.arguments.len())
+            };
             if !pastes || !has_left {
                 has_left = !is_empty;
                 if let Some(token) = result.get_mut(start) {
@@ -286,7 +296,11 @@ impl Preprocessor<'_> {
             Special::Pragma => {
                 let (operand, at) = self.parenthesized(name, 1)?;
                 let operand = self.expand_all(&operand[0])?;
-                let text = lex::literal::string(self.context, leading_strings(&operand), self.options.target);
+                let text = lex::literal::string(
+                    self.context,
+                    leading_strings(&operand),
+                    self.options.target,
+                );
                 let line = lex::tokenize_at(self.context, &text.to_string_lossy(), at);
                 self.pragma(&line);
                 return Ok(None);
@@ -308,7 +322,8 @@ fn escape(text: &str) -> String {
 fn closing_parenthesis(tokens: &[Token]) -> Option<usize> {
     let mut depth = 0;
     let close = tokens.iter().position(|token| {
-        depth += i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
+        depth +=
+            i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
         depth <= 0
     });
     close.filter(|&at| at > 0)

@@ -58,7 +58,9 @@ impl Preprocessor<'_> {
         };
         let close = operands.iter().position(|token| token.kind == Kind::Greater);
         match (operands.first().map(|first| first.kind), close) {
-            (Some(Kind::String), _) => Ok((self.spell(&operands[..1]).trim_matches('"').into(), true)),
+            (Some(Kind::String), _) => {
+                Ok((self.spell(&operands[..1]).trim_matches('"').into(), true))
+            }
             (Some(Kind::Less), Some(close)) => Ok((self.spell(&operands[1..close]), false)),
             (Some(Kind::Stray), _) => {
                 lex::explain_stray(self.context, operands[0]);
@@ -96,11 +98,13 @@ impl Preprocessor<'_> {
             return Err(self.context.help("a header that includes itself needs `#pragma once`"));
         }
         if !self.headers.contains_key(&path) {
-            if self.headers.values().map(|it| it.size).sum::<usize>() + bytes.len() > MAX_TOTAL_SIZE {
+            if self.headers.values().map(|it| it.size).sum::<usize>() + bytes.len() > MAX_TOTAL_SIZE
+            {
                 return Err(self.context.error(at, "the included files come to over 256 MiB"));
             }
             let tokens = lex::tokenize_source(self.context, &Source::from_bytes(&*path, bytes));
-            self.headers.insert(path.clone(), UserHeader { tokens, size: bytes.len(), once: false });
+            self.headers
+                .insert(path.clone(), UserHeader { tokens, size: bytes.len(), once: false });
         }
         match &self.headers[&path] {
             UserHeader { once: true, .. } => Ok(()),
@@ -115,7 +119,9 @@ fn normalized(path: &str) -> String {
     for part in path.split('/') {
         match part {
             "." => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => {
+                drop(parts.pop())
+            }
             _ => parts.push(part),
         }
     }

@@ -31,7 +31,7 @@ pub trait Ambient {
     fn remembered(&self, context: &mut Context, name: Name) -> Option<Vec<Token>>;
 
     /// The headers that need no `#include` for this name.
-    fn headers_for(&self, name: Name) -> Headers;
+    fn headers_for(&self, context: &Context, name: Name) -> Headers;
 }
 
 pub struct Preprocessed {

@@ -62,7 +62,9 @@ impl Preprocessor<'_> {
 
     pub(super) fn definition(&mut self, name: Name) -> Option<Arc<Macro>> {
         match self.meaning(name) {
-            Meaning::Macro(definition) | Meaning::TargetMacro(definition) => Some(definition.clone()),
+            Meaning::Macro(definition) | Meaning::TargetMacro(definition) => {
+                Some(definition.clone())
+            }
             _ => None,
         }
     }
@@ -109,7 +111,7 @@ impl Preprocessor<'_> {
         let ambient = self.ambient?;
         match ambient.remembered(self.context, name) {
             Some(line) => Some(Meaning::Macro(Macro::parse(self.context, &line).ok()?.into())),
-            None => self.in_headers(name, ambient.headers_for(name)),
+            None => self.in_headers(name, ambient.headers_for(self.context, name)),
         }
     }
 
@@ -128,21 +130,29 @@ fn macro_entries(name: &str, target: Target) -> impl Iterator<Item = &'static En
 }
 
 /// Expands the macros that were left for the target, which are the painted words that name one.
-/// Their bodies hold no other macros.
-pub fn expand_target_macros(context: &mut Context, tokens: &[Token], target: Target) -> Vec<Token> {
-    let mut expanded = Vec::with_capacity(tokens.len());
-    for token in tokens {
+/// Their bodies hold no other macros. Also returns the index that each new token came from.
+pub fn expand_target_macros(
+    context: &mut Context,
+    tokens: &[Token],
+    target: Target,
+) -> (Vec<Token>, Vec<usize>) {
+    let (mut expanded, mut origins) =
+        (Vec::with_capacity(tokens.len()), Vec::with_capacity(tokens.len()));
+    for (index, token) in tokens.iter().enumerate() {
         let entry = (token.kind == Kind::Word && token.painted).then(|| {
             macro_entries(context.text(token.name), target).find(|it| it.depends_on_target())
         });
         let Some(entry) = entry.flatten() else {
             expanded.push(*token);
+            origins.push(index);
             continue;
         };
         for part in &entry.tokens(context)[1..] {
-            let kind = if part.kind == Kind::Word { context.word_kind(part.name) } else { part.kind };
+            let kind =
+                if part.kind == Kind::Word { context.word_kind(part.name) } else { part.kind };
             expanded.push(Token { kind, name: part.name, ..*token });
+            origins.push(index);
         }
     }
-    expanded
+    (expanded, origins)
 }

@@ -1,0 +1,4 @@
+// Room on the stack.
+#include <bits/size.h>
+#pragma extensions
+void *alloca(size_t size);

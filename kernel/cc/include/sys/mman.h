@@ -1,0 +1,16 @@
+// Mapping memory.
+#include <sys/types.h>
+#define PROT_NONE 0
+#define PROT_READ 1
+#define PROT_WRITE 2
+#define PROT_EXEC 4
+#define MAP_SHARED 1
+#define MAP_PRIVATE 2
+#define MAP_FIXED 0x10
+#define MAP_ANONYMOUS 0x20
+#define MAP_ANON 0x20
+#define MAP_FAILED ((void *)-1)
+#pragma extensions
+void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset);
+int munmap(void *address, size_t size);
+int mprotect(void *address, size_t size, int protection);

@@ -1,0 +1,77 @@
+//! What can be told of a cell's text without compiling it.
+
+use std::sync::Arc;
+
+use program::{Diagnostic, Location, Source};
+
+use crate::context::Context;
+use crate::lex::{self, Kind};
+
+/// False while a bracket, comment or `#if` is open, or the last line ends with a backslash.
+pub fn is_complete(text: &str) -> bool {
+    let mut context = Context::default();
+    let tokens = lex::tokenize_source(&mut context, &Source::new("", text));
+    let (mut brackets, mut conditionals) = (0, 0);
+    for (index, token) in tokens.iter().enumerate() {
+        match (token.kind, tokens.get(index + 1).map(|next| context.spelling(next))) {
+            (Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace, _) => brackets += 1,
+            (Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace, _) => brackets -= 1,
+            (Kind::Hash, Some("if" | "ifdef" | "ifndef")) => conditionals += 1,
+            (Kind::Hash, Some("endif")) => conditionals -= 1,
+            _ => {}
+        }
+    }
+    brackets <= 0
+        && conditionals <= 0
+        && context.error_count() == 0
+        && !text.trim_end().ends_with('\\')
+}
+
+/// The one error to show for a cell that failed because it is assembly.
+pub fn mistaken_assembly(source: &Arc<Source>) -> Option<Diagnostic> {
+    let is_code = |line: &u32| {
+        let text = source.line(*line).trim();
+        !text.is_empty() && !text.starts_with(['#', ';', '/']) && !text.ends_with(':')
+    };
+    let lines: Vec<u32> = (1..=source.line_count()).filter(is_code).collect();
+    [("asm", is_x86 as fn(&str) -> bool), ("cs107", is_cs107)].into_iter().find_map(
+        |(command, looks_so)| {
+            let found: Vec<u32> =
+                lines.iter().copied().filter(|&line| looks_so(source.line(line).trim())).collect();
+            let &line = found.first().filter(|_| 2 * found.len() >= lines.len())?;
+            let error = Diagnostic::error(
+                Location { source: source.clone(), line }.span(),
+                "this is assembly, in a C cell",
+            );
+            Some(error.with_help(format!("make `%%{command}` the first line of the cell")))
+        },
+    )
+}
+
+fn is_x86(line: &str) -> bool {
+    const STEMS: [&str; 25] = [
+        "mov", "push", "pop", "call", "ret", "add", "sub", "lea", "leave", "xor", "and", "cmp",
+        "test", "imul", "inc", "dec", "jmp", "je", "jne", "nop", "syscall", "section", "global",
+        "sal", "shl",
+    ];
+    let (word, operands) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let word = word.to_ascii_lowercase();
+    let is_mnemonic = STEMS.iter().any(|stem| {
+        word.strip_prefix(stem).is_some_and(|it| it.chars().all(|it| "bwlqszx".contains(it)))
+    });
+    let is_directive = word.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    (is_mnemonic || is_directive)
+        && !operands.contains(['=', '{'])
+        && (!operands.starts_with('(') || operands.contains('%'))
+}
+
+fn is_cs107(line: &str) -> bool {
+    let word = line.split(|it: char| !it.is_ascii_alphanumeric()).next().unwrap_or_default();
+    let is_register = word.strip_prefix('R').is_some_and(|number| number.parse::<u8>().is_ok());
+    is_register
+        || line.starts_with("M[")
+        || matches!(
+            word,
+            "SP" | "RV" | "CALL" | "RET" | "JMP" | "BEQ" | "BNE" | "BLT" | "BLE" | "BGT" | "BGE"
+        )
+}
