@@ -196,8 +196,10 @@ impl Checker<'_> {
                     Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, size_t),
                 ),
                 None => {
-                    return self
-                        .fail(extent, format!("the length of {} is not known here", self.show(ty)));
+                    return self.fail(
+                        extent,
+                        format!("the length of {} is not known here", self.show(ty)),
+                    );
                 }
             },
             Type::Array(element, Length::Fixed(count)) if self.types.is_variable_length(ty) => {

@@ -120,7 +120,7 @@ fn normalized(path: &str) -> String {
         match part {
             "." => {}
             ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => {
-                drop(parts.pop())
+                parts.truncate(parts.len() - 1)
             }
             _ => parts.push(part),
         }
