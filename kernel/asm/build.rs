@@ -157,6 +157,23 @@ fn slot_of(kind: OpCodeOperandKind, info: &OpCodeInfo) -> Option<Slot> {
     })
 }
 
+impl Slot {
+    /// The size of the general register that fits here.
+    fn integer_size(self) -> Option<u8> {
+        match self {
+            Slot::Register(class, _) | Slot::RegisterOrMemory(class) => match class {
+                Class::Byte => Some(1),
+                Class::Word => Some(2),
+                Class::Long => Some(4),
+                Class::Quad => Some(8),
+                _ => None,
+            },
+            Slot::Fixed(register) if register.is_gpr() => Some(register.size() as u8),
+            _ => None,
+        }
+    }
+}
+
 /// Puts the shortest form first, so that the first that fits is the one assemblers take.
 fn rank(forms: &mut [Form]) {
     let sizes: Vec<u8> = forms.iter().map(|form| form.operand_size).collect();

@@ -6,7 +6,7 @@ use program::{Location, Mark};
 use crate::instruction::Value;
 
 /// The most bytes in a section that has contents, and in `.bss`.
-pub const MAX_SECTION_SIZE: u64 = 256 << 20;
+const MAX_SECTION_SIZE: u64 = 256 << 20;
 const MAX_BSS_SIZE: u64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

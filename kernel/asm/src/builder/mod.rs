@@ -11,8 +11,8 @@ use program::object::{Line, Permissions, Section, SectionKind};
 use program::{Diagnostic, Files, Location, Mark, Span, Syntax, Target};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::draft::Position;
 use self::draft::{Draft, Fixup, GapKind};
-pub(crate) use self::draft::{MAX_SECTION_SIZE, Position};
 pub use self::finish::Finished;
 pub(crate) use self::finish::Place;
 use self::labels::LabelInfo;
@@ -169,12 +169,36 @@ impl Builder {
         }
     }
 
+    /// The section's limit, if this many more bytes would take it past that.
+    pub(crate) fn limit_passed_by(&self, bytes: u64) -> Option<u64> {
+        let draft = &self.drafts[self.current];
+        Some(draft.limit()).filter(|&limit| draft.section.size.saturating_add(bytes) > limit)
+    }
+
+    /// What was added since `start`, if none of it waits for a label.
+    pub(crate) fn plain_bytes_since(&self, start: Position) -> Option<Vec<u8>> {
+        let (end, draft) = (self.position(), &self.drafts[self.current]);
+        let is_plain = (start.section, start.gaps) == (end.section, end.gaps)
+            && draft.fixups.last().is_none_or(|fixup| fixup.at.offset < start.offset);
+        let range = start.offset as usize..end.offset as usize;
+        match draft.is_bss() {
+            _ if !is_plain => None,
+            true => (range.len() <= 4096).then(|| vec![0; range.len()]),
+            false => Some(draft.section.bytes[range].to_vec()),
+        }
+    }
+
+    /// Asks that the section start at a multiple of `bytes`.
+    pub(crate) fn align_section(&mut self, bytes: u64) {
+        let section = &mut self.draft().section;
+        section.align = section.align.max(bytes);
+    }
+
     /// Pads with `fill`, unless that would take more than `most` bytes.
     pub(crate) fn align_with(&mut self, bytes: u64, fill: Option<u8>, most: u64) {
-        let draft = self.draft();
-        draft.section.align = draft.section.align.max(bytes);
+        self.align_section(bytes);
         if bytes > 1 {
-            draft.add_gap(GapKind::Align { bytes, fill, most }, 0);
+            self.draft().add_gap(GapKind::Align { bytes, fill, most }, 0);
         }
     }
 

@@ -65,23 +65,6 @@ pub enum Slot {
     Branch(u8),
 }
 
-impl Slot {
-    /// The size of the general register that fits here.
-    pub fn integer_size(self) -> Option<u8> {
-        match self {
-            Slot::Register(class, _) | Slot::RegisterOrMemory(class) => match class {
-                Class::Byte => Some(1),
-                Class::Word => Some(2),
-                Class::Long => Some(4),
-                Class::Quad => Some(8),
-                _ => None,
-            },
-            Slot::Fixed(register) if register.is_gpr() => Some(register.size() as u8),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Byte,

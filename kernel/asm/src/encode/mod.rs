@@ -84,6 +84,11 @@ pub fn encode(
     Ok(Encoded { doubt, ..write::write(form, &request, prefix)? })
 }
 
+/// Whether a bare address among its operands is where it goes.
+pub fn is_branch(mnemonic: Mnemonic) -> bool {
+    tables::forms(mnemonic).iter().any(|form| matches!(form.slots[0], form::Slot::Branch(_)))
+}
+
 /// Rewrites the spellings that assemblers take to the ones in the tables.
 fn normalise(request: &mut Request) {
     use Mnemonic as M;

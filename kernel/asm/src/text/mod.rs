@@ -1,9 +1,39 @@
 //! Assembly text to an object.
-#![allow(unused_variables)]
+
+mod assembler;
+mod att;
+mod conditions;
+mod data;
+mod detect;
+mod expression;
+mod foreign;
+mod gnu;
+mod instruction;
+mod intel;
+mod lexer;
+mod line;
+mod literal;
+mod loose;
+mod mnemonic;
+mod nasm;
+mod problem;
+mod sections;
+mod sum;
+mod symbols;
 
 use std::sync::Arc;
 
-use program::{Built, Files, Object, Source, Syntax, Target};
+use program::object::Language;
+use program::{Built, Diagnostic, Files, Object, Source, Span, Syntax, Target};
+
+use self::assembler::{Assembler, Budget, Setting};
+use self::detect::{Evidence, Style};
+use self::problem::Problem;
+use self::symbols::Layout;
+use crate::Builder;
+
+/// A pass is repeated while a value that it used ahead of its definition turns out different.
+const MAX_PASSES: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -38,13 +68,90 @@ pub struct LooseCode {
 }
 
 pub fn assemble(source: &Arc<Source>, options: &Options, files: &dyn Files) -> Built<Assembled> {
-    todo!()
+    let first_target = match (options.target, options.usual_target) {
+        (Some(Target::Cs107), _) => return crate::cs107::assemble(source, options.cell),
+        (Some(target), _) => target,
+        (None, Target::Cs107) => Target::default(),
+        (None, usual) => usual,
+    };
+    let setting = Setting { options, files, style: Style::of(&source.text, options.syntax) };
+    let (mut built, evidence) = assemble_for(first_target, source, setting);
+    let other = if first_target == Target::I386 { Target::X86_64 } else { Target::I386 };
+    if options.target.is_none() && evidence.calls_for(other, built.value.is_some()) {
+        let second = assemble_for(other, source, setting).0;
+        if second.value.is_some() || evidence.likeliest() == Some(other) {
+            built = second;
+        }
+    }
+    match built.value {
+        None => foreign::recognise(source).map_or(built, |hint| Built::failed(vec![hint])),
+        Some(_) => built,
+    }
 }
+
+fn assemble_for(
+    target: Target,
+    source: &Arc<Source>,
+    setting: Setting,
+) -> (Built<Assembled>, Evidence) {
+    let (mut previous, mut budget) = (Layout::default(), Budget::default());
+    for _ in 0..MAX_PASSES {
+        let mut builder = Builder::new(&source.name, target);
+        let mut assembler = Assembler::new(&mut builder, setting, &previous, &mut budget);
+        match setting.style.syntax {
+            Syntax::Nasm => nasm::run(&mut assembler, source),
+            Syntax::Att | Syntax::Intel => gnu::run(&mut assembler, source),
+        }
+        let loose = assembler.end_loose_code();
+        assembler.settle_symbols();
+        let places = assembler.builder.lay_out();
+        if !assembler.has_given_up && !assembler.guessed_right(&places) {
+            previous = assembler.layout(&places);
+            continue;
+        }
+        let Assembler { mut diagnostics, evidence, is_macho, .. } = assembler;
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return (Built::failed(diagnostics), evidence);
+        }
+        let mut built = builder.finish_with(places).map(|mut finished| {
+            finished.object.language = Language::Assembly(setting.style.syntax);
+            if is_macho {
+                gnu::macho::rename_symbols(&mut finished.object);
+            }
+            let loose = loose.map(|labels| labels.map(|label| finished.symbol(label)));
+            Assembled {
+                object: finished.object,
+                needs_its_target: evidence.requires(target),
+                loose: loose.map(|[start, end]| LooseCode { start, end }),
+            }
+        });
+        diagnostics.append(&mut built.diagnostics);
+        return (Built { diagnostics, ..built }, evidence);
+    }
+    let unsettled = Diagnostic::error(None, Problem::Unsettled.to_string());
+    (Built::failed(vec![unsettled]), Evidence::default())
+}
+
+/// The text of a C `asm` statement, which keeps the statement's line.
 pub(crate) fn assemble_inline(
-    b: &mut crate::Builder,
+    builder: &mut Builder,
     text: &str,
-    span: Option<&program::Span>,
+    span: Option<&Span>,
     files: &dyn Files,
-) -> Vec<program::Diagnostic> {
-    todo!()
+) -> Vec<Diagnostic> {
+    let setting = Setting { options: &Options::default(), files, style: Style::default() };
+    let (previous, mut budget) = (Layout::default(), Budget::default());
+    let mut assembler = Assembler::new(builder, setting, &previous, &mut budget);
+    assembler.is_inline = true;
+    gnu::run(&mut assembler, &Source::new("asm", text));
+    assembler.check_numeric_labels();
+    let move_to_statement = |diagnostic: Diagnostic| match (span, &diagnostic.span) {
+        (Some(span), Some(inner)) => {
+            let message =
+                format!("{}, in `{}`", diagnostic.message, inner.location().text().trim());
+            Diagnostic { message, span: Some(span.clone()), related: Vec::new(), ..diagnostic }
+        }
+        _ => diagnostic,
+    };
+    assembler.diagnostics.into_iter().map(move_to_statement).collect()
 }

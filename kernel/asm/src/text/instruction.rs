@@ -1,0 +1,316 @@
+//! An instruction statement: its prefixes, its name and its operands, on their way to the encoder.
+
+use std::ops::Range;
+
+use iced_x86::{Mnemonic, Register};
+use program::{Syntax, Target};
+use smallvec::SmallVec;
+
+use super::assembler::Assembler;
+use super::lexer::{Kind, Token, Tokens};
+use super::mnemonic::{self, Family, Name, STRINGS};
+use super::problem::{Error, Parsed, Problem};
+use super::sum::Sum;
+use crate::encode::tables::register_named;
+use crate::encode::{Mismatch, Width, Wishes, encode, is_branch};
+use crate::instruction::{Instruction, Operand, Prefix, Value, segment_prefix};
+
+/// No instruction has more operands than this.
+const MAX_OPERANDS: usize = 5;
+/// No program has memory below this address.
+const FIRST_PAGE_END: i64 = 4096;
+
+/// An instruction while it is being read.
+pub struct Statement {
+    pub instruction: Instruction,
+    pub wishes: Wishes,
+    /// Where each operand is written.
+    ranges: SmallVec<[Range<usize>; 3]>,
+    /// The size written on a constant, as in `mov [x], byte 1`.
+    pub immediate_size: u8,
+}
+
+enum PrefixWord {
+    Group(Prefix),
+    Byte(u8),
+}
+
+fn prefix_named(lower: &str) -> Option<PrefixWord> {
+    Some(match lower {
+        "lock" => PrefixWord::Group(Prefix::Lock),
+        "rep" | "repe" | "repz" => PrefixWord::Group(Prefix::Rep),
+        "repne" | "repnz" | "bnd" => PrefixWord::Group(Prefix::Repne),
+        "notrack" => PrefixWord::Byte(0x3e),
+        "data16" | "o16" => PrefixWord::Byte(0x66),
+        "addr32" => PrefixWord::Byte(0x67),
+        "rex64" => PrefixWord::Byte(0x48),
+        _ if lower.len() == 2 => PrefixWord::Byte(segment_prefix(register_named(lower)?)?),
+        _ => return None,
+    })
+}
+
+pub fn starts_instruction(lower: &str, syntax: Syntax) -> bool {
+    mnemonic::resolve(lower, syntax).is_some() || prefix_named(lower).is_some()
+}
+
+pub fn unknown_instruction(token: Token, syntax: Syntax) -> Box<Error> {
+    let similar = mnemonic::similar(&token.text.to_ascii_lowercase(), syntax);
+    Problem::UnknownInstruction { name: token.text.to_owned(), similar }.at(token.range())
+}
+
+impl Assembler<'_> {
+    /// instruction = {prefix} [name [operand {"," operand}]]
+    pub fn instruction(&mut self, tokens: &mut Tokens) -> Parsed<()> {
+        let start = tokens.peek().start;
+        let mut wishes = Wishes { syntax: self.syntax, ..Wishes::default() };
+        let mut prefix = None;
+        let name = loop {
+            let token = tokens.take_kind(Kind::Name, "an instruction")?;
+            let lower = token.text.to_ascii_lowercase();
+            match prefix_named(&lower) {
+                Some(PrefixWord::Group(group)) => prefix = Some(group),
+                Some(PrefixWord::Byte(byte)) => wishes.prefixes.push(byte),
+                None => {
+                    let name = mnemonic::resolve(&lower, self.syntax);
+                    break name.ok_or_else(|| unknown_instruction(token, self.syntax))?;
+                }
+            }
+            if tokens.at_end() || wishes.prefixes.len() > MAX_OPERANDS {
+                self.begin_code();
+                wishes.prefixes.extend(prefix.map(|prefix| prefix as u8));
+                return Ok(self.store(&wishes.prefixes, 1)?);
+            }
+        };
+        self.begin_code();
+        let mut statement = Statement {
+            instruction: Instruction { prefix, ..Instruction::new(name.mnemonic, []) },
+            wishes: Wishes { size: name.size, ..wishes },
+            ranges: SmallVec::new(),
+            immediate_size: 0,
+        };
+        self.operands(&mut statement, tokens)?;
+        let whole = tokens.since(start);
+        let is_64 = self.builder.target() == Target::X86_64;
+        statement
+            .complete(name, is_64)
+            .map_err(|mismatch| Problem::from(mismatch).at(whole.clone()))?;
+        self.evidence.note(&statement.instruction, statement.wishes.size);
+        self.note_instruction(&statement.instruction);
+        let encoded = encode(&statement.instruction, &statement.wishes, is_64);
+        let forgotten_dollar = statement.forgotten_dollar(tokens.text);
+        let encoded = match (encoded, forgotten_dollar) {
+            (
+                Err(Mismatch::MemoryToMemory | Mismatch::ShiftCount { .. } | Mismatch::NoForm),
+                Some(error),
+            ) => {
+                return Err(error);
+            }
+            (Err(mismatch), _) => return Err(statement.locate(mismatch, whole)),
+            (Ok(encoded), warning) => {
+                let doubt = encoded.doubt.clone().map(|doubt| statement.locate(doubt, whole));
+                warning.or(doubt).into_iter().for_each(|warning| self.warn(warning));
+                encoded
+            }
+        };
+        if self.builder.current_section().kind == program::object::SectionKind::Bss {
+            self.warn(Problem::DataInBss);
+        }
+        self.call_has_code = true;
+        self.builder.put_encoded(&encoded, name.mnemonic == Mnemonic::Call);
+        Ok(())
+    }
+
+    fn operands(&mut self, statement: &mut Statement, tokens: &mut Tokens) -> Parsed<()> {
+        let is_branch = is_branch(statement.instruction.mnemonic);
+        while !tokens.at_end() {
+            if !statement.ranges.is_empty() && !tokens.eat(",") {
+                return Err(tokens.peek().unexpected("a comma or the end of the line"));
+            }
+            let start = tokens.peek().start;
+            let operand = match self.syntax {
+                _ if statement.ranges.len() == MAX_OPERANDS => return tokens.expect_end(),
+                Syntax::Att => self.att_operand(tokens, &mut statement.wishes, is_branch)?,
+                _ => self.intel_operand(tokens, statement, is_branch)?,
+            };
+            statement.instruction.operands.push(operand);
+            statement.ranges.push(tokens.since(start));
+        }
+        let keeps_order =
+            matches!(statement.instruction.mnemonic, Mnemonic::Enter | Mnemonic::Bound);
+        if self.syntax == Syntax::Att && !keeps_order {
+            statement.instruction.operands.reverse();
+            statement.ranges.reverse();
+        }
+        Ok(())
+    }
+
+    /// nasm shortens whatever it can work out in any pass, and GNU as only what it knows at once.
+    pub fn operand_value(&mut self, sum: &mut Sum, width: &mut Width) -> Result<Value, Problem> {
+        self.fold(sum, self.is_nasm());
+        let value = self.value_of(sum)?;
+        if sum.is_late && !self.is_nasm() && *width == Width::Shortest {
+            *width = Width::Full;
+        }
+        Ok(value)
+    }
+}
+
+impl Statement {
+    fn locate(&self, mismatch: Mismatch, whole: Range<usize>) -> Box<Error> {
+        let is_as_written = self.ranges.len() == self.instruction.operands.len();
+        let operand = mismatch.operand().filter(|_| is_as_written);
+        let range = operand.and_then(|index| self.ranges.get(index).cloned());
+        Problem::from(mismatch).at(range.unwrap_or(whole))
+    }
+
+    /// `mov 5, %eax` reads address 5.
+    fn forgotten_dollar(&self, text: &str) -> Option<Box<Error>> {
+        let Instruction { mnemonic, operands, .. } = &self.instruction;
+        let (Some(Operand::Memory(source)), Some(range)) = (operands.last(), self.ranges.last())
+        else {
+            return None;
+        };
+        let is_bare = [source.segment, source.base, source.index] == [Register::None; 3];
+        let is_low = source
+            .displacement
+            .constant()
+            .is_some_and(|at| (-FIRST_PAGE_END..FIRST_PAGE_END).contains(&at));
+        // Compilers write `movl 0, %eax` for a null pointer that they see being read.
+        let is_read = (operands.len() > 1 || matches!(mnemonic, Mnemonic::Push | Mnemonic::Int))
+            && *mnemonic != Mnemonic::Lea;
+        (self.wishes.syntax == Syntax::Att && is_bare && is_low && is_read)
+            .then(|| Problem::MissingDollar(text[range.clone()].to_owned()).at(range.clone()))
+    }
+
+    /// Settles the names whose meaning depends on the operands or on the target.
+    fn complete(&mut self, name: Name, is_64: bool) -> Result<(), Mismatch> {
+        self.apply_immediate_size();
+        let has_register = |wanted: fn(Register) -> bool| {
+            self.instruction
+                .operands
+                .iter()
+                .any(|it| matches!(it, Operand::Register(r) if wanted(*r)))
+        };
+        let has_vector = has_register(|register| register.is_xmm() || register.is_mm());
+        let string = STRINGS.iter().find(|(_, sizes)| sizes.contains(&name.mnemonic));
+        let extends = string.is_some_and(|it| it.0 == "movs") && has_register(Register::is_gpr);
+        match (name.family, string) {
+            (Family::Absolute, _) => {
+                self.wishes.displacement = Width::Exactly(if is_64 { 8 } else { 4 });
+                if let [Operand::Register(to), Operand::Immediate(_)] =
+                    self.instruction.operands[..]
+                {
+                    self.wishes.immediate = Width::Exactly(to.size() as u8);
+                }
+            }
+            (Family::Extend(from), _) => self.extend_from(from)?,
+            (Family::Compare(number), _) => {
+                self.instruction.operands.push(i32::from(number).into())
+            }
+            (Family::WordSized, _) => self.size_by_target(is_64),
+            // With a register, `movsb` and `movsw` are sign extensions.
+            (_, Some((_, sizes))) if extends => {
+                let power = sizes.iter().position(|&it| it == name.mnemonic).unwrap_or(0);
+                self.instruction.mnemonic = Mnemonic::Movsx;
+                let from = std::mem::take(&mut self.wishes.size).max(1 << power);
+                self.extend_from(from as u8)?;
+            }
+            (family, Some((_, sizes))) if !has_vector => self.string(family, sizes)?,
+            _ if name.mnemonic == Mnemonic::Movq
+                && !has_vector
+                && self.wishes.syntax != Syntax::Nasm =>
+            {
+                (self.instruction.mnemonic, self.wishes.size) = (Mnemonic::Mov, 8);
+            }
+            _ if name.mnemonic == Mnemonic::Xlatb => self.instruction.operands.clear(),
+            _ if self.wishes.syntax == Syntax::Att => self.reverse_x87(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn apply_immediate_size(&mut self) {
+        let (size, mnemonic) = (self.immediate_size, self.instruction.mnemonic);
+        match &mut self.instruction.operands[..] {
+            _ if size == 0 => {}
+            [Operand::Memory(memory), Operand::Immediate(_)] if memory.size == 0 => {
+                memory.size = size
+            }
+            [Operand::Immediate(_)] if size == 2 && mnemonic == Mnemonic::Push => {
+                self.wishes.size = 2
+            }
+            _ if size == 1 && !matches!(mnemonic, Mnemonic::Mov | Mnemonic::Test) => {
+                self.wishes.immediate = Width::Exactly(1);
+            }
+            _ => {}
+        }
+    }
+
+    fn extend_from(&mut self, size: u8) -> Result<(), Mismatch> {
+        match self.instruction.operands.get_mut(1) {
+            Some(Operand::Memory(memory)) => memory.size = size,
+            Some(&mut Operand::Register(register)) if register.size() != size.into() => {
+                return Err(Mismatch::SuffixDiffers { suffix: size.into(), register, index: 1 });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn size_by_target(&mut self, is_64: bool) {
+        use Mnemonic::*;
+        let sizes = match self.instruction.mnemonic {
+            Pushf => [Pushf, Pushfd, Pushfq],
+            Popf => [Popf, Popfd, Popfq],
+            Pusha => [Pusha, Pushad, Pushad],
+            Popa => [Popa, Popad, Popad],
+            _ => [Iret, Iretd, Iretd],
+        };
+        self.instruction.mnemonic = match std::mem::take(&mut self.wishes.size) {
+            2 => sizes[0],
+            0 if is_64 => sizes[2],
+            _ => sizes[1],
+        };
+    }
+
+    /// The operands of a string instruction say only its size, and its source's segment.
+    fn string(&mut self, family: Family, sizes: &[Mnemonic; 4]) -> Result<(), Mismatch> {
+        let mut size = usize::from(std::mem::take(&mut self.wishes.size));
+        for operand in self.instruction.operands.drain(..) {
+            match operand {
+                Operand::Register(Register::DX) => {}
+                Operand::Register(register) => size = size.max(register.size()),
+                Operand::Memory(memory) => {
+                    size = size.max(memory.size.into());
+                    if matches!(memory.segment, Register::FS | Register::GS) {
+                        self.wishes.prefixes.extend(segment_prefix(memory.segment));
+                    }
+                }
+                Operand::Immediate(_) => return Err(Mismatch::NoForm),
+            }
+        }
+        if family == Family::String {
+            let power = [1, 2, 4, 8].iter().position(|&it| it == size);
+            self.instruction.mnemonic = sizes[power.ok_or(Mismatch::SizeUnknown { index: 0 })?];
+        }
+        Ok(())
+    }
+
+    /// AT&T's first assembler mixed up `fsub` and `fsubr` where the result is not in `st(0)`, and
+    /// all have kept to that.
+    fn reverse_x87(&mut self) {
+        use Mnemonic::*;
+        let Instruction { mnemonic, operands, .. } = &mut self.instruction;
+        let is_into_other = match operands[..] {
+            [Operand::Register(to), _] => to != Register::ST0,
+            _ => operands.is_empty(),
+        };
+        let always = [[Fsubp, Fsubrp], [Fdivp, Fdivrp]];
+        let sometimes = [[Fsub, Fsubr], [Fdiv, Fdivr]].into_iter().filter(|_| is_into_other);
+        if let Some([one, other]) =
+            always.into_iter().chain(sometimes).find(|pair| pair.contains(mnemonic))
+        {
+            *mnemonic = if *mnemonic == one { other } else { one };
+        }
+    }
+}
