@@ -1,0 +1,5 @@
+//! `<string.h>` and `<strings.h>`.
+
+pub mod comparing;
+pub mod copying;
+pub mod searching;

@@ -1,0 +1,191 @@
+//! The functions that are thin wrappers of system calls.
+
+use program::object::Permissions;
+use program::target::PAGE_SIZE;
+
+use super::table::{Function, functions};
+use crate::call::{Call, Interrupt, LongLong, Outcome, Pointer, truncate};
+use crate::system::{Errno, flags};
+
+pub static FUNCTIONS: &[Function] = functions! {
+    "read" | "__read_chk" => read,
+    "write" => write,
+    "writev" => writev,
+    "open" | "open64" | "__open_2" => open,
+    "openat" => |call: &mut Call, _folder: i32, path, flags| open(call, path, flags),
+    "creat" | "creat64" => |call: &mut Call, path| {
+        open(call, path, flags::WRITE_ONLY | flags::CREATE | flags::TRUNCATE)
+    },
+    "mkstemp" => mkstemp,
+    "close" => |call: &mut Call, descriptor| Ok(call.system.close(descriptor).map(|()| 0)?),
+    "fsync" => |call: &mut Call, descriptor| Ok(call.system.open_flags(descriptor).map(|_| 0)?),
+    "lseek" => |call: &mut Call, descriptor, to, whence| Ok(call.system.seek(descriptor, to, whence)?),
+    "lseek64" => |call: &mut Call, descriptor, to: LongLong, whence| {
+        Ok(LongLong(call.system.seek(descriptor, to.0, whence)? as i64))
+    },
+    "dup" => |call: &mut Call, descriptor| Ok(call.system.duplicate(descriptor)?),
+    "dup2" => |call: &mut Call, descriptor, new| Ok(call.system.duplicate_to(descriptor, new)?),
+    "isatty" => isatty,
+    "access" => |call: &mut Call, name| {
+        let name = path(call, name)?;
+        Ok(call.system.check_exists(&name).map(|()| 0)?)
+    },
+    "unlink" | "remove" => |call: &mut Call, name| {
+        let name = path(call, name)?;
+        Ok(call.system.unlink(&name).map(|()| 0)?)
+    },
+    "rename" => |call: &mut Call, from, to| {
+        let (from, to) = (path(call, from)?, path(call, to)?);
+        Ok(call.system.rename(&from, &to).map(|()| 0)?)
+    },
+    "brk" => brk,
+    "sbrk" => |call: &mut Call, growth: i64| {
+        let old = call.program_break();
+        brk(call, old.wrapping_add_signed(growth)).map(|_| old)
+    },
+    "mmap" | "mmap64" => mmap,
+    "munmap" => |call: &mut Call, start, length| {
+        call.unmap(page_start(start)?, length);
+        Ok(0)
+    },
+    "mprotect" => mprotect,
+    "getrandom" => getrandom,
+    "getpid" => |_: &mut Call| Ok(4242),
+    "getppid" => |_: &mut Call| Ok(4241),
+    "getuid" | "geteuid" | "getgid" | "getegid" => |_: &mut Call| Ok(1000),
+    "getpagesize" => |_: &mut Call| Ok(PAGE_SIZE),
+    "sysconf" => sysconf,
+};
+
+/// The system does not fault on a bad pointer: it uses what it can reach, or fails.
+fn reachable(call: &Call, start: Pointer, size: u64, write: bool) -> Result<u64, Errno> {
+    Some(call.accessible(start, size, write)).filter(|&n| n > 0 || size == 0).ok_or(Errno::BAD_ADDRESS)
+}
+
+fn path(call: &mut Call, name: Pointer) -> Outcome<Vec<u8>> {
+    let most = reachable(call, name, PAGE_SIZE, false)?;
+    call.string_within(name, most)
+}
+
+fn open(call: &mut Call, name: Pointer, flags: u32) -> Outcome<i32> {
+    let name = path(call, name)?;
+    Ok(call.system.open(&name, flags)?)
+}
+
+fn mkstemp(call: &mut Call, template: Pointer) -> Outcome<i32> {
+    let mut name = call.string(template)?;
+    let stem = name.strip_suffix(b"XXXXXX").ok_or(Errno::INVALID)?.len();
+    name[stem..].fill_with(|| b'a' + call.system.noise.byte() % 26);
+    call.write(template, &name)?;
+    Ok(call.system.open(&name, flags::READ_WRITE | flags::CREATE | flags::EXCLUSIVE)?)
+}
+
+fn read(call: &mut Call, descriptor: i32, to: Pointer, size: u64) -> Outcome<u64> {
+    call.system.open_flags(descriptor)?;
+    let size = reachable(call, to, size, true)? as usize;
+    let bytes = call.system.read(descriptor, size)?.ok_or(Interrupt::NeedsInput)?;
+    call.write(to, &bytes).map(|()| bytes.len() as u64)
+}
+
+fn write(call: &mut Call, descriptor: i32, from: Pointer, size: u64) -> Outcome<u64> {
+    call.system.open_flags(descriptor)?;
+    let size = reachable(call, from, size, false)?.min(crate::MAX_OUTPUT as u64 + 1);
+    let bytes = call.read_any(from, size)?;
+    Ok(call.system.write(descriptor, &bytes).map(|()| size)?)
+}
+
+fn writev(call: &mut Call, descriptor: i32, pieces: Pointer, count: u32) -> Outcome<u64> {
+    const MAX_PIECES: u32 = 1024;
+    if count > MAX_PIECES {
+        return Err(Errno::INVALID.into());
+    }
+    let (word, mut written) = (call.word(), 0);
+    for piece in (0..count.into()).map(|index: u64| pieces.offset(index * 2 * word)) {
+        let (start, size) = (call.load_pointer(piece)?, call.load(piece.offset(word), word)?);
+        if written <= crate::MAX_OUTPUT as u64 {
+            written += write(call, descriptor, start, size)?;
+        }
+    }
+    Ok(written)
+}
+
+fn isatty(call: &mut Call, descriptor: i32) -> Outcome<bool> {
+    let is_terminal = call.system.is_terminal(descriptor);
+    if !is_terminal {
+        call.set_errno(Errno::NOT_TERMINAL);
+    }
+    Ok(is_terminal)
+}
+
+fn brk(call: &mut Call, wanted: u64) -> Outcome<i32> {
+    let wanted = truncate(wanted, call.word());
+    if call.set_program_break(wanted) { Ok(0) } else { Err(Errno::NO_MEMORY.into()) }
+}
+
+fn page_start(address: u64) -> Result<u64, Errno> {
+    if address.is_multiple_of(PAGE_SIZE) { Ok(address) } else { Err(Errno::INVALID) }
+}
+
+/// The system chooses the address. A file can be mapped only as a copy.
+pub fn mmap(
+    call: &mut Call,
+    _hint: u64,
+    length: u64,
+    protection: u32,
+    flags: u32,
+    descriptor: i32,
+    offset: i64,
+) -> Outcome<u64> {
+    const SHARED: u32 = 1;
+    const FIXED: u32 = 0x10;
+    const ANONYMOUS: u32 = 0x20;
+    if length == 0 || flags & FIXED != 0 {
+        return Err(Errno::INVALID.into());
+    }
+    let mut contents = Vec::new();
+    if flags & ANONYMOUS == 0 {
+        if flags & SHARED != 0 && permissions(protection).write {
+            return Err(Errno::NO_DEVICE.into());
+        }
+        let position = call.system.seek(descriptor, 0, 1)?;
+        call.system.seek(descriptor, offset, 0)?;
+        contents = call.system.read(descriptor, length as usize)?.unwrap_or_default();
+        call.system.seek(descriptor, position as i64, 0)?;
+    }
+    let start = call.map(length).ok_or(Errno::NO_MEMORY)?;
+    call.write(start.into(), &contents)?;
+    mprotect(call, start, length, protection).map(|_| start)
+}
+
+/// Whatever is mapped can be read.
+fn permissions(protection: u32) -> Permissions {
+    Permissions { write: protection & 2 != 0, execute: protection & 4 != 0 }
+}
+
+fn mprotect(call: &mut Call, start: u64, length: u64, protection: u32) -> Outcome<i32> {
+    if call.accessible(page_start(start)?.into(), length, false) < length {
+        return Err(Errno::NO_MEMORY.into());
+    }
+    call.spend(call.machine.regions().len() as u64 * 64);
+    call.machine.map(start..start + length, permissions(protection));
+    Ok(0)
+}
+
+fn getrandom(call: &mut Call, to: Pointer, size: u64) -> Outcome<u64> {
+    let size = reachable(call, to, size.min(1 << 20), true)?;
+    let bytes: Vec<u8> = (0..size).map(|_| call.system.noise.byte()).collect();
+    call.write(to, &bytes).map(|()| size)
+}
+
+fn sysconf(_: &mut Call, name: i32) -> Outcome<u64> {
+    const CLOCK_TICKS: i32 = 2;
+    const PAGE: i32 = 30;
+    const PROCESSORS: i32 = 83;
+    const PROCESSORS_ONLINE: i32 = 84;
+    match name {
+        CLOCK_TICKS => Ok(100),
+        PAGE => Ok(PAGE_SIZE),
+        PROCESSORS | PROCESSORS_ONLINE => Ok(1),
+        _ => Err(Errno::INVALID.into()),
+    }
+}
