@@ -172,6 +172,13 @@ impl Machine {
         Fault(Box::new(finding))
     }
 
+    /// The fault of a library function that was asked to divide by zero.
+    pub fn divide_by_zero(&mut self, dividend: i64) -> Fault {
+        let (high, low) = ((dividend >> 63) as u64, dividend as u64);
+        let detail = Detail::Division { high, low, divisor: 0, size: 8, signed: true };
+        self.fault(FindingKind::DivideByZero, detail)
+    }
+
     pub(crate) fn refuse(&mut self, why: BadInstruction) -> Fault {
         self.fault(FindingKind::BadInstruction, Detail::Instruction(why))
     }

@@ -10,6 +10,12 @@ pub struct Word {
 }
 
 impl Word {
+    pub const NULL: Word = Word { value: 0, tag: Tag::NONE };
+
+    pub fn is_null(self) -> bool {
+        self.value == 0
+    }
+
     /// A pointer into the same object, this many bytes further on.
     pub fn offset(self, bytes: u64) -> Word {
         Word { value: self.value.wrapping_add(bytes), tag: self.tag }

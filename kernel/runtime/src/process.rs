@@ -187,15 +187,17 @@ impl Process {
     pub(crate) fn advance(&mut self, step: u64, effort: u64) -> Halt {
         loop {
             let allowed = step.saturating_sub(self.step());
-            let outcome = match self.machine.run(allowed.min(effort.saturating_sub(self.effort()).max(1))) {
-                Stop::OutOfFuel => return Halt::Arrived,
-                Stop::Host(number) => self.call_library(number),
-                Stop::SystemCall { legacy } => {
-                    system::calls::perform(&mut self.host(Convention::System { legacy }), legacy)
-                }
-                Stop::Fault(fault) => Err(fault.into()),
-                other => return Halt::Noticed(other),
-            };
+            let outcome =
+                match self.machine.run(allowed.min(effort.saturating_sub(self.effort()).max(1))) {
+                    Stop::OutOfFuel => return Halt::Arrived,
+                    Stop::Host(number) => self.call_library(number),
+                    Stop::SystemCall { legacy } => system::calls::perform(
+                        &mut self.host(Convention::System { legacy }),
+                        legacy,
+                    ),
+                    Stop::Fault(fault) => Err(fault.into()),
+                    other => return Halt::Noticed(other),
+                };
             self.system.library_work += CALL_WORK;
             match outcome {
                 Ok(()) | Err(Interrupt::Failed(_)) => self.machine.finish_host_call(),

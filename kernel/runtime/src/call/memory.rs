@@ -28,7 +28,8 @@ impl Call<'_> {
 
     fn read_as(&mut self, from: Pointer, size: u64, how: Reading) -> Outcome<Vec<u8>> {
         // One byte too many is enough to fault, and an absurd size must not be allocated.
-        let size = if size > PAGE_SIZE { size.min(self.accessible(from, size, false) + 1) } else { size };
+        let size =
+            if size > PAGE_SIZE { size.min(self.accessible(from, size, false) + 1) } else { size };
         let mut bytes = vec![0; size as usize];
         self.spend(size);
         self.machine.read(from, &mut bytes, how)?;
@@ -134,7 +135,8 @@ impl Call<'_> {
 
     /// The start of a string as far as it is ASCII, unchecked.
     pub fn preview<const UNIT: u64>(&self, text: Pointer, most: usize) -> Vec<u8> {
-        let ascii = self.unchecked::<UNIT>(text).take(most).take_while(|unit| (1..128).contains(unit));
+        let ascii =
+            self.unchecked::<UNIT>(text).take(most).take_while(|unit| (1..128).contains(unit));
         ascii.map(|unit| unit as u8).collect()
     }
 

@@ -84,7 +84,9 @@ impl Call<'_> {
     pub fn arguments(&self) -> Arguments {
         use Register as R;
         let registers: &[Register] = match self.convention {
-            Convention::System { legacy: true } => &[R::RBX, R::RCX, R::RDX, R::RSI, R::RDI, R::RBP],
+            Convention::System { legacy: true } => {
+                &[R::RBX, R::RCX, R::RDX, R::RSI, R::RDI, R::RBP]
+            }
             Convention::System { legacy: false } => &[R::RDI, R::RSI, R::RDX, R::R10, R::R8, R::R9],
             _ if self.target() == Target::X86_64 => &arguments::SYSTEM_V,
             _ => &[],

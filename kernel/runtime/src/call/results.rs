@@ -45,7 +45,9 @@ impl Call<'_> {
     pub fn set_real_result(&mut self, value: Real) {
         self.leave();
         match (self.target(), value) {
-            (Target::Cs107, Real::Float(value)) => self.set_integer_result(value.to_bits().into(), 4),
+            (Target::Cs107, Real::Float(value)) => {
+                self.set_integer_result(value.to_bits().into(), 4)
+            }
             (Target::Cs107, _) => self.set_integer_result(value.to_f64().to_bits(), 8),
             (Target::I386, _) | (_, Real::LongDouble(_)) => {
                 let bits = Real::LongDouble(value.to_extended()).to_bits();

@@ -52,7 +52,9 @@ fn next_callback(call: &mut Call) -> Outcome {
     let answer = started.map(|_| call.callback_result());
     let next = match &mut task {
         Task::Construct(waiting) => match waiting.pop() {
-            Some(function) => Next::Call { function, arguments: super::start::main_arguments(call)? },
+            Some(function) => {
+                Next::Call { function, arguments: super::start::main_arguments(call)? }
+            }
             None => Next::Done(Pointer::NULL),
         },
         Task::Exit(exit) => exit.next(call)?,

@@ -55,7 +55,8 @@ pub static FUNCTIONS: &[Function] = functions! {
 };
 
 fn classes_of(character: char) -> u32 {
-    let is_blank = if character.is_ascii() { is_space(character as u8) } else { character.is_whitespace() };
+    let is_blank =
+        if character.is_ascii() { is_space(character as u8) } else { character.is_whitespace() };
     let is_graphic = !character.is_control() && !is_blank;
     let tests = [
         (UPPER, character.is_uppercase()),
@@ -93,10 +94,18 @@ fn is_wide<const CLASS: u32>(call: &mut Call, character: u32) -> Outcome<bool> {
 
 /// A negative char comes back as the byte that it stands for; EOF stays.
 fn recase(character: i32, change: fn(&u8) -> u8) -> i32 {
-    if matches!(character, -128..=-2 | 0..=255) { change(&(character as u8)).into() } else { character }
+    if matches!(character, -128..=-2 | 0..=255) {
+        change(&(character as u8)).into()
+    } else {
+        character
+    }
 }
 
-fn recase_wide<I: ExactSizeIterator<Item = char>>(call: &Call, character: u32, change: fn(char) -> I) -> u32 {
+fn recase_wide<I: ExactSizeIterator<Item = char>>(
+    call: &Call,
+    character: u32,
+    change: fn(char) -> I,
+) -> u32 {
     let changed = known_to_locale(call, character).map(change).filter(|changed| changed.len() == 1);
     changed.and_then(|mut changed| changed.next()).map_or(character, u32::from)
 }
@@ -112,7 +121,8 @@ fn table(call: &mut Call, which: u64) -> Outcome<Pointer> {
         ];
         for (index, (place, size, entry)) in (0..).zip(tables) {
             let start = place.pointer(call.target());
-            let entries = (-128..256).flat_map(|c| entry(c).to_le_bytes().into_iter().take(size as usize));
+            let entries =
+                (-128..256).flat_map(|c| entry(c).to_le_bytes().into_iter().take(size as usize));
             call.write(start, &entries.collect::<Vec<u8>>())?;
             call.store_pointer(pointers.offset(8 * index), start.offset(128 * size))?;
         }

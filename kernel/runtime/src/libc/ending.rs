@@ -54,7 +54,10 @@ impl Exit {
         let destructor = || Some((self.destructors.pop()?, Pointer::NULL));
         let due = handler.map(|handler| (handler.function, handler.argument)).or_else(destructor);
         if let Some((function, argument)) = due {
-            return Ok(Next::Call { function, arguments: [argument, Pointer::NULL, Pointer::NULL] });
+            return Ok(Next::Call {
+                function,
+                arguments: [argument, Pointer::NULL, Pointer::NULL],
+            });
         }
         if !self.is_quick {
             stdio::flush_all(call).ok();

@@ -45,13 +45,24 @@ fn first_set(bits: i64) -> u32 {
     if bits == 0 { 0 } else { bits.trailing_zeros() + 1 }
 }
 
-fn quotient_and_rest(call: &mut Call, a: LongLong, b: LongLong, signed: bool) -> Outcome<[LongLong; 2]> {
+fn quotient_and_rest(
+    call: &mut Call,
+    a: LongLong,
+    b: LongLong,
+    signed: bool,
+) -> Outcome<[LongLong; 2]> {
     call.check_divisor(a.0, b.0)?;
-    let [a, b] = [a.0, b.0].map(|bits| if signed { i128::from(bits) } else { (bits as u64).into() });
+    let [a, b] =
+        [a.0, b.0].map(|bits| if signed { i128::from(bits) } else { (bits as u64).into() });
     Ok([a / b, a % b].map(|result| LongLong(result as i64)))
 }
 
-fn divide<const SIGNED: bool>(call: &mut Call, a: LongLong, b: LongLong, rest_at: Pointer) -> Outcome<LongLong> {
+fn divide<const SIGNED: bool>(
+    call: &mut Call,
+    a: LongLong,
+    b: LongLong,
+    rest_at: Pointer,
+) -> Outcome<LongLong> {
     let [quotient, rest] = quotient_and_rest(call, a, b, SIGNED)?;
     if !rest_at.is_null() {
         call.store(rest_at, 8, rest.0 as u64)?;

@@ -3,10 +3,10 @@
 use program::target::PAGE_SIZE;
 
 use super::callbacks::Task;
+use super::ending;
 use super::statics::{self, Static};
 use super::stdlib::environment::environ;
 use super::table::{Function, functions};
-use super::ending;
 use crate::call::{Call, Interrupt, Outcome, Pointer};
 use crate::ending::Ending;
 
@@ -22,7 +22,8 @@ pub static STEPS: &[Function] = functions! {
     "resolve import" => resolve,
 };
 
-const ENVIRONMENT: [&str; 4] = ["HOME=/home/user", "LANG=C.UTF-8", "PATH=/usr/bin:/bin", "USER=user"];
+const ENVIRONMENT: [&str; 4] =
+    ["HOME=/home/user", "LANG=C.UTF-8", "PATH=/usr/bin:/bin", "USER=user"];
 /// Arguments past this many bytes in all are left out.
 const MAX_ARGUMENT_BYTES: usize = 1 << 20;
 
@@ -54,7 +55,8 @@ pub fn prepare(call: &mut Call, arguments: &[String]) -> Outcome {
     vector.extend([AT_PAGESZ, PAGE_SIZE, AT_ENTRY, call.machine.pc(), 0, 0]);
 
     // A real environment is larger. The gap stands for it, so that an overflow gets as far.
-    let start = (strings - vector.len() as u64 * word).min(target.addresses().stack_top - 0xe00) & !15;
+    let start =
+        (strings - vector.len() as u64 * word).min(target.addresses().stack_top - 0xe00) & !15;
     let words = vector.iter().flat_map(|value| value.to_le_bytes().into_iter().take(word as usize));
     call.fill(start.into(), 0, target.addresses().stack_top - start)?;
     call.write(start.into(), &words.collect::<Vec<u8>>())?;
@@ -68,7 +70,8 @@ pub fn prepare(call: &mut Call, arguments: &[String]) -> Outcome {
 fn prepare_thread_block(call: &mut Call) -> Outcome {
     let (target, word) = (call.target(), call.word());
     let start = statics::start(target);
-    call.machine.map(start..start + statics::SIZE, program::object::SectionKind::Data.permissions());
+    call.machine
+        .map(start..start + statics::SIZE, program::object::SectionKind::Data.permissions());
     let block = Static::ThreadBlock.pointer(target);
     call.machine.set_thread_block(block.value);
     call.store_pointer(block, block)?;

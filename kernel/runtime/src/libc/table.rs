@@ -89,7 +89,8 @@ impl Entry {
         stems.find_map(|(stem, suffix)| {
             let stem = stem?;
             let groups = GROUPS.iter().zip(0..);
-            let mut groups = groups.filter(|((kind, _), _)| suffix == 0 || *kind == Kind::Mathematical);
+            let mut groups =
+                groups.filter(|((kind, _), _)| suffix == 0 || *kind == Kind::Mathematical);
             groups.find_map(|((_, functions), group)| {
                 let index = functions.iter().position(|function| function.names.contains(&stem))?;
                 Entry::numbered(u32::from_le_bytes([index as u8, group, suffix, 0]))

@@ -59,7 +59,9 @@ pub static FUNCTIONS: &[Function] = functions! {
 
 /// The system does not fault on a bad pointer: it uses what it can reach, or fails.
 fn reachable(call: &Call, start: Pointer, size: u64, write: bool) -> Result<u64, Errno> {
-    Some(call.accessible(start, size, write)).filter(|&n| n > 0 || size == 0).ok_or(Errno::BAD_ADDRESS)
+    Some(call.accessible(start, size, write))
+        .filter(|&n| n > 0 || size == 0)
+        .ok_or(Errno::BAD_ADDRESS)
 }
 
 fn path(call: &mut Call, name: Pointer) -> Outcome<Vec<u8>> {

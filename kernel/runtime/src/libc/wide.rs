@@ -29,16 +29,22 @@ pub fn encode_one(call: &Call, character: u32) -> Result<Vec<u8>, Errno> {
 
 /// As wide streams do, which write `?` for what the locale lacks.
 pub fn encode_lossily(call: &Call, characters: &[u32]) -> Vec<u8> {
-    characters.iter().flat_map(|&character| encode_one(call, character).unwrap_or(vec![b'?'])).collect()
+    characters
+        .iter()
+        .flat_map(|&character| encode_one(call, character).unwrap_or(vec![b'?']))
+        .collect()
 }
 
 /// The first character; `None` when the bytes are only the start of one.
 pub fn decode_one(call: &Call, bytes: &[u8]) -> Result<Option<char>, Errno> {
     let whole = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    let is_cut_short = || str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
+    let is_cut_short =
+        || str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
     match whole {
         Some(character) if character.is_ascii() => Ok(whole),
-        _ if bytes.is_empty() || call.libc.utf8_locale && (whole.is_some() || is_cut_short()) => Ok(whole),
+        _ if bytes.is_empty() || call.libc.utf8_locale && (whole.is_some() || is_cut_short()) => {
+            Ok(whole)
+        }
         _ => Err(Errno::BAD_CHARACTER),
     }
 }

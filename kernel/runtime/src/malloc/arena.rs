@@ -64,7 +64,8 @@ pub(super) struct Arena<'a, 'b> {
 
 impl<'a, 'b> Arena<'a, 'b> {
     pub fn open(call: &'a mut Call<'b>) -> Outcome<Self> {
-        let (geometry, bins) = (Geometry { word: call.word() }, Static::Bins.address(call.target()));
+        let (geometry, bins) =
+            (Geometry { word: call.word() }, Static::Bins.address(call.target()));
         let mut arena = Arena { call, geometry, bins };
         if !arena.heap().started {
             arena.start()?;

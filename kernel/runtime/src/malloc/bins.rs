@@ -68,7 +68,12 @@ impl Arena<'_, '_> {
         }
     }
 
-    pub fn put_in_unsorted(&mut self, chunk: u64, size: u64, if_corrupted: &'static str) -> Outcome {
+    pub fn put_in_unsorted(
+        &mut self,
+        chunk: u64,
+        size: u64,
+        if_corrupted: &'static str,
+    ) -> Outcome {
         let head = self.bin_head(UNSORTED_BIN);
         let first = self.get(head, Field::Forward)?;
         let linked = self.get(first, Field::Back)? == head;

@@ -43,7 +43,13 @@ impl Arena<'_, '_> {
     }
 
     /// When the block found for a growing chunk is its upper neighbour, the two become one.
-    pub fn absorb_if_next(&mut self, chunk: u64, size: u64, found: u64, request: u64) -> Outcome<bool> {
+    pub fn absorb_if_next(
+        &mut self,
+        chunk: u64,
+        size: u64,
+        found: u64,
+        request: u64,
+    ) -> Outcome<bool> {
         let next = self.geometry.chunk(found);
         let wanted = self.geometry.size_for(request);
         let Some(wanted) = wanted.filter(|_| next == chunk + size) else { return Ok(false) };

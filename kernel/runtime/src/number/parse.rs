@@ -77,7 +77,11 @@ pub fn parse_real(text: &[u8], precision: Precision) -> ParsedReal {
     let (negative, start) = sign(text);
     let Some(parsed) = special(&text[start..], precision).or(finite(&text[start..], precision))
     else {
-        return ParsedReal { value: Real::from_f64(0.0, precision), length: 0, out_of_range: false };
+        return ParsedReal {
+            value: Real::from_f64(0.0, precision),
+            length: 0,
+            out_of_range: false,
+        };
     };
     let value = if negative { parsed.value.negated() } else { parsed.value };
     ParsedReal { value, length: start + parsed.length, ..parsed }
@@ -128,7 +132,11 @@ fn finite(text: &[u8], precision: Precision) -> Option<ParsedReal> {
     let all = whole.iter().chain(fraction).map(|&byte| char::from(byte));
     let mut digits: String = all.skip_while(|&digit| digit == '0').collect();
     if digits.is_empty() {
-        return Some(ParsedReal { value: Real::from_f64(0.0, precision), length, out_of_range: false });
+        return Some(ParsedReal {
+            value: Real::from_f64(0.0, precision),
+            length,
+            out_of_range: false,
+        });
     }
     let exponent = exponent + (digits.len() as i64 - fraction.len() as i64) * digit_weight;
     // No tie between long doubles has more digits, so those beyond only count as "a bit more".

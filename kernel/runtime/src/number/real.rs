@@ -21,7 +21,11 @@ pub enum Real {
 pub(super) enum Magnitude {
     /// `mantissa * 2^exponent`, in which the mantissa's low `fraction_bits` are what `%a` shows
     /// after the point.
-    Finite { mantissa: u64, exponent: i32, fraction_bits: u32 },
+    Finite {
+        mantissa: u64,
+        exponent: i32,
+        fraction_bits: u32,
+    },
     Infinite,
     NotANumber,
 }

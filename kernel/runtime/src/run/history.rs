@@ -39,7 +39,8 @@ impl History {
 
     /// The last checkpoint at or before the step, or else the first.
     pub fn before(&self, step: u64) -> &Process {
-        let after = self.checkpoints.partition_point(|checkpoint| checkpoint.process.step() <= step);
+        let after =
+            self.checkpoints.partition_point(|checkpoint| checkpoint.process.step() <= step);
         &self.checkpoints[after.saturating_sub(1)].process
     }
 
@@ -67,7 +68,8 @@ impl History {
         loop {
             let gap_without = |index: usize| self.effort(index + 1) - self.effort(index - 1);
             let least = (1..self.checkpoints.len() - 1).min_by_key(|&index| gap_without(index));
-            let Some(index) = least.filter(|&i| gap_without(i) <= wanted_gap || self.size() > BUDGET)
+            let Some(index) =
+                least.filter(|&i| gap_without(i) <= wanted_gap || self.size() > BUDGET)
             else {
                 return;
             };

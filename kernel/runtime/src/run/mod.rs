@@ -116,7 +116,8 @@ impl Run {
         for (stream, bytes) in &self.output[pieces..] {
             append(&mut fresh, *stream, &bytes[std::mem::take(&mut skipped)..]);
         }
-        self.taken = self.output.last().map_or((0, 0), |(_, last)| (self.output.len() - 1, last.len()));
+        self.taken =
+            self.output.last().map_or((0, 0), |(_, last)| (self.output.len() - 1, last.len()));
         fresh
     }
 
@@ -173,7 +174,11 @@ impl Run {
     /// The process once `step` instructions had run; the first or the latest for a step outside
     /// the run.
     pub fn at(&self, step: u64) -> Process {
-        if step >= self.last_step() { self.latest.clone() } else { self.replay(step).into_process() }
+        if step >= self.last_step() {
+            self.latest.clone()
+        } else {
+            self.replay(step).into_process()
+        }
     }
 
     /// Goes forwards from a step again, without printing or asking for input.

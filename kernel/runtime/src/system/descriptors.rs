@@ -54,8 +54,11 @@ pub struct Descriptors {
 
 impl Default for Descriptors {
     fn default() -> Descriptors {
-        let console =
-            |stream| OpenFile { device: Device::Console(stream), flags: flags::READ_WRITE, offset: 0 };
+        let console = |stream| OpenFile {
+            device: Device::Console(stream),
+            flags: flags::READ_WRITE,
+            offset: 0,
+        };
         Descriptors {
             numbers: vec![Some(0), Some(0), Some(1)],
             open: vec![console(Stream::Stdout), console(Stream::Stderr)],

@@ -68,9 +68,15 @@ fn binary(
 }
 
 fn sqrt(call: &mut Call, x: Real) -> Outcome<Real> {
-    binary(call, x, x, |x, _| libm::sqrt(x), |x, _| {
-        Extended::from_bits(Fpu::default().square_root(F80::from_bits(x.to_bits())).to_bits())
-    })
+    binary(
+        call,
+        x,
+        x,
+        |x, _| libm::sqrt(x),
+        |x, _| {
+            Extended::from_bits(Fpu::default().square_root(F80::from_bits(x.to_bits())).to_bits())
+        },
+    )
 }
 
 fn whole(x: Real, way: Round) -> Real {
@@ -103,14 +109,17 @@ fn remquo(call: &mut Call, x: Real, y: Real, quotient_at: Pointer) -> Outcome<Re
     let (dividend, divisor) = (x.to_extended(), y.to_extended());
     let low_part = dividend.c_fmod(divisor.scalbn(3)).value;
     let multiple = (low_part - low_part.ieee_rem(divisor).value).value;
-    let quotient = integer(Real::LongDouble((multiple / divisor).value), Round::NearestTiesToEven, 4);
+    let quotient =
+        integer(Real::LongDouble((multiple / divisor).value), Round::NearestTiesToEven, 4);
     call.store(quotient_at, 4, (quotient % 8) as u64)?;
     remainder(call, x, y)
 }
 
 fn order(x: Real, y: Real) -> Option<Ordering> {
     match (x, y) {
-        (Real::LongDouble(_), _) | (_, Real::LongDouble(_)) => x.to_extended().partial_cmp(&y.to_extended()),
+        (Real::LongDouble(_), _) | (_, Real::LongDouble(_)) => {
+            x.to_extended().partial_cmp(&y.to_extended())
+        }
         _ => x.to_f64().partial_cmp(&y.to_f64()),
     }
 }
@@ -194,5 +203,6 @@ fn classify(x: Real) -> i32 {
         Real::Double(x) => x.is_subnormal(),
         Real::LongDouble(x) => x.is_denormal(),
     };
-    [x.is_nan(), !x.is_finite(), x.is_zero(), is_subnormal].iter().take_while(|is| !**is).count() as i32
+    [x.is_nan(), !x.is_finite(), x.is_zero(), is_subnormal].iter().take_while(|is| !**is).count()
+        as i32
 }

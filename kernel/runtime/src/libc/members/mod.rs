@@ -23,7 +23,8 @@ impl Library for Libc {
     fn member(&self, target: Target, symbol: &str) -> Lookup {
         if let Some((size, value)) = variable(target, symbol) {
             let fill = |builder: &mut Builder| builder.field(size as u8, value as i64);
-            return member(target, symbol, SectionKind::Data, fill).map_or(Lookup::Unknown, Lookup::Joined);
+            return member(target, symbol, SectionKind::Data, fill)
+                .map_or(Lookup::Unknown, Lookup::Joined);
         }
         let Some((parts, is_shared)) = code(target, symbol) else {
             return refusals::reason(symbol).map_or(Lookup::Unknown, Lookup::Refused);

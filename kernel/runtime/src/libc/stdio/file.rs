@@ -275,7 +275,12 @@ impl Handle {
     }
 
     /// Up to `limit` bytes, ending early after the delimiter or at the end of the file.
-    pub(super) fn read(self, call: &mut Call, limit: u64, delimiter: Option<u8>) -> Outcome<Vec<u8>> {
+    pub(super) fn read(
+        self,
+        call: &mut Call,
+        limit: u64,
+        delimiter: Option<u8>,
+    ) -> Outcome<Vec<u8>> {
         self.begin_reading(call)?;
         let mut bytes = Vec::new();
         while (bytes.len() as u64) < limit {
@@ -295,7 +300,8 @@ impl Handle {
     pub(super) fn tell(self, call: &mut Call) -> Result<i64, Errno> {
         let file = self.file(call)?;
         let lead = file.unwritten.len() as i64 - file.unread().len() as i64;
-        let (descriptor, appending) = (file.descriptor, file.flags & flags::APPEND != 0 && lead > 0);
+        let (descriptor, appending) =
+            (file.descriptor, file.flags & flags::APPEND != 0 && lead > 0);
         Ok(call.system.seek(descriptor, 0, if appending { 2 } else { 1 })? as i64 + lead)
     }
 }

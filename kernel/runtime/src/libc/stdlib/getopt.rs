@@ -134,7 +134,8 @@ impl Scanner<'_, '_> {
         if let Some(optopt) = self.call.variable("optopt") {
             self.call.store(optopt, 4, letter.into())?;
         }
-        let opterr = self.call.variable("opterr").map_or(Ok(1), |opterr| self.call.load(opterr, 4))?;
+        let opterr =
+            self.call.variable("opterr").map_or(Ok(1), |opterr| self.call.load(opterr, 4))?;
         if is_quiet || opterr == 0 {
             return Ok(());
         }

@@ -40,7 +40,8 @@ impl Additive {
         const DISCARDED: usize = 310;
         let mut last = [seed.max(1); 31];
         for index in 1..last.len() {
-            last[index] = (i64::from(last[index - 1] as i32) * 16807).rem_euclid(0x7fff_ffff) as u32;
+            last[index] =
+                (i64::from(last[index - 1] as i32) * 16807).rem_euclid(0x7fff_ffff) as u32;
         }
         let mut generator = Additive { last, oldest: 3 };
         for _ in 0..DISCARDED {

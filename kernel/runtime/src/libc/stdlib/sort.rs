@@ -81,10 +81,15 @@ impl Sort {
             if halves_sorted {
                 self.merge = Merge { start, left: start..middle, right: middle..end, merged: 0 };
             } else if end - start > 1 {
-                self.pending.extend([(start..end, true), (middle..end, false), (start..middle, false)]);
+                self.pending.extend([
+                    (start..end, true),
+                    (middle..end, false),
+                    (start..middle, false),
+                ]);
             }
         }
-        let [left, right] = [&self.merge.left, &self.merge.right].map(|half| self.element(half.start));
+        let [left, right] =
+            [&self.merge.left, &self.merge.right].map(|half| self.element(half.start));
         Ok(Next::Call { function: self.compare, arguments: [left, right, self.context] })
     }
 

@@ -16,7 +16,11 @@ pub static FUNCTIONS: &[Function] = functions! {
 
 /// glibc gives the bytes' difference, except that its i386 string functions give only its sign.
 fn verdict<const UNIT: u64>(call: &Call, (a, b): (u32, u32)) -> i32 {
-    if UNIT == 1 && call.word() == 8 { a as i32 - b as i32 } else { (a as i32).cmp(&(b as i32)) as i32 }
+    if UNIT == 1 && call.word() == 8 {
+        a as i32 - b as i32
+    } else {
+        (a as i32).cmp(&(b as i32)) as i32
+    }
 }
 
 fn strncmp<const UNIT: u64>(call: &mut Call, a: Pointer, b: Pointer, most: u64) -> Outcome<i32> {

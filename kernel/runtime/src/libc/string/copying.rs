@@ -51,7 +51,12 @@ pub static FUNCTIONS: &[Function] = functions! {
     "__strncat_chk" => strncat_checked,
 };
 
-fn memmove<const UNIT: u64>(call: &mut Call, to: Pointer, from: Pointer, count: u64) -> Outcome<Pointer> {
+fn memmove<const UNIT: u64>(
+    call: &mut Call,
+    to: Pointer,
+    from: Pointer,
+    count: u64,
+) -> Outcome<Pointer> {
     call.copy(to, from, count.saturating_mul(UNIT)).map(|()| to)
 }
 
@@ -86,12 +91,22 @@ fn copy_padded(call: &mut Call, to: Pointer, from: Pointer, size: u64, padded: u
     call.write(to, &text)
 }
 
-fn stpncpy<const UNIT: u64>(call: &mut Call, to: Pointer, from: Pointer, count: u64) -> Outcome<Pointer> {
+fn stpncpy<const UNIT: u64>(
+    call: &mut Call,
+    to: Pointer,
+    from: Pointer,
+    count: u64,
+) -> Outcome<Pointer> {
     let size = call.length::<UNIT>(from, count)? * UNIT;
     copy_padded(call, to, from, size, count.saturating_mul(UNIT)).map(|()| to.offset(size))
 }
 
-fn strncat<const UNIT: u64>(call: &mut Call, to: Pointer, from: Pointer, most: u64) -> Outcome<Pointer> {
+fn strncat<const UNIT: u64>(
+    call: &mut Call,
+    to: Pointer,
+    from: Pointer,
+    most: u64,
+) -> Outcome<Pointer> {
     let end = to.offset(call.length::<UNIT>(to, u64::MAX)? * UNIT);
     let size = call.length::<UNIT>(from, most)? * UNIT;
     copy_padded(call, end, from, size, size + UNIT).map(|()| to)
@@ -129,7 +144,13 @@ fn stpcpy_checked(call: &mut Call, to: Pointer, from: Pointer, room: u64) -> Out
     stpcpy::<1>(call, to, from)
 }
 
-fn strncat_checked(call: &mut Call, to: Pointer, from: Pointer, most: u64, room: u64) -> Outcome<Pointer> {
+fn strncat_checked(
+    call: &mut Call,
+    to: Pointer,
+    from: Pointer,
+    most: u64,
+    room: u64,
+) -> Outcome<Pointer> {
     let length = call.length::<1>(to, u64::MAX)? + call.length::<1>(from, most)?;
     check_room(call, length + 1, room)?;
     strncat::<1>(call, to, from, most)

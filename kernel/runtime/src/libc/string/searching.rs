@@ -45,7 +45,12 @@ fn at_or_null(start: Pointer, offset: Option<u64>) -> Pointer {
     offset.map_or(Pointer::NULL, |offset| start.offset(offset))
 }
 
-fn memchr<const UNIT: u64>(call: &mut Call, block: Pointer, wanted: u32, count: u64) -> Outcome<Pointer> {
+fn memchr<const UNIT: u64>(
+    call: &mut Call,
+    block: Pointer,
+    wanted: u32,
+    count: u64,
+) -> Outcome<Pointer> {
     let before = call.scan::<UNIT>(block, count, |unit| unit == narrowed::<UNIT>(wanted))?;
     Ok(at_or_null(block, (before < count).then_some(before * UNIT)))
 }
@@ -79,10 +84,17 @@ fn strrchr<const UNIT: u64>(call: &mut Call, text: Pointer, wanted: u32) -> Outc
 }
 
 /// How many characters at the start are in the set, or are not.
-fn span<const UNIT: u64>(call: &mut Call, text: Pointer, set: Pointer, inside: bool) -> Outcome<u64> {
+fn span<const UNIT: u64>(
+    call: &mut Call,
+    text: Pointer,
+    set: Pointer,
+    inside: bool,
+) -> Outcome<u64> {
     let mut set = call.characters::<UNIT>(set, u64::MAX)?;
     set.sort_unstable();
-    call.scan::<UNIT>(text, u64::MAX, |unit| unit == 0 || set.binary_search(&unit).is_ok() != inside)
+    call.scan::<UNIT>(text, u64::MAX, |unit| {
+        unit == 0 || set.binary_search(&unit).is_ok() != inside
+    })
 }
 
 fn strpbrk<const UNIT: u64>(call: &mut Call, text: Pointer, set: Pointer) -> Outcome<Pointer> {
@@ -130,11 +142,18 @@ fn strstr<const UNIT: u64>(
         return Ok(text);
     }
     let mut matcher = Matcher::new(part);
-    let last = call.scan::<UNIT>(text, u64::MAX, |unit| unit == 0 || matcher.completes(fold(unit)))?;
+    let last =
+        call.scan::<UNIT>(text, u64::MAX, |unit| unit == 0 || matcher.completes(fold(unit)))?;
     Ok(at_or_null(text, (matcher.matched == length).then(|| (last + 1 - length as u64) * UNIT)))
 }
 
-fn memmem(call: &mut Call, block: Pointer, size: u64, part: Pointer, length: u64) -> Outcome<Pointer> {
+fn memmem(
+    call: &mut Call,
+    block: Pointer,
+    size: u64,
+    part: Pointer,
+    length: u64,
+) -> Outcome<Pointer> {
     if length == 0 {
         return Ok(block);
     }
@@ -144,7 +163,11 @@ fn memmem(call: &mut Call, block: Pointer, size: u64, part: Pointer, length: u64
 }
 
 /// Ends the token at the first delimiter, and returns what follows that, if there was one.
-fn cut<const UNIT: u64>(call: &mut Call, token: Pointer, set: Pointer) -> Outcome<Result<Pointer, Pointer>> {
+fn cut<const UNIT: u64>(
+    call: &mut Call,
+    token: Pointer,
+    set: Pointer,
+) -> Outcome<Result<Pointer, Pointer>> {
     let end = token.offset(span::<UNIT>(call, token, set, false)? * UNIT);
     if call.load(end, UNIT)? == 0 {
         return Ok(Err(end));
@@ -152,7 +175,12 @@ fn cut<const UNIT: u64>(call: &mut Call, token: Pointer, set: Pointer) -> Outcom
     call.store(end, UNIT, 0).map(|()| Ok(end.offset(UNIT)))
 }
 
-fn strtok_r<const UNIT: u64>(call: &mut Call, text: Pointer, set: Pointer, saved: Pointer) -> Outcome<Pointer> {
+fn strtok_r<const UNIT: u64>(
+    call: &mut Call,
+    text: Pointer,
+    set: Pointer,
+    saved: Pointer,
+) -> Outcome<Pointer> {
     let text = if text.is_null() { call.load_pointer(saved)? } else { text };
     let token = text.offset(span::<UNIT>(call, text, set, true)? * UNIT);
     let (Ok(rest) | Err(rest)) = cut::<UNIT>(call, token, set)?;

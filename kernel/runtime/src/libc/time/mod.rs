@@ -138,7 +138,13 @@ fn ctime_r(call: &mut Call, time: Pointer, to: Pointer) -> Outcome<Pointer> {
     asctime_r(call, broken_down, to)
 }
 
-fn strftime(call: &mut Call, to: Pointer, size: u64, format: Pointer, time: Pointer) -> Outcome<u64> {
+fn strftime(
+    call: &mut Call,
+    to: Pointer,
+    size: u64,
+    format: Pointer,
+    time: Pointer,
+) -> Outcome<u64> {
     const MAX_LENGTH: u64 = 1 << 20;
     let zone = call.load_unchecked(time.offset(zone_member(call)).value, call.word());
     let is_gmt = zone.is_ok_and(|zone| zone == Static::TimeZone.address(call.target()) + 4);

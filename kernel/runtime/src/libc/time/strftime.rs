@@ -67,7 +67,8 @@ fn piece<'a>(letter: u8, time: &Time, zone: &'a str) -> Option<Piece<'a>> {
 pub(super) fn format(mut pattern: &[u8], time: &Time, zone: &str, most: usize) -> Vec<u8> {
     let mut text = Vec::new();
     while let Some((&first, rest)) = pattern.split_first().filter(|_| text.len() < most) {
-        let modifiers = &rest[..rest.iter().take_while(|b| b"_-^#EO0123456789".contains(b)).count()];
+        let modifiers =
+            &rest[..rest.iter().take_while(|b| b"_-^#EO0123456789".contains(b)).count()];
         let letter = rest.get(modifiers.len()).filter(|_| first == b'%');
         let Some(piece) = letter.and_then(|&letter| piece(letter, time, zone)) else {
             text.push(first);
@@ -84,7 +85,8 @@ pub(super) fn format(mut pattern: &[u8], time: &Time, zone: &str, most: usize) -
             body.make_ascii_uppercase();
         }
         let digits = modifiers.iter().filter(|byte| byte.is_ascii_digit());
-        let width = digits.fold(0, |width, digit| (width * 10 + usize::from(digit - b'0')).min(most));
+        let width =
+            digits.fold(0, |width, digit| (width * 10 + usize::from(digit - b'0')).min(most));
         let (width, pad) = match modifiers.first() {
             Some(b'-') => (width, b' '),
             Some(b'_') => (width.max(usual_width), b' '),

@@ -12,7 +12,10 @@ use crate::system::Errno;
 const MAX_POSITION: usize = 4096;
 
 enum Value {
-    Integer { bits: u64, bytes: u64 },
+    Integer {
+        bits: u64,
+        bytes: u64,
+    },
     Real(Real),
     Bytes(Vec<u8>),
     /// For `%ms`.
@@ -53,7 +56,10 @@ pub(super) fn scan(mut reader: Reader, format: &[u8], mut arguments: Arguments) 
         let Some(byte) = format.next() else { break None };
         let step = match byte {
             _ if is_space(byte) => Ok(reader.skip_space()?),
-            b'%' if format.eat(b'%') => { reader.skip_space()?; literal(&mut reader, byte)? },
+            b'%' if format.eat(b'%') => {
+                reader.skip_space()?;
+                literal(&mut reader, byte)?
+            }
             b'%' => match Conversion::parse(&mut format) {
                 Some(conversion) => convert(&mut reader, &conversion, &mut format)?
                     .map(|value| found.push((conversion, value))),
