@@ -7,6 +7,7 @@ mod backend;
 mod cell;
 mod check;
 mod context;
+mod cs107;
 mod float;
 mod fold;
 mod lex;
@@ -64,7 +65,7 @@ pub fn check(source: &Arc<Source>, options: &Options, files: &dyn Files) -> Buil
 fn generate(unit: &tree::Unit, options: &Options) -> Built<Object> {
     match unit.target {
         Target::X86_64 | Target::I386 => x86::generate(unit, options),
-        Target::Cs107 => todo!(),
+        Target::Cs107 => cs107::generate(unit),
     }
 }
 

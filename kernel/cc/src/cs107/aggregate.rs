@@ -31,7 +31,9 @@ impl Generator<'_, '_> {
     /// The place that holds the value of an expression which is not itself a place.
     pub fn aggregate(&mut self, expr: &Expr) -> Place {
         match &expr.kind {
-            ExprKind::Call { callee, arguments } => self.call_for_aggregate(callee, arguments, expr.ty),
+            ExprKind::Call { callee, arguments } => {
+                self.call_for_aggregate(callee, arguments, expr.ty)
+            }
             ExprKind::Builtin(Builtin::VaArg(list)) => self.next_argument(list, expr.ty),
             ExprKind::Comma(first, second) => {
                 self.discard(first);
@@ -48,7 +50,9 @@ impl Generator<'_, '_> {
                 to
             }
             ExprKind::Conditional { .. } | ExprKind::Statements(..) => self.in_temporary(expr),
-            ExprKind::Float(_) | ExprKind::Convert(_) if self.is_double(expr.ty) => self.in_temporary(expr),
+            ExprKind::Float(_) | ExprKind::Convert(_) if self.is_double(expr.ty) => {
+                self.in_temporary(expr)
+            }
             _ => {
                 self.refuse_wide(expr);
                 Place::in_frame(0)
@@ -80,7 +84,9 @@ impl Generator<'_, '_> {
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.choose(condition, [then, otherwise], |this, arm| this.put(to, arm));
             }
-            ExprKind::Statements(block, Some(value)) => self.block(block, |this| this.put(to, value)),
+            ExprKind::Statements(block, Some(value)) => {
+                self.block(block, |this| this.put(to, value))
+            }
             _ => {
                 let from = self.place(expr);
                 self.copy(to, from, size_of(self.types, expr.ty));

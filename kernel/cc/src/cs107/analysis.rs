@@ -23,9 +23,12 @@ fn pure_operands(expr: &Expr) -> Option<[Option<&Expr>; 3]> {
     use ExprKind::*;
     Some(match &expr.kind {
         Integer(_) | Float(_) | Local(_) | Global(_) | LabelAddress(_) => [None; 3],
-        Deref(a) | AddressOf(a) | Decay(a) | Convert(a) | Unary(_, a) | Member { record: a, .. } => {
-            [Some(a), None, None]
-        }
+        Deref(a)
+        | AddressOf(a)
+        | Decay(a)
+        | Convert(a)
+        | Unary(_, a)
+        | Member { record: a, .. } => [Some(a), None, None],
         Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => [Some(a), Some(b), None],
         Offset { pointer, bytes, .. } => [Some(pointer), Some(bytes), None],
         Index { array: a, index: b, stride: c }
@@ -62,7 +65,9 @@ impl Generator<'_, '_> {
         match &place.kind {
             ExprKind::Member { record, .. } => self.is_stable_place(record),
             ExprKind::Deref(pointer) => self.is_stable(pointer),
-            ExprKind::Index { array, index, .. } => self.is_stable_place(array) && self.is_stable(index),
+            ExprKind::Index { array, index, .. } => {
+                self.is_stable_place(array) && self.is_stable(index)
+            }
             _ => is_variable(place),
         }
     }

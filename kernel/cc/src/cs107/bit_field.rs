@@ -14,7 +14,9 @@ impl Generator<'_, '_> {
         match count {
             0 => value,
             1.. => self.compute(Operator::ShiftLeft, value, count),
-            _ => self.produce(Opcode::Compute(Operator::ShiftRight, Domain::Unsigned), value, -count),
+            _ => {
+                self.produce(Opcode::Compute(Operator::ShiftRight, Domain::Unsigned), value, -count)
+            }
         }
     }
 

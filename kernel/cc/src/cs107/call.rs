@@ -67,7 +67,9 @@ impl Generator<'_, '_> {
         } else {
             for ((argument, ready), offset) in arguments.iter().zip(ready).zip(offsets).rev() {
                 match ready {
-                    Some(from) => self.copy(block.plus(offset), from, size_of(self.types, argument.ty)),
+                    Some(from) => {
+                        self.copy(block.plus(offset), from, size_of(self.types, argument.ty))
+                    }
                     None => self.put(block.plus(offset), argument),
                 }
             }
@@ -97,7 +99,10 @@ impl Generator<'_, '_> {
         }
         for (index, local) in function.locals.iter().enumerate() {
             let place = self.local(LocalId(index as u32));
-            if self.types.is_scalar(local.ty) && self.types.size(local.ty) > 4 && !self.is_double(local.ty) {
+            if self.types.is_scalar(local.ty)
+                && self.types.size(local.ty) > 4
+                && !self.is_double(local.ty)
+            {
                 self.refuse_wide_type(local.extent, local.ty);
             } else if index < function.parameter_count
                 && !self.is_double(local.ty)
@@ -163,7 +168,11 @@ impl Generator<'_, '_> {
         let list = self.pointed_to(list);
         let argument = self.load_as(Width::Word, list);
         let next = self.duplicate(argument).into();
-        let next = self.compute(Operator::Add, next, size_of(self.types, self.types.argument_promoted(ty)));
+        let next = self.compute(
+            Operator::Add,
+            next,
+            size_of(self.types, self.types.argument_promoted(ty)),
+        );
         self.store_bytes(list, 4, next);
         self.release(next);
         self.release_place(list);

@@ -34,7 +34,11 @@ impl Generator<'_, '_> {
             }
             ExprKind::Compare(comparison, left, right) => {
                 let are_floats = self.is_really_float(left) && self.is_really_float(right);
-                let operands = self.pair(left, right, if are_floats { Self::float_value } else { Self::value });
+                let operands = self.pair(
+                    left,
+                    right,
+                    if are_floats { Self::float_value } else { Self::value },
+                );
                 self.compare(condition(*comparison), left.ty, operands, wanted, target);
             }
             _ => {
@@ -71,7 +75,12 @@ impl Generator<'_, '_> {
         self.release(b);
     }
 
-    pub fn choose<T>(&mut self, condition: &Expr, arms: [&T; 2], mut work: impl FnMut(&mut Self, &T)) {
+    pub fn choose<T>(
+        &mut self,
+        condition: &Expr,
+        arms: [&T; 2],
+        mut work: impl FnMut(&mut Self, &T),
+    ) {
         let (otherwise, end) = (self.output.builder.label(), self.output.builder.label());
         self.branch(condition, false, otherwise);
         work(self, arms[0]);

@@ -59,7 +59,8 @@ impl Generator<'_, '_> {
             }
         }
         let width = self.width(to);
-        let fits = types.size(from) < types.size(to) && (types.is_signed(to) || !types.is_signed(from));
+        let fits =
+            types.size(from) < types.size(to) && (types.is_signed(to) || !types.is_signed(from));
         if width == Width::Word || width == self.width(from) || fits {
             return value;
         }
@@ -69,7 +70,9 @@ impl Generator<'_, '_> {
     /// Whether it is a `float`, or a `double` whose value a `float` surely holds.
     pub fn is_really_float(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            _ if !self.is_double(expr.ty) => self.types.float(expr.ty).is_some() && self.types.size(expr.ty) == 4,
+            _ if !self.is_double(expr.ty) => {
+                self.types.float(expr.ty).is_some() && self.types.size(expr.ty) == 4
+            }
             ExprKind::Float(bits) => {
                 let value = f64::from_bits(*bits as u64);
                 f64::from(value as f32) == value
@@ -112,7 +115,8 @@ impl Generator<'_, '_> {
         }
         let place = self.place(double);
         self.release_place(place);
-        let value = self.load_as(if to_float { Width::DoubleAsFloat } else { Width::DoubleAsInteger }, place);
+        let value = self
+            .load_as(if to_float { Width::DoubleAsFloat } else { Width::DoubleAsInteger }, place);
         self.convert_word(value, TypeId::INT, to)
     }
 

@@ -28,9 +28,11 @@ impl Generator<'_, '_> {
     pub fn discard(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Convert(inner) if self.types.is_void(expr.ty) => self.discard(inner),
-            ExprKind::Comma(first, second) => [first, second].iter().for_each(|it| self.discard(it)),
+            ExprKind::Comma(first, second) => {
+                [first, second].iter().for_each(|it| self.discard(it))
+            }
             ExprKind::Conditional { condition, then, otherwise } => {
-                self.choose(condition, [then, otherwise], Self::discard);
+                self.choose(condition, [&**then, otherwise], Self::discard);
             }
             ExprKind::Statements(block, value) => {
                 self.block(block, |this| value.iter().for_each(|value| this.discard(value)));
@@ -85,11 +87,16 @@ impl Generator<'_, '_> {
             }
             ExprKind::Unary(op @ (UnaryOp::Negate | UnaryOp::Complement), operand) => {
                 let value = self.value(operand);
-                self.compute(Operator::Xor, value, if *op == UnaryOp::Negate { i32::MIN } else { -1 })
+                self.compute(
+                    Operator::Xor,
+                    value,
+                    if *op == UnaryOp::Negate { i32::MIN } else { -1 },
+                )
             }
-            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Compare(..) | ExprKind::And(..) | ExprKind::Or(..) => {
-                self.truth(expr)
-            }
+            ExprKind::Unary(UnaryOp::Not, _)
+            | ExprKind::Compare(..)
+            | ExprKind::And(..)
+            | ExprKind::Or(..) => self.truth(expr),
             ExprKind::Binary(op, left, right) => {
                 let (a, b) = self.pair(left, right, Self::value);
                 // `RV = RV * R1`, as the course has it.
@@ -216,7 +223,10 @@ impl Generator<'_, '_> {
     fn update(&mut self, whole: &Expr, update: &Update, is_used: bool) -> Operand {
         let Update { place: target, op, operand, postfix, .. } = update;
         let mut operation = update.operation;
-        let evaluate = if self.is_double(operation) && self.is_really_float(target) && self.is_really_float(operand) {
+        let evaluate = if self.is_double(operation)
+            && self.is_really_float(target)
+            && self.is_really_float(operand)
+        {
             operation = TypeId::FLOAT;
             Self::float_value
         } else if self.types.size(operation) > 4 {

@@ -29,6 +29,7 @@ pub struct Slot {
     pub offset: i32,
     pub scope: Range<u32>,
     pub declared: u32,
+    pub has_initializer: bool,
 }
 
 struct Temporary {
@@ -82,10 +83,11 @@ impl Frame {
                 above = (above + bytes).min(MAX_FRAME);
             } else {
                 let is_indirect = types.is_variable_length(local.ty);
-                size = (size + if is_indirect { WORD } else { size_of(types, local.ty) }).min(MAX_FRAME);
+                size = (size + if is_indirect { WORD } else { size_of(types, local.ty) })
+                    .min(MAX_FRAME);
                 offset = -size;
             }
-            Slot { offset, scope: 0..u32::MAX, declared: 0 }
+            Slot { offset, scope: 0..u32::MAX, declared: 0, has_initializer: false }
         });
         let locals = slots.collect();
         Frame { locals, parameters_end: above, size, temporaries: Vec::new() }
@@ -96,7 +98,10 @@ impl Frame {
     }
 
     pub fn release_temporary(&mut self, offset: i32) {
-        self.temporaries.iter_mut().filter(|it| it.offset == offset).for_each(|it| it.is_busy = false);
+        self.temporaries
+            .iter_mut()
+            .filter(|it| it.offset == offset)
+            .for_each(|it| it.is_busy = false);
     }
 
     /// The offsets of the temporaries in use.
@@ -139,9 +144,12 @@ impl Generator<'_, '_> {
                 name: name.to_owned(),
                 ty: local.ty,
                 role,
-                place: if is_indirect { debug::Place::Indirect } else { debug::Place::Frame }(slot.offset),
+                place: if is_indirect { debug::Place::Indirect } else { debug::Place::Frame }(
+                    slot.offset,
+                ),
                 scope: slot.scope.start..slot.scope.end.min(self.offset),
                 declared: slot.declared,
+                has_initializer: slot.has_initializer,
                 location: unit.sources.location(local.extent),
             }
         });
@@ -152,6 +160,7 @@ impl Generator<'_, '_> {
             place: debug::Place::Frame(offset),
             scope: 0..self.offset,
             declared: 0,
+            has_initializer: false,
             location: unit.sources.location(function.body.open),
         };
         let pointer = TypeId::VOID_POINTER;
@@ -160,8 +169,10 @@ impl Generator<'_, '_> {
         let saved = function
             .grows_stack
             .then(|| unnamed("R28", pointer, Role::SavedRegister, Frame::SAVED_FRAME_REGISTER));
-        let temporaries =
-            frame.temporaries.iter().map(|it| unnamed(it.purpose, it.ty, Role::Temporary, it.offset));
+        let temporaries = frame
+            .temporaries
+            .iter()
+            .map(|it| unnamed(it.purpose, it.ty, Role::Temporary, it.offset));
         locals.chain(result).chain(saved).chain(temporaries).collect()
     }
 }

@@ -27,11 +27,14 @@ pub fn generate(unit: &Unit) -> Built<Object> {
         output.error(*extent, "`asm` is for the x86 targets; use a `%%cs107` cell");
     }
     let records: Vec<_> = (unit.functions.iter())
-        .map(|function| (emit_function(&mut output, &mut writer, function), output.symbol(function.global)))
+        .map(|function| {
+            (emit_function(&mut output, &mut writer, function), output.symbol(function.global))
+        })
         .collect();
     writer.finish(&mut output.builder);
     output.finish(|finished, _| {
-        let complete = |(record, label)| debug::Function { symbol: finished.symbol(label), ..record };
+        let complete =
+            |(record, label)| debug::Function { symbol: finished.symbol(label), ..record };
         records.into_iter().map(complete).collect()
     })
 }
@@ -83,7 +86,11 @@ fn emit_function(output: &mut Output, writer: &mut Writer, function: &Function) 
     record
 }
 
-fn translate<'a, 'u>(output: &'a mut Output<'u>, function: &'a Function, plan: &'a Plan) -> Generator<'a, 'u> {
+fn translate<'a, 'u>(
+    output: &'a mut Output<'u>,
+    function: &'a Function,
+    plan: &'a Plan,
+) -> Generator<'a, 'u> {
     let unit = output.unit;
     let mut generator = Generator {
         unit,

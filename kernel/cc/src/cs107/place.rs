@@ -78,7 +78,9 @@ impl Generator<'_, '_> {
             ExprKind::Member { record, offset, bits, .. } => {
                 self.locate(record, is_accessed).plus(*offset as i32).with_bits(*bits)
             }
-            ExprKind::Index { array, index, stride } => self.element(array, index, stride, is_accessed),
+            ExprKind::Index { array, index, stride } => {
+                self.element(array, index, stride, is_accessed)
+            }
             ExprKind::CompoundLiteral(local, initializer) => {
                 self.initialize(*local, initializer);
                 self.local(*local)
@@ -100,10 +102,14 @@ impl Generator<'_, '_> {
         let mut access = place.element.map(|(access, _)| access);
         if let Some((length, stride)) = length.zip(stride.as_integer()) {
             let index = match subscript {
-                Operand::Register(register) => {
-                    Some(Subscript::Register { when: When::Before, register: register.number(), size: 4 })
+                Operand::Register(register) => Some(Subscript::Register {
+                    when: When::Before,
+                    register: register.number(),
+                    size: 4,
+                }),
+                Operand::Integer(index) if index as u32 >= length => {
+                    Some(Subscript::Constant(index))
                 }
-                Operand::Integer(index) if index as u32 >= length => Some(Subscript::Constant(index)),
                 _ => None,
             };
             if let Some(index) = index {
@@ -139,7 +145,8 @@ impl Generator<'_, '_> {
     pub fn decay(&mut self, array: &Expr, bytes: i32) -> Operand {
         let place = self.locate(array, false).plus(bytes);
         let pointer = self.address(place);
-        let holds_characters = self.types.element(array.ty).is_some_and(|it| self.types.size(it) == 1);
+        let holds_characters =
+            self.types.element(array.ty).is_some_and(|it| self.types.size(it) == 1);
         let is_part = match &array.kind {
             ExprKind::Member { record, .. } => {
                 self.types.record(record.ty).is_some_and(|it| it.kind == RecordKind::Struct)
@@ -200,12 +207,20 @@ impl Generator<'_, '_> {
             self.mark(Mark::Element { access, offset });
         }
         match place.base {
-            Base::Global(label) => {
-                self.emit(opcode, operand, 0, Operand::Address(Value::new(label, place.offset.into())))
-            }
+            Base::Global(label) => self.emit(
+                opcode,
+                operand,
+                0,
+                Operand::Address(Value::new(label, place.offset.into())),
+            ),
             Base::Register(register) => self.emit(opcode, operand, register, place.offset),
             Base::Arguments(depth) => {
-                self.emit(opcode, operand, Register::SP, place.offset.wrapping_add(self.depth - depth));
+                self.emit(
+                    opcode,
+                    operand,
+                    Register::SP,
+                    place.offset.wrapping_add(self.depth - depth),
+                );
             }
             Base::Frame => {
                 let (anchor, bytes) = self.frame_anchor();

@@ -36,7 +36,12 @@ impl Generator<'_, '_> {
     }
 
     /// Emits an instruction that uses up `b` and `c`, and gives its result.
-    pub fn produce(&mut self, opcode: Opcode, b: impl Into<Operand>, c: impl Into<Operand>) -> Operand {
+    pub fn produce(
+        &mut self,
+        opcode: Opcode,
+        b: impl Into<Operand>,
+        c: impl Into<Operand>,
+    ) -> Operand {
         let (b, c) = (b.into(), c.into());
         self.release(b);
         self.release(c);

@@ -66,6 +66,7 @@ impl Generator<'_, '_> {
             StatementKind::Expression(expr) => self.discard(expr),
             StatementKind::Declare(local, initializer) => {
                 self.frame.slot(*local).declared = self.offset;
+                self.frame.slot(*local).has_initializer = initializer.is_some();
                 initializer.iter().for_each(|initializer| self.initialize(*local, initializer));
             }
             StatementKind::Allocate(local, size) => {
@@ -91,7 +92,10 @@ impl Generator<'_, '_> {
                     self.branch(condition, false, end.label);
                 }
                 self.loop_body(body, end);
-                self.line(step.as_ref().map_or(statement.extent, |step| step.extent), step.is_some());
+                self.line(
+                    step.as_ref().map_or(statement.extent, |step| step.extent),
+                    step.is_some(),
+                );
                 step.iter().for_each(|step| self.discard(step));
                 self.jump(top);
                 self.bind(end.label);
@@ -103,7 +107,9 @@ impl Generator<'_, '_> {
                 self.branch(condition, true, top);
                 self.bind(end.label);
             }
-            StatementKind::Switch { value, cases, default, body } => self.switch(value, cases, *default, body),
+            StatementKind::Switch { value, cases, default, body } => {
+                self.switch(value, cases, *default, body)
+            }
             StatementKind::Label(id) => {
                 self.found.labels[id.0 as usize] = (self.depth, self.arrays.len());
                 let label = self.label(*id);
@@ -117,8 +123,12 @@ impl Generator<'_, '_> {
                 let target = self.value(pointer);
                 self.emit(Opcode::Jump, 0, 0, target);
             }
-            StatementKind::Break => self.breaks.last().copied().into_iter().for_each(|it| self.leave(it)),
-            StatementKind::Continue => self.continues.last().copied().into_iter().for_each(|it| self.leave(it)),
+            StatementKind::Break => {
+                self.breaks.last().copied().into_iter().for_each(|it| self.leave(it))
+            }
+            StatementKind::Continue => {
+                self.continues.last().copied().into_iter().for_each(|it| self.leave(it))
+            }
             StatementKind::Return(value) => {
                 value.iter().for_each(|value| self.return_value(value));
                 self.epilogue();
@@ -148,10 +158,20 @@ impl Generator<'_, '_> {
         for &Case { low, high, label } in cases {
             let target = Operand::Address(self.label(label).into());
             if low == high {
-                self.emit(Opcode::Branch(Condition::Equal, Domain::Plain), value, low as i32, target);
+                self.emit(
+                    Opcode::Branch(Condition::Equal, Domain::Plain),
+                    value,
+                    low as i32,
+                    target,
+                );
             } else {
                 let distance = self.fresh();
-                self.emit(Opcode::Compute(Operator::Subtract, Domain::Plain), distance, value, low as i32);
+                self.emit(
+                    Opcode::Compute(Operator::Subtract, Domain::Plain),
+                    distance,
+                    value,
+                    low as i32,
+                );
                 let within = Opcode::Branch(Condition::LessOrEqual, Domain::Unsigned);
                 self.emit(within, distance, high.wrapping_sub(low) as i32, target);
                 self.release(distance);

@@ -10,6 +10,9 @@ use super::format::{Class, F80, Float, Number};
 use super::fpu::Fpu;
 use super::round::Exact;
 
+/// The slowest series gains three bits a term.
+const MAX_TERMS: i32 = 64;
+
 #[derive(Clone, Copy)]
 pub enum Constant {
     Pi,
@@ -68,7 +71,7 @@ fn divide(a: Quad, b: Quad) -> Quad {
 /// Sums terms until they are too small to count.
 fn series(first: Quad, mut term: impl FnMut(i32) -> Quad) -> Quad {
     let mut sum = first;
-    for index in 1.. {
+    for index in 1..MAX_TERMS {
         let next = add(sum, term(index));
         if next == sum {
             break;
@@ -103,7 +106,8 @@ fn log2_1p(x: Quad) -> Quad {
 }
 
 fn log2(x: Quad) -> Quad {
-    let exponent = multiply(x, whole(3)).ilogb() - 1;
+    // The rest is then from 2/3 to 4/3, so nothing cancels near 1.
+    let exponent = x.ilogb() + multiply(x.scalbn(-x.ilogb()), whole(3)).ilogb() - 1;
     add(whole(exponent), log2_1p(add(x.scalbn(-exponent), whole(-1))))
 }
 

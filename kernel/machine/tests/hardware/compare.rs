@@ -93,6 +93,11 @@ pub fn differences(case: &Case, bitness: u32, real: &State, ours: &State) -> Vec
     let mut undefined = instruction.rflags_undefined();
     match mnemonic {
         Shld | Shrd if shift_count(case) > first_operand_bits(case) => return found,
+        Fyl2xp1 if (0x3ffd..0x7fff).contains(&(get(&case.before.fxsave, ST0 + 8, 2) & 0x7fff)) => {
+            return found;
+        }
+        // Intel clears it, and AMD does not.
+        Fcomi | Fcomip | Fucomi | Fucomip => undefined |= RflagsBits::C1,
         Shl | Sal | Shr if shift_count(case) >= first_operand_bits(case) => {
             undefined |= RflagsBits::CF
         }

@@ -80,7 +80,7 @@ pub fn forms(bitness: u32) -> Vec<Code> {
         let jumps = code.flow_control() != iced_x86::FlowControl::Next;
         let moves_frame = matches!(code.mnemonic(), Mnemonic::Enter | Mnemonic::Leave);
         form.is_instruction()
-            && if bitness == 64 { form.mode64() } else { form.mode32() }
+            && if bitness == 64 { form.intel_decoder64() } else { form.intel_decoder32() }
             && form.decoder_option() == 0
             && !form.fwait()
             && !form.is_reserved_nop()
@@ -245,6 +245,10 @@ pub fn random_case(code: Code, bitness: u32, random: &mut Random) -> Case {
             before.registers[implied.base().number()] = DATA + 320 + 8 * random.below(20);
         }
     }
+    if matches!(code.mnemonic(), Mnemonic::Popfd | Mnemonic::Popfq) {
+        // Alignment checking would stop the harness itself.
+        before.data[(before.registers[4] - DATA) as usize + 2] &= !4;
+    }
     if code.mnemonic() == Mnemonic::Enter {
         instruction.set_immediate16(random.below(64) as u16);
     }
@@ -263,7 +267,10 @@ pub fn random_case(code: Code, bitness: u32, random: &mut Random) -> Case {
     }
 
     let mut encoder = Encoder::new(bitness);
-    let length = encoder.encode(&instruction, CODE).unwrap();
+    // Without its idle prefixes, a short jump may no longer reach.
+    let Ok(length) = encoder.encode(&instruction, CODE) else {
+        return random_case(code, bitness, random);
+    };
     before.code[..length].copy_from_slice(&encoder.take_buffer());
     Case { instruction, before, operand }
 }

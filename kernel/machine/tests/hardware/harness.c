@@ -49,7 +49,8 @@ static void *map(uintptr_t address, int protection) {
 
 int main(void) {
     static char stack[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    /* SS_AUTODISARM, so that a random stack pointer inside this stack is not taken for a real one. */
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack, .ss_flags = 1u << 31}, NULL);
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     const int signals[] = {SIGTRAP, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     for (int i = 0; i < 5; i++) sigaction(signals[i], &action, NULL);

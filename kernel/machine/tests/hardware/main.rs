@@ -68,10 +68,10 @@ fn check(bitness: u32, expected_forms: usize) {
 
 #[test]
 fn agrees_with_the_cpu_in_64_bit_mode() {
-    check(64, 0);
+    check(64, 1209);
 }
 
 #[test]
 fn agrees_with_the_cpu_in_32_bit_mode() {
-    check(32, 0);
+    check(32, 1039);
 }

@@ -71,6 +71,9 @@ impl General<'_, '_> {
                 Err(self.floating_point_fault())
             }
             Mnemonic::Wait => Ok(()),
+            Mnemonic::Cvtss2si | Mnemonic::Cvttss2si | Mnemonic::Cvtsd2si | Mnemonic::Cvttsd2si => {
+                self.vector_instruction()
+            }
             Mnemonic::Emms => {
                 self.fpu().enter_mmx();
                 self.fpu().occupied = 0;
