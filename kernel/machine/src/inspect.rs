@@ -113,6 +113,13 @@ impl Machine {
         self.memory.read_states(address, &mut byte) && state::is_initialized(byte[0])
     }
 
+    /// [`Machine::is_initialized`] for many bytes at once; `None` when some are not mapped.
+    pub fn which_initialized(&self, address: u64, count: usize) -> Option<Vec<bool>> {
+        let mut states = vec![0; count];
+        let is_mapped = self.memory.read_states(address, &mut states);
+        is_mapped.then(|| states.into_iter().map(state::is_initialized).collect())
+    }
+
     /// The object, live or not, that the pointer stored at this address was made from.
     pub fn pointer_origin(&self, address: u64) -> Option<&Object> {
         self.objects.get(self.memory.stored_tag(address).object()?)

@@ -1,5 +1,149 @@
 //! A moment of a run as plain data: frames, slots, values and what pointers lead to.
 
+mod allocation;
+mod compiled;
 mod data;
+mod frames;
+mod gaps;
+mod graph;
+mod instruction;
+mod item;
+mod notes;
+mod objects;
+mod registers;
+mod rows;
+mod trail;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use machine::{Machine, Register};
+use program::object::Language;
+use program::{Syntax, Target};
 
 pub use data::*;
+pub use registers::integer as register_words;
+pub use trail::Trail;
+
+use crate::value::Activation;
+use crate::{Detail, Limits};
+use frames::{Draft, Stack};
+use item::Item;
+use rows::Reader;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub detail: Detail,
+    pub limits: Limits,
+    pub syntax: Syntax,
+    /// The bytes that a finding is about.
+    pub marks: Vec<Range<u64>>,
+    pub notes: Vec<NoteRequest>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NoteRequest {
+    pub about: About,
+    pub text: String,
+    pub is_mistake: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum About {
+    /// A variable or a part of one, a register, or a word such as `ret`.
+    Name(String),
+    Bytes(Range<u64>),
+}
+
+/// The state of `now`, with what has changed since `before` highlighted.
+pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Request) -> Moment {
+    let mut reader = reader(now, before, trail, request);
+    let mut drafts = Stack { machine: now, reader: &reader, trail }.drafts();
+    let places: Vec<Option<Range<u64>>> = (request.notes.iter())
+        .map(|note| match &note.about {
+            About::Name(name) => notes::locate(now, &drafts, name),
+            About::Bytes(range) => Some(range.clone()),
+        })
+        .collect();
+    let noted: Vec<u64> = places.iter().flatten().map(|range| range.start).collect();
+    reader.focus.extend(&noted);
+    items_of(&mut drafts).for_each(|item| item.read(&reader));
+    let mut objects = objects::choose(&reader, &drafts, &noted);
+
+    // Only now is it known what the pointers in sight point at, which folding must not hide.
+    let slots = drafts.iter().filter(|it| it.activation.is_some()).flat_map(|it| &it.items).chain(&objects.items);
+    let pointers = slots.flat_map(|item| item.slot.cells()).filter_map(Cell::pointer);
+    let mut wanted: BTreeSet<(u64, u64)> =
+        pointers.filter(|it| it.kind != PointerKind::Chain).filter_map(|it| Some((it.aim()?, it.size))).collect();
+    reader.focus.extend(wanted.iter().map(|&(aim, _)| aim));
+    wanted.extend(request.marks.iter().map(|mark| (mark.start, mark.end.saturating_sub(mark.start))));
+    Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
+    let stale = items_of(&mut drafts).chain(&mut objects.items).filter(|it| it.slot.rows.is_empty() || it.is_folded());
+    stale.for_each(|item| item.read(&reader));
+
+    let names = request.notes.iter().zip(&places).map(|(note, place)| match (&note.about, place) {
+        (About::Name(name), None) => name.trim_start_matches(['%', '$']),
+        _ => "",
+    });
+    let running = Activation::running(now);
+    let (registers, indices) = registers::worth_showing(&running, before, &names.collect::<Vec<_>>());
+    let notes = request.notes.iter().zip(places).zip(indices).map(|((note, place), index)| {
+        let subject = place.map(Subject::Memory).or(index.map(Subject::Register));
+        let text = match (&subject, &note.about) {
+            (None, About::Name(name)) => format!("{name} (not in this picture): {}", note.text),
+            _ => note.text.clone(),
+        };
+        Note { text, subject: subject.unwrap_or(Subject::Nothing), is_mistake: note.is_mistake }
+    });
+    let frames: Vec<Frame> = drafts.into_iter().map(finish).collect();
+    let frame_pointer = now.register(Register::RBP);
+    let is_in_use = frames.iter().flat_map(|it| &it.slots).any(|it| it.range.start == frame_pointer);
+    let drawn = objects.items.into_iter().map(|item| Object { slot: item.slot, fold: None });
+    Moment {
+        target: now.target(),
+        objects: drawn.chain(objects.folds).collect(),
+        hidden_blocks: objects.hidden_blocks,
+        hidden_globals: objects.hidden_globals,
+        stack_pointer: now.stack_pointer(),
+        frame_pointer: (is_in_use && now.target() != Target::Cs107).then_some(frame_pointer),
+        code: code(now, trail, request.syntax),
+        notes: notes.collect(),
+        frames,
+        registers,
+    }
+}
+
+fn reader<'a>(now: &'a Machine, before: Option<&'a Machine>, trail: &Trail, request: &'a Request) -> Reader<'a> {
+    let written = before.map_or(Vec::new(), |before| trail.written_since(before.steps()));
+    let claimed = before.map_or(0..0, |before| {
+        let has_new_frame = now.calls().last().is_some_and(|call| call.step >= before.steps());
+        let lowest = if has_new_frame { now.stack_range().start } else { now.stack_pointer() };
+        lowest..before.stack_pointer()
+    });
+    let latest = written.iter().rev().take(3).map(|bytes| bytes.start);
+    let marked = request.marks.iter().flat_map(|mark| [mark.start, mark.end.saturating_sub(1)]);
+    let focus = latest.chain(marked).collect();
+    Reader { now, before, detail: request.detail, limits: request.limits, marks: &request.marks, written, claimed, focus }
+}
+
+fn items_of<'d, 'a>(drafts: &'d mut [Draft<'a>]) -> impl Iterator<Item = &'d mut Item<'a>> {
+    drafts.iter_mut().flat_map(|draft| &mut draft.items)
+}
+
+fn finish(draft: Draft) -> Frame {
+    Frame { slots: draft.items.into_iter().map(|item| item.slot).collect(), ..draft.frame }
+}
+
+/// Inside the library, the line is that of the user's call.
+fn code(machine: &Machine, trail: &Trail, syntax: Syntax) -> Vec<CodeLine> {
+    let image = machine.image();
+    let line = |pc: u64, current| {
+        let is_source = image.site(pc).is_some_and(|site| matches!(site.language(), Language::Assembly(_)));
+        let instruction = (!is_source).then(|| instruction::text(machine, pc, syntax)).flatten();
+        CodeLine { current, location: image.location(pc).cloned(), instruction: instruction.map(|text| (pc, text)) }
+    };
+    let sites = machine.calls().iter().rev().map(|call| call.call_site);
+    let current = std::iter::once(machine.pc()).chain(sites).find(|&pc| image.is_user_code(pc));
+    let last = trail.last_pc.filter(|&pc| Some(pc) != current);
+    last.map(|pc| line(pc, false)).into_iter().chain(current.map(|pc| line(pc, true))).collect()
+}

@@ -1,0 +1,132 @@
+//! A slot that knows how to read its rows, so that it can read them again with a sharper focus.
+
+use std::ops::Range;
+
+use machine::Machine;
+
+use super::rows::Reader;
+use super::{Pointer, PointerKind, Role, Row, RowKind, Slot, Value};
+use crate::value::{Typed, guessed, memory};
+use crate::wording::count;
+
+pub struct Item<'a> {
+    pub slot: Slot,
+    pub content: Content<'a>,
+}
+
+pub enum Content<'a> {
+    Typed(Typed<'a>),
+    /// An array whose numbers lie across, as a row of a table.
+    Across(Typed<'a>),
+    ReturnAddress,
+    SavedFramePointer,
+    /// A variadic function's copies of its argument registers.
+    RegisterSaveArea,
+    /// Bits that mean nothing as a number.
+    Pattern,
+    Words(String),
+    /// This many things that are left out.
+    Folded(u64),
+}
+
+impl<'a> Item<'a> {
+    pub fn new(range: Range<u64>, role: Role, name: impl Into<String>, content: Content<'a>) -> Item<'a> {
+        Item { slot: Slot { range, role, name: name.into(), ..Slot::default() }, content }
+    }
+
+    pub fn typed(role: Role, name: impl Into<String>, value: Typed<'a>) -> Item<'a> {
+        let ty = value.type_name();
+        let mut item = Item::new(value.range(), role, name, Content::Typed(value));
+        item.slot.ty = ty;
+        item
+    }
+
+    /// `12 bytes unused`.
+    pub fn gap(range: Range<u64>, words: &str) -> Item<'a> {
+        let words = format!("{} {words}", count(range.end - range.start, "byte"));
+        Item::new(range, Role::Unused, "", Content::Words(words))
+    }
+
+    pub fn from(mut self, origin: impl Into<String>) -> Item<'a> {
+        self.slot.origin = origin.into();
+        self
+    }
+
+    pub fn read(&mut self, reader: &Reader) {
+        let range = self.slot.range.clone();
+        let word = |read: fn(&Machine, u64) -> Value| {
+            let read = |machine: &Machine| match machine.peek_integer(range.start, (range.end - range.start).min(8) as usize) {
+                Some(word) if machine.is_initialized(range.start) => read(machine, word),
+                _ => Value::Uninitialized,
+            };
+            vec![reader.row(RowKind::Value, reader.cell(range.clone(), read))]
+        };
+        self.slot.rows = match &self.content {
+            Content::Typed(value) => reader.rows(value, false),
+            Content::Across(value) => reader.rows(value, true),
+            Content::ReturnAddress => word(return_address),
+            Content::SavedFramePointer => word(saved_frame_pointer),
+            Content::Pattern => word(|_, word| Value::Plain(format!("{word:#x}"))),
+            Content::RegisterSaveArea => register_save_area(reader, range),
+            Content::Words(words) => vec![reader.remark(range, words.clone())],
+            &Content::Folded(count) => {
+                vec![reader.row(RowKind::Folded, reader.blank_cell(range, Value::Elided { count, all: None }))]
+            }
+        };
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.slot.cells().any(|cell| matches!(cell.value, Value::Elided { .. }))
+    }
+}
+
+fn return_address(machine: &Machine, address: u64) -> Value {
+    let image = machine.image();
+    // The instruction after a call may belong to the next line, or to the next function.
+    let call = address.wrapping_sub(1);
+    let Some(site) = image.site(call).filter(|site| site.section.permissions.execute) else {
+        return Value::Plain(format!("{address:#x}"));
+    };
+    let function = site.function().map(|(function, _)| function.name.as_str());
+    let name = function.or(site.symbol().map(|(symbol, _)| symbol.name.as_str()));
+    let name = name.unwrap_or(cc::LOOSE_FUNCTION);
+    let name = match site.line().filter(|_| image.is_user_code(call)) {
+        Some(line) => format!("{name}, line {}", line.location.line),
+        None => name.to_owned(),
+    };
+    Value::Code { address, name }
+}
+
+fn saved_frame_pointer(machine: &Machine, address: u64) -> Value {
+    match machine.stack_range().contains(&address) {
+        true => Value::Pointer(Pointer { address, kind: PointerKind::Chain, name: String::new(), size: 0 }),
+        false => guessed(machine, address as i64, machine.target().word()),
+    }
+}
+
+fn register_save_area(reader: &Reader, range: Range<u64>) -> Vec<Row> {
+    let integers = ["rdi", "rsi", "rdx", "rcx", "r8", "r9"].map(|name| (name.to_owned(), 8));
+    let floats = (0..8).map(|number| (format!("xmm{number}"), 16));
+    let (mut rows, mut address, mut unused) = (Vec::new(), range.start, range.start);
+    for (path, size) in integers.into_iter().chain(floats) {
+        let here = address..address + size;
+        address = here.end;
+        let read = |machine: &Machine| match memory::word(machine, here.start) {
+            Some(bits) if size == 16 => Value::Plain(format!("{:?}", f64::from_bits(bits))),
+            Some(bits) => guessed(machine, bits as i64, 8),
+            None => Value::Uninitialized,
+        };
+        if here.end <= range.end && read(reader.now) != Value::Uninitialized {
+            rows.extend(unused_row(reader, unused..here.start));
+            unused = here.end;
+            rows.push(Row { path, ..reader.row(RowKind::Value, reader.cell(here.clone(), read)) });
+        }
+    }
+    rows.extend(unused_row(reader, unused..range.end));
+    rows
+}
+
+fn unused_row(reader: &Reader, range: Range<u64>) -> Option<Row> {
+    let words = format!("{} unused", count(range.end.checked_sub(range.start)?, "byte"));
+    (!range.is_empty()).then(|| Row { kind: RowKind::Padding, ..reader.remark(range, words) })
+}

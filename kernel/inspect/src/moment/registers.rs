@@ -1,0 +1,245 @@
+//! The registers worth showing: those that the running code names, at the width that it uses.
+
+use std::ops::Range;
+
+use iced_x86::{InstructionInfoFactory, Mnemonic, OpAccess, Register as X86};
+use machine::{Machine, Register};
+use program::Target;
+use program::types::Float;
+
+use super::instruction::{Instruction, register_name};
+use super::{RegisterValue, Value};
+use crate::value::{Activation, float, guessed};
+
+/// How much of the code around the program counter is searched.
+const MOST_INSTRUCTIONS: usize = 400;
+const FLAGS: [(u64, &str); 5] = [
+    (machine::CARRY, "CF"),
+    (machine::ZERO, "ZF"),
+    (machine::SIGN, "SF"),
+    (machine::OVERFLOW, "OF"),
+    (machine::DIRECTION, "DF"),
+];
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    General(u8),
+    Flags,
+    Xmm(u8),
+    X87(u8),
+}
+
+/// How a register is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Whole,
+    Part(X86),
+    /// As this many floats of this many bytes; with a count of 0, as bits.
+    Floats(u32, u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Mention {
+    kind: Kind,
+    view: View,
+    pc: u64,
+    writes: bool,
+}
+
+impl Mention {
+    fn whole(kind: Kind) -> Mention {
+        Mention { kind, view: View::Whole, pc: 0, writes: false }
+    }
+
+    /// Whether it is the register of this name, or a part of it.
+    pub fn is(&self, name: &str, target: Target) -> bool {
+        named(name, target) == Some(self.kind)
+    }
+}
+
+fn named(name: &str, target: Target) -> Option<Kind> {
+    if target == Target::Cs107 {
+        return Some(Kind::General(program::cs107::Register::named(name)?.number()));
+    }
+    let name = name.to_lowercase();
+    let mut plain = X86::values().filter(|it| it.is_gpr() || it.is_xmm());
+    let register = plain.find(|&it| register_name(it) == name);
+    register.and_then(kind_of).or(["flags", "eflags", "rflags"].contains(&&*name).then_some(Kind::Flags))
+}
+
+fn kind_of(register: X86) -> Option<Kind> {
+    let number = register.full_register().number() as u8;
+    match register {
+        _ if register.is_gpr() => Some(Kind::General(number)),
+        _ if register.is_xmm() && number < 16 => Some(Kind::Xmm(number)),
+        _ => None,
+    }
+}
+
+/// Each use of a register in a stretch of code, in order of address.
+pub fn mentions(machine: &Machine, code: Range<u64>) -> Vec<Mention> {
+    let (mut mentions, mut factory, mut pc) = (Vec::new(), InstructionInfoFactory::new(), code.start);
+    for _ in 0..MOST_INSTRUCTIONS {
+        let Some(instruction) = Instruction::at(machine, pc).filter(|_| pc < code.end) else { break };
+        let mut add = |kind, view, writes| mentions.push(Mention { kind, view, pc, writes });
+        match &instruction {
+            Instruction::Cs107(it) => {
+                for register in [it.a, it.b, it.c].iter().filter_map(|operand| operand.register()) {
+                    add(Kind::General(register.number()), View::Whole, it.destination() == Some(register));
+                }
+            }
+            Instruction::X86(it) => {
+                let operands: Vec<X86> = (0..it.op_count()).map(|index| it.op_register(index)).collect();
+                for used in factory.info(it).used_registers() {
+                    let Some(kind) = kind_of(used.register()) else { continue };
+                    // A write to eax is reported as one to rax.
+                    let written = operands.iter().find(|&&it| kind_of(it) == Some(kind));
+                    let view = match kind {
+                        Kind::Xmm(_) => floats_of(it.mnemonic()),
+                        _ => View::Part(*written.unwrap_or(&used.register())),
+                    };
+                    add(kind, view, !matches!(used.access(), OpAccess::Read | OpAccess::CondRead));
+                }
+                if it.rflags_modified() != 0 && instruction.stack_adjustment().is_none() {
+                    add(Kind::Flags, View::Whole, true);
+                }
+            }
+        }
+        pc += instruction.length();
+    }
+    mentions
+}
+
+fn floats_of(mnemonic: Mnemonic) -> View {
+    let name = format!("{mnemonic:?}").to_lowercase();
+    let name = name.strip_suffix("2si").unwrap_or(&name);
+    match &name[name.len() - 2..] {
+        _ if name.starts_with('p') => View::Floats(0, 4),
+        "ss" => View::Floats(1, 4),
+        "sd" | "vq" => View::Floats(1, 8),
+        "vd" => View::Floats(1, 4),
+        "ps" => View::Floats(4, 4),
+        "pd" => View::Floats(2, 8),
+        _ => View::Floats(0, 4),
+    }
+}
+
+/// The registers, and for each name in `wanted` its index among them if it is a register's.
+pub fn worth_showing(
+    activation: &Activation,
+    before: Option<&Machine>,
+    wanted: &[&str],
+) -> (Vec<RegisterValue>, Vec<Option<usize>>) {
+    let (machine, target) = (activation.machine, activation.machine.target());
+    let is_c = activation.function().is_some();
+    let mut all = mentions(machine, code_of(activation));
+    let is_plumbing = |kind| match (kind, target) {
+        (Kind::General(number), Target::Cs107) => number >= Register::CS107_SP.0,
+        (Kind::General(number), _) => is_c && [Register::RSP, Register::RBP].contains(&Register(number)),
+        (kind, _) => is_c && kind == Kind::Flags,
+    };
+    all.retain(|mention| !is_plumbing(mention.kind));
+    if let Some(before) = before.filter(|_| !is_c && activation.is_user()) {
+        let count = if target == Target::Cs107 { Register::CS107_SP.0 + 1 } else { 16 };
+        let is_changed = |&number: &u8| machine.register(Register(number)) != before.register(Register(number));
+        let has_left = before.calls().len() != machine.calls().len();
+        let stack_pointer = Register::stack_pointer(target).0;
+        let changed = (0..count).filter(is_changed).filter(|&it| it == stack_pointer || (it == 0 && !has_left));
+        all.extend(changed.map(|number| Mention::whole(Kind::General(number))));
+    }
+    all.extend((0..8).take_while(|&it| machine.fpu().peek(it.into()).is_some()).map(|it| Mention::whole(Kind::X87(it))));
+    let wanted: Vec<Option<Kind>> = wanted.iter().map(|name| named(name, target)).collect();
+    all.extend(wanted.iter().flatten().map(|&kind| Mention::whole(kind)));
+
+    // The write that comes last before the program counter says best what a register holds.
+    all.sort_by_key(|it| {
+        let is_past = it.pc != 0 && it.pc < activation.pc;
+        (it.kind, !is_past, it.pc == 0, !it.writes, it.pc.abs_diff(activation.pc))
+    });
+    all.dedup_by_key(|mention| mention.kind);
+    let indices = wanted.iter().map(|&kind| all.iter().position(|it| Some(it.kind) == kind)).collect();
+    (all.iter().map(|mention| describe(mention, machine, before)).collect(), indices)
+}
+
+/// A C function; in assembly, from the label that was called to the end of the section.
+fn code_of(activation: &Activation) -> Range<u64> {
+    let Some(site) = activation.machine.image().site(activation.pc).filter(|_| activation.is_user()) else {
+        return 0..0;
+    };
+    if let Some((function, start)) = site.function() {
+        return start..start + site.module.object.symbols[function.symbol].size;
+    }
+    let start = site.address - u64::from(site.offset);
+    let section = start..start + site.section.size;
+    let entry = activation.call.map(|call| call.function).filter(|entry| section.contains(entry));
+    let routine = entry.and_then(|entry| activation.machine.image().site(entry)?.symbol());
+    let routine = routine.and_then(|(symbol, _)| crate::listing::routine_named(activation.machine.image(), &symbol.name));
+    routine.map(|it| it.code).filter(|code| code.contains(&activation.pc)).unwrap_or(section)
+}
+
+fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> RegisterValue {
+    let target = machine.target();
+    let mut view = mention.view;
+    // A 32-bit write clears the upper half; if that is not clear, something else wrote last.
+    if let (Kind::General(number), View::Part(part)) = (mention.kind, view)
+        && part.size() == 4
+        && machine.register(Register(number)) >> 32 != 0
+    {
+        view = View::Whole;
+    }
+    let name = match (mention.kind, view) {
+        (Kind::General(_), View::Part(part)) => register_name(part),
+        (Kind::General(number), _) => Register(number).name(target),
+        (Kind::Flags, _) => "flags".to_owned(),
+        (Kind::Xmm(number), _) => format!("xmm{number}"),
+        (Kind::X87(number), _) => format!("st{number}"),
+    };
+    let (value, meaning) = read(machine, mention.kind, view);
+    let old = before.map(|before| read(before, mention.kind, view).0);
+    RegisterValue { name, was: old.filter(|old| *old != value).map(Value::Plain), value, meaning }
+}
+
+fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
+    let text = match (kind, view) {
+        (Kind::General(number), _) => {
+            let (size, shift) = match view {
+                View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => (part.size() as u64, 8),
+                View::Part(part) => (part.size() as u64, 0),
+                _ => (machine.target().word(), 0),
+            };
+            return integer(machine, machine.register(Register(number)) >> shift, size);
+        }
+        (Kind::Flags, _) => {
+            let flag = |&(bit, name): &(u64, &str)| format!("{name}={}", u8::from(machine.rflags() & bit != 0));
+            let shown = FLAGS.iter().filter(|&&(bit, _)| bit != machine::DIRECTION || machine.rflags() & bit != 0);
+            shown.map(flag).collect::<Vec<_>>().join(" ")
+        }
+        (Kind::Xmm(number), View::Floats(count @ 1.., size)) => {
+            let bits = machine.sse().xmm[usize::from(number)];
+            let lane = |lane: u32| float(bits >> (8 * size * lane), Float::Double, size.into());
+            (0..count).map(lane).collect::<Vec<_>>().join(", ")
+        }
+        (Kind::Xmm(number), _) => format!("{:#x}", machine.sse().xmm[usize::from(number)]),
+        (Kind::X87(number), _) => {
+            let value = machine.fpu().peek(number.into());
+            value.map_or("empty".to_owned(), |it| float(it.to_bits(), Float::LongDouble, 10))
+        }
+    };
+    (text, String::new())
+}
+
+/// A register's low `size` bytes as a number or an address, and what else can be said of them.
+pub fn integer(machine: &Machine, bits: u64, size: u64) -> (String, String) {
+    let spare = 64 - 8 * size;
+    let (signed, unsigned) = ((bits << spare) as i64 >> spare, bits << spare >> spare);
+    // On x86-64 the program's own addresses fit in half a register.
+    let is_address = size == 4 && machine.image().site(unsigned).is_some();
+    match guessed(machine, signed, if is_address { machine.target().word() } else { size }) {
+        Value::Code { address, name } => (format!("{address:#x}"), name),
+        Value::Pointer(pointer) => (format!("{:#x}", pointer.address), pointer.name),
+        Value::Plain(text) if text.starts_with("0x") => (text, if size <= 4 { signed.to_string() } else { String::new() }),
+        _ if (0..10).contains(&signed) => (signed.to_string(), String::new()),
+        _ => (signed.to_string(), format!("{unsigned:#x}")),
+    }
+}

@@ -1,0 +1,84 @@
+//! The variable, global or literal that lies at an address.
+
+use machine::Machine;
+use program::Image;
+use program::image::Site;
+use program::object::{Definition, Language, SectionKind};
+
+use super::{Activation, Typed};
+
+pub struct Place<'a> {
+    /// Empty for a literal.
+    pub name: String,
+    pub value: Typed<'a>,
+    /// For a static local, its function's name.
+    pub owner: Option<&'a str>,
+}
+
+pub fn at(machine: &Machine, address: u64) -> Option<Place<'_>> {
+    match machine.stack_range().contains(&address) {
+        true => on_stack(machine, address),
+        false => in_image(machine.image(), address),
+    }
+}
+
+fn on_stack(machine: &Machine, address: u64) -> Option<Place<'_>> {
+    // Parameters may lie above the return address, in what is otherwise the caller's frame.
+    let calls = machine.calls();
+    let level = calls.partition_point(|call| call.return_slot > address);
+    let activations = (level..=calls.len().min(level + 1)).map(|it| Activation::at_level(machine, it));
+    let local = activations.flat_map(|it| it.variables()).find(|it| it.value.range().contains(&address))?;
+    Some(Place { name: local.variable.name.clone(), value: local.value, owner: None })
+}
+
+pub fn in_image(image: &Image, address: u64) -> Option<Place<'_>> {
+    let site = image.site(address).filter(|site| site.section.kind != SectionKind::Text)?;
+    match site.language() {
+        Language::C => declared(site),
+        Language::Assembly(_) => labelled(site),
+        Language::Library => None,
+    }
+}
+
+fn declared(site: Site<'_>) -> Option<Place<'_>> {
+    let (object, addresses) = (&site.module.object, &site.module.symbol_addresses);
+    let unit = object.debug.as_ref()?;
+    unit.globals.iter().find_map(|global| {
+        let (start, size) = (addresses[global.symbol], object.symbols[global.symbol].size);
+        (start..start + size).contains(&site.address).then(|| Place {
+            name: global.name.clone(),
+            value: Typed { limit: start + size, ..Typed::new(&unit.types, global.ty, start) },
+            owner: global.function.map(|index| unit.functions[index].name.as_str()),
+        })
+    })
+}
+
+/// Data in assembly runs from one label to the next.
+fn labelled(site: Site<'_>) -> Option<Place<'_>> {
+    let object = &site.module.object;
+    let section_start = site.address - u64::from(site.offset);
+    let section = section_start..section_start + site.section.size;
+    let labels = (object.symbols.iter().zip(&site.module.symbol_addresses))
+        .filter(|(symbol, address)| symbol.definition != Definition::Undefined && section.contains(address));
+    let below = labels.clone().filter(|(_, address)| **address <= site.address);
+    let (symbol, &start) = below.max_by_key(|(symbol, address)| (**address, symbol.is_shown()))?;
+    let next = labels.map(|(_, &address)| address).filter(|&address| address > start).min();
+    let end = if symbol.size > 0 { section.end.min(start + symbol.size) } else { next.unwrap_or(section.end) };
+    let unit = symbol.location.as_ref().and_then(|label| {
+        let lines = (label.line..label.line + 2).map(|line| label.source.line(line));
+        lines.flat_map(|line| line.split([' ', '\t', ':'])).find_map(unit_of_directive)
+    });
+    let unit = unit.unwrap_or(if end - start > 8 { object.target.word() } else { end - start });
+    let value = Typed::raw(object.target, start..end, unit);
+    (site.address < end).then(|| Place { name: symbol.name.clone(), value, owner: None })
+}
+
+fn unit_of_directive(word: &str) -> Option<u64> {
+    Some(match word.to_lowercase().as_str() {
+        ".byte" | ".ascii" | ".asciz" | ".string" | "db" | "resb" => 1,
+        ".short" | ".word" | ".value" | "dw" | "resw" => 2,
+        ".long" | ".int" | ".float" | ".single" | "dd" | "resd" => 4,
+        ".quad" | ".double" | "dq" | "resq" => 8,
+        _ => return None,
+    })
+}
