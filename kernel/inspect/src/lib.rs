@@ -4,6 +4,7 @@ pub mod layout;
 pub mod listing;
 pub mod moment;
 mod options;
+pub mod value;
 pub mod wording;
 
 pub use options::{Detail, Limits};

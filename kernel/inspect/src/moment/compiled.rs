@@ -15,7 +15,9 @@ pub fn is_returning(activation: &Activation) -> bool {
     let Some((function, _, offset)) = activation.c else { return false };
     let at = |address| Instruction::at(activation.machine, address);
     let returns_next = |it: Instruction| {
-        it.is_return() || (it.is_teardown() && at(activation.pc + it.length()).is_some_and(|it| it.is_return()))
+        it.is_return()
+            || (it.is_teardown()
+                && at(activation.pc + it.length()).is_some_and(|it| it.is_return()))
     };
     // On CS107 each `return` has its own epilogue.
     match activation.machine.target() {
@@ -31,7 +33,12 @@ pub fn items<'a>(activation: &Activation<'a>, state: FrameState, floor: u64) -> 
     let mut items = Vec::new();
     if let Some(call) = activation.call {
         let name = if target == Target::Cs107 { "saved PC" } else { "return address" };
-        items.push(Item::new(word(call.return_slot), Role::ReturnAddress, name, Content::ReturnAddress));
+        items.push(Item::new(
+            word(call.return_slot),
+            Role::ReturnAddress,
+            name,
+            Content::ReturnAddress,
+        ));
     }
     let Some((function, _, offset)) = activation.c else { return items };
     let base = activation.base();
@@ -67,14 +74,22 @@ fn add_variables<'a>(activation: &Activation<'a>, items: &mut Vec<Item<'a>>) {
     let is_shadowed = |local: &Local| {
         let hides = |other: &Local| {
             let (theirs, ours) = (other.variable, local.variable);
-            other.in_scope && theirs.name == ours.name && other.is_named() && (ours.declared + 1..=offset).contains(&theirs.declared)
+            other.in_scope
+                && theirs.name == ours.name
+                && other.is_named()
+                && (ours.declared + 1..=offset).contains(&theirs.declared)
         };
         local.is_named() && slots.iter().any(hides)
     };
-    let shadowed: Vec<*const debug::Variable> =
-        slots.iter().filter(|it| is_shadowed(it)).map(|it| std::ptr::from_ref(it.variable)).collect();
+    let shadowed: Vec<*const debug::Variable> = slots
+        .iter()
+        .filter(|it| is_shadowed(it))
+        .map(|it| std::ptr::from_ref(it.variable))
+        .collect();
     // Blocks that never meet may share bytes: the one in scope has them, or else the latest.
-    slots.sort_by_key(|it| (!it.in_scope, it.variable.scope.start > offset, std::cmp::Reverse(it.variable.scope.end)));
+    slots.sort_by_key(|it| {
+        (!it.in_scope, it.variable.scope.start > offset, std::cmp::Reverse(it.variable.scope.end))
+    });
     for local in slots {
         let mut item = item_of(activation, &local);
         if !local.in_scope {
@@ -95,21 +110,25 @@ fn add_variables<'a>(activation: &Activation<'a>, items: &mut Vec<Item<'a>>) {
 /// A variable-length array is reached through a hidden pointer.
 fn address_slot<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Option<Item<'a>> {
     let Place::Indirect(offset) = local.variable.place else { return None };
-    let (start, target) = (activation.base().wrapping_add_signed(offset.into()), activation.machine.target());
+    let (start, target) =
+        (activation.base().wrapping_add_signed(offset.into()), activation.machine.target());
     let value = crate::value::Typed::raw(target, start..start + target.word(), target.word());
     Some(Item::typed(Role::Temporary, format!("address of {}", local.variable.name), value))
 }
 
 fn item_of<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Item<'a> {
     let (name, value) = (&local.variable.name, local.value.clone());
-    let hidden = |role, name: String| Item::new(value.range(), role, name, Content::Typed(value.clone()));
+    let hidden =
+        |role, name: String| Item::new(value.range(), role, name, Content::Typed(value.clone()));
     let raw = |role, name: String| {
         let raw = crate::value::Typed::raw(activation.machine.target(), value.range(), 8);
         Item::typed(role, name, raw)
     };
     match &local.variable.role {
         debug::Role::Local => Item::typed(Role::Local, name, value),
-        debug::Role::Parameter { registers } if registers.is_empty() => Item::typed(Role::Parameter, name, value),
+        debug::Role::Parameter { registers } if registers.is_empty() => {
+            Item::typed(Role::Parameter, name, value)
+        }
         debug::Role::Parameter { registers } => {
             Item::typed(Role::Parameter, name, value).from(format!("from {}", registers.join(", ")))
         }
@@ -119,8 +138,11 @@ fn item_of<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Item<'a> {
         debug::Role::SavedRegister => raw(Role::SavedRegister, format!("saved {name}")),
         debug::Role::Canary => Item::new(value.range(), Role::Canary, "canary", Content::Pattern),
         debug::Role::ReturnPointer => hidden(Role::Parameter, "where the result goes".to_owned()),
-        debug::Role::RegisterSaveArea => {
-            Item::new(value.range(), Role::Argument, "variadic arguments", Content::RegisterSaveArea)
-        }
+        debug::Role::RegisterSaveArea => Item::new(
+            value.range(),
+            Role::Argument,
+            "variadic arguments",
+            Content::RegisterSaveArea,
+        ),
     }
 }

@@ -43,9 +43,15 @@ impl<'a> Stack<'_, 'a> {
         let mut shown: BTreeSet<usize> = levels.clone().rev().take(most).collect();
         if levels.len() > most {
             let outer = (most / 3).max(1);
-            shown = levels.clone().take(outer).chain(levels.clone().rev().take(most - outer - 1)).collect();
+            shown = levels
+                .clone()
+                .take(outer)
+                .chain(levels.clone().rev().take(most - outer - 1))
+                .collect();
             shown.insert(levels.end - 1);
-            shown.extend(self.levels_in_focus(&shown).into_iter().filter(|it| levels.contains(it)).take(2));
+            shown.extend(
+                self.levels_in_focus(&shown).into_iter().filter(|it| levels.contains(it)).take(2),
+            );
         }
         let mut drafts = Vec::new();
         let mut next = levels.start;
@@ -83,14 +89,18 @@ impl<'a> Stack<'_, 'a> {
         let Some(call) = activation.call else {
             let inner = machine.calls().first().map(|call| call.return_slot + target.word());
             let lowest = inner.unwrap_or(machine.stack_pointer());
-            return (self.trail.stack_top.unwrap_or(0).max(lowest) + target.word()).min(machine.stack_range().end);
+            return (self.trail.stack_top.unwrap_or(0).max(lowest) + target.word())
+                .min(machine.stack_range().end);
         };
         let above = call.return_slot + target.word();
         let top = match activation.function() {
-            Some(_) => activation.slots().iter().map(|it| it.value.range().end).fold(above, u64::max),
+            Some(_) => {
+                activation.slots().iter().map(|it| it.value.range().end).fold(above, u64::max)
+            }
             // Hand-written CS107 says how many parameters it passed by removing them.
             None if target == Target::Cs107 && activation.is_user() => {
-                let next = Instruction::at(machine, call.return_address).filter(|_| machine.image().is_user_code(call.call_site));
+                let next = Instruction::at(machine, call.return_address)
+                    .filter(|_| machine.image().is_user_code(call.call_site));
                 above + next.and_then(|it| it.stack_adjustment()).unwrap_or(0).max(0) as u64
             }
             None => above,
@@ -119,10 +129,14 @@ impl<'a> Stack<'_, 'a> {
         let items = gaps::fill(self, &activation, callee.as_ref(), items, low..top);
 
         let saved = items.iter().find(|item| matches!(item.content, Content::SavedFramePointer));
-        let base = saved.filter(|item| item.slot.scope == Scope::Visible).map(|item| item.slot.range.start);
+        let base = saved
+            .filter(|item| item.slot.scope == Scope::Visible)
+            .map(|item| item.slot.range.start);
         let frame = Frame {
             base: base.filter(|&base| !is_running || machine.register(Register::RBP) == base),
-            result: (is_running && compiled::is_returning(&activation)).then(|| activation.result()).flatten(),
+            result: (is_running && compiled::is_returning(&activation))
+                .then(|| activation.result())
+                .flatten(),
             location: activation.location().cloned(),
             unused: activation.function().map(|it| it.unused.clone()).unwrap_or_default(),
             ..Frame { function: activation.name(), state, ..Frame::default() }
@@ -133,7 +147,9 @@ impl<'a> Stack<'_, 'a> {
     fn folded(&self, levels: Range<usize>) -> Draft<'a> {
         const LOOKED_AT: usize = 64;
         let mut names: Vec<String> = Vec::new();
-        for name in levels.clone().take(LOOKED_AT).map(|it| Activation::at_level(self.machine, it).name()) {
+        for name in
+            levels.clone().take(LOOKED_AT).map(|it| Activation::at_level(self.machine, it).name())
+        {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -142,19 +158,31 @@ impl<'a> Stack<'_, 'a> {
         let frames = levels.len() as u64;
         let depths = format!("{} folded", count(frames, "call"));
         let item = Item::new(range, Role::Unused, depths, Content::Folded(frames));
-        let frame = Frame { function: names.join(", "), state: FrameState::Folded(levels.len()), ..Frame::default() };
+        let frame = Frame {
+            function: names.join(", "),
+            state: FrameState::Folded(levels.len()),
+            ..Frame::default()
+        };
         Draft { frame, items: vec![item], activation: None }
     }
 
     /// Frames that have returned, as long as their return addresses have not been written over.
     fn add_ghosts(&self, drafts: &mut Vec<Draft<'a>>) {
         let (machine, word) = (self.machine, self.machine.target().word());
-        for ghost in self.trail.ghosts.iter().take(self.reader.limits.frames.saturating_sub(drafts.len()).max(1)) {
-            let Some(top) = drafts.last().and_then(|draft| draft.items.last()).map(|it| it.slot.range.start) else {
+        for ghost in self
+            .trail
+            .ghosts
+            .iter()
+            .take(self.reader.limits.frames.saturating_sub(drafts.len()).max(1))
+        {
+            let Some(top) =
+                drafts.last().and_then(|draft| draft.items.last()).map(|it| it.slot.range.start)
+            else {
                 return;
             };
             let call = ghost.call;
-            let is_whole = machine.peek_integer(call.return_slot, word as usize) == Some(call.return_address);
+            let is_whole =
+                machine.peek_integer(call.return_slot, word as usize) == Some(call.return_address);
             if !is_whole || call.return_slot + word > top {
                 return;
             }
@@ -172,21 +200,30 @@ impl<'a> Stack<'_, 'a> {
     /// Shows the dead stack that a dangling pointer or a finding leads to, below all the frames.
     pub fn add_remains(&self, drafts: &mut Vec<Draft<'a>>, wanted: &BTreeSet<(u64, u64)>) {
         const MOST: usize = 4;
-        let Some(mut top) = drafts.last().and_then(|draft| draft.items.last()).map(|it| it.slot.range.start) else {
+        let Some(mut top) =
+            drafts.last().and_then(|draft| draft.items.last()).map(|it| it.slot.range.start)
+        else {
             return;
         };
         let mut items = Vec::new();
-        for &(start, size) in wanted.range((self.machine.stack_range().start, 0)..(top, 0)).rev().take(MOST) {
+        for &(start, size) in
+            wanted.range((self.machine.stack_range().start, 0)..(top, 0)).rev().take(MOST)
+        {
             let end = top.min(start + if size == 0 { self.machine.target().word() } else { size });
             if start < end {
                 items.extend((end < top).then(|| Item::gap(end..top, "unused")));
-                let value = crate::value::Typed::raw(self.machine.target(), start..end, size.min(8));
+                let value =
+                    crate::value::Typed::raw(self.machine.target(), start..end, size.min(8));
                 items.push(Item::typed(Role::Local, "left over", value));
                 top = start;
             }
         }
         if !items.is_empty() {
-            let frame = Frame { function: "no frame".into(), state: FrameState::Popped, ..Frame::default() };
+            let frame = Frame {
+                function: "no frame".into(),
+                state: FrameState::Popped,
+                ..Frame::default()
+            };
             drafts.push(Draft { frame, items, activation: None });
         }
     }

@@ -72,7 +72,10 @@ impl<'a> Filler<'_, '_, 'a> {
         }
         let machine = self.stack.machine;
         let marks = self.stack.reader.marks.iter().flat_map(|mark| [mark.start, mark.end]);
-        let own_end = self.activation.function().map(|it| self.activation.base().wrapping_sub(it.frame_size.into()));
+        let own_end = self
+            .activation
+            .function()
+            .map(|it| self.activation.base().wrapping_sub(it.frame_size.into()));
         let top = self.stack.trail.stack_top.filter(|_| self.activation.call.is_none());
         let mut cuts: Vec<u64> = (marks.chain(own_end).chain(top).chain([machine.stack_pointer()]))
             .filter(|cut| gap.contains(cut))
@@ -88,14 +91,23 @@ impl<'a> Filler<'_, '_, 'a> {
                 self.add_values(piece, Role::Unused, "no variable");
             } else if !self.activation.is_user() {
                 self.items.push(Item::gap(piece, "of the library's own"));
-            } else if piece.start < machine.stack_pointer() || own_end.is_some_and(|end| piece.start >= end) {
+            } else if piece.start < machine.stack_pointer()
+                || own_end.is_some_and(|end| piece.start >= end)
+            {
                 self.items.push(Item::gap(piece, "unused"));
             } else if self.is_assembly() {
                 self.add_values(piece, Role::Temporary, "");
             } else {
-                let signature = self.callee.and_then(|it| it.c).and_then(|(it, types, _)| types.signature(it.ty));
+                let signature = self
+                    .callee
+                    .and_then(|it| it.c)
+                    .and_then(|(it, types, _)| types.signature(it.ty));
                 let is_variadic = signature.is_some_and(|it| it.variadic);
-                self.add_values(piece, Role::Argument, if is_variadic { "variadic argument" } else { "argument" });
+                self.add_values(
+                    piece,
+                    Role::Argument,
+                    if is_variadic { "variadic argument" } else { "argument" },
+                );
             }
         }
     }
@@ -105,7 +117,9 @@ impl<'a> Filler<'_, '_, 'a> {
         let target = self.stack.machine.target();
         match self.activation.name() == "_start" && range.end - range.start == target.word() {
             true => Item::typed(Role::Argument, "argc", Typed::raw(target, range, target.word())),
-            false => Item::new(range, Role::Unused, "", Content::Words("the stack began here".into())),
+            false => {
+                Item::new(range, Role::Unused, "", Content::Words("the stack began here".into()))
+            }
         }
     }
 
@@ -120,13 +134,23 @@ impl<'a> Filler<'_, '_, 'a> {
         let raw = |part: Range<u64>, unit| Item::typed(role, name, Typed::raw(target, part, unit));
         if size > MOST_SEPARATE_WORDS * word {
             let name = if role == Role::Argument { "made at run time" } else { name };
-            let values = Item::typed(Role::Temporary, name, Typed::raw(target, range.clone(), word));
-            return self.items.push(if is_set(&range) { values } else { Item::gap(range, "unused") });
+            let values =
+                Item::typed(Role::Temporary, name, Typed::raw(target, range.clone(), word));
+            return self.items.push(if is_set(&range) {
+                values
+            } else {
+                Item::gap(range, "unused")
+            });
         }
-        let words: Vec<Range<u64>> = range.clone().step_by(word as usize).map(|at| at..range.end.min(at + word)).collect();
+        let words: Vec<Range<u64>> =
+            range.clone().step_by(word as usize).map(|at| at..range.end.min(at + word)).collect();
         for run in words.chunk_by(|a, b| !is_set(a) && !is_set(b)) {
             let part = run[0].start..run[run.len() - 1].end;
-            self.items.push(if is_set(&part) { raw(part, word) } else { Item::gap(part, "unused") });
+            self.items.push(if is_set(&part) {
+                raw(part, word)
+            } else {
+                Item::gap(part, "unused")
+            });
         }
     }
 
@@ -135,16 +159,27 @@ impl<'a> Filler<'_, '_, 'a> {
         let range = start..start + stamp.size;
         let instruction = Instruction::at(machine, stamp.user_pc);
         let is_pushed = instruction.as_ref().is_some_and(Instruction::is_push);
-        let (role, verb) = if is_pushed { (Role::Temporary, "pushed") } else { (Role::Local, "stored") };
-        let unit = if stamp.pc == stamp.user_pc { stamp.size.min(8) } else { 1.max(stamp.size * u64::from(stamp.size <= 8)) };
-        let raw = |role, name: String| Item::typed(role, name, Typed::raw(target, range.clone(), unit));
+        let (role, verb) =
+            if is_pushed { (Role::Temporary, "pushed") } else { (Role::Local, "stored") };
+        let unit = if stamp.pc == stamp.user_pc {
+            stamp.size.min(8)
+        } else {
+            1.max(stamp.size * u64::from(stamp.size <= 8))
+        };
+        let raw =
+            |role, name: String| Item::typed(role, name, Typed::raw(target, range.clone(), unit));
         let mut item = match instruction.as_ref().map(Instruction::stored) {
             _ if stamp.pc != stamp.user_pc => raw(Role::Local, "set by a library call".to_owned()),
             _ if instruction.is_some_and(|it| it.is_call()) => {
                 Item::new(range, Role::ReturnAddress, "return address", Content::ReturnAddress)
             }
             Some(Stored::Register(name)) if name == Register::RBP.name(target) && is_pushed => {
-                Item::new(range, Role::SavedRegister, format!("saved {name}"), Content::SavedFramePointer)
+                Item::new(
+                    range,
+                    Role::SavedRegister,
+                    format!("saved {name}"),
+                    Content::SavedFramePointer,
+                )
             }
             Some(Stored::Register(name)) if self.saves(&name, stamp) => {
                 raw(Role::SavedRegister, format!("saved {name}"))
@@ -168,10 +203,12 @@ impl<'a> Filler<'_, '_, 'a> {
     fn saves(&self, register: &str, stamp: Stamp) -> bool {
         const LONGEST_PROLOGUE: u64 = 64;
         let (machine, target) = (self.stack.machine, self.stack.machine.target());
-        let is_kept = CALLEE_SAVED.contains(&register) && (target == Target::I386) == register.starts_with('e');
+        let is_kept = CALLEE_SAVED.contains(&register)
+            && (target == Target::I386) == register.starts_with('e');
         let Some(call) = self.activation.call.filter(|_| is_kept) else { return false };
         let earlier = super::registers::mentions(machine, call.function..stamp.pc);
-        stamp.pc.wrapping_sub(call.function) < LONGEST_PROLOGUE && !earlier.iter().any(|it| it.is(register, target))
+        stamp.pc.wrapping_sub(call.function) < LONGEST_PROLOGUE
+            && !earlier.iter().any(|it| it.is(register, target))
     }
 
     /// Leaves out the middle of a frame that has very many slots.
@@ -181,8 +218,10 @@ impl<'a> Filler<'_, '_, 'a> {
         if self.items.len() <= most {
             return self.items;
         }
-        let ranges: Vec<Range<u64>> = self.items.iter().map(|item| item.slot.range.clone()).collect();
-        let pointers = [self.stack.machine.stack_pointer(), self.stack.machine.register(Register::RBP)];
+        let ranges: Vec<Range<u64>> =
+            self.items.iter().map(|item| item.slot.range.clone()).collect();
+        let pointers =
+            [self.stack.machine.stack_pointer(), self.stack.machine.register(Register::RBP)];
         let wanted = (0..ranges.len()).filter(|&index| {
             let range = &ranges[index];
             index < most / 3
@@ -191,7 +230,8 @@ impl<'a> Filler<'_, '_, 'a> {
                 || pointers.iter().any(|&at| memory::overlap(range, &(at..at.saturating_add(1))))
         });
         let mut items: Vec<Option<Item>> = self.items.into_iter().map(Some).collect();
-        let runs = super::rows::runs(wanted.map(|index| index as u64).collect(), ranges.len() as u64);
+        let runs =
+            super::rows::runs(wanted.map(|index| index as u64).collect(), ranges.len() as u64);
         let item = |run| match run {
             Run::Shown(index) => items[index as usize].take(),
             Run::Hidden(Range { start, end }) => {

@@ -53,24 +53,35 @@ pub struct Graph<'a> {
 }
 
 /// Calls `visit` with each pointer in a value, and whether it is an array's element.
-fn each_pointer<'a>(value: &Typed<'a>, in_array: bool, budget: &mut u64, visit: &mut dyn FnMut(&Typed<'a>, bool)) {
+fn each_pointer<'a>(
+    value: &Typed<'a>,
+    in_array: bool,
+    budget: &mut u64,
+    visit: &mut dyn FnMut(&Typed<'a>, bool),
+) {
     if *budget == 0 {
         return;
     }
     *budget -= 1;
     match value.shape() {
         Shape::Scalar => {
-            if value.types.is_pointer(value.ty) || (value.is_guess && value.size() == value.types.target().word()) {
+            if value.types.is_pointer(value.ty)
+                || (value.is_guess && value.size() == value.types.target().word())
+            {
                 visit(value, in_array);
             }
         }
         Shape::Record(record) => {
-            record.members.iter().for_each(|member| each_pointer(&value.member(member), false, budget, visit));
+            record
+                .members
+                .iter()
+                .for_each(|member| each_pointer(&value.member(member), false, budget, visit));
         }
         Shape::Array { count, .. } => {
             let first = value.element(0);
             if first.is_guess || !first.types.is_arithmetic(first.ty) {
-                (0..count.min(*budget)).for_each(|index| each_pointer(&value.element(index), true, budget, visit));
+                (0..count.min(*budget))
+                    .for_each(|index| each_pointer(&value.element(index), true, budget, visit));
             }
         }
     }
@@ -89,9 +100,12 @@ impl<'a> Graph<'a> {
         let mut edges = Vec::new();
         each_pointer(value, false, &mut { MOST_ELEMENTS }, &mut |pointer, in_array| {
             let home = pointer.address;
-            let Some(address) = memory::word(self.machine, home).filter(|&it| it != 0) else { return };
+            let Some(address) = memory::word(self.machine, home).filter(|&it| it != 0) else {
+                return;
+            };
             let origin = self.machine.pointer_origin(home);
-            let is_past_end = origin.is_some_and(|it| it.range.end == address && !it.range.is_empty());
+            let is_past_end =
+                origin.is_some_and(|it| it.range.end == address && !it.range.is_empty());
             let aim = address - u64::from(is_past_end);
             if let Some(to) = self.reach(aim, pointer.pointee(address), origin) {
                 self.nodes[to].is_row |= in_array;
@@ -102,13 +116,22 @@ impl<'a> Graph<'a> {
     }
 
     /// The node at an address, which is added if need be. `origin` is the pointer's own object.
-    pub fn reach(&mut self, address: u64, pointee: Option<Typed<'a>>, origin: Option<&'a Object>) -> Option<usize> {
+    pub fn reach(
+        &mut self,
+        address: u64,
+        pointee: Option<Typed<'a>>,
+        origin: Option<&'a Object>,
+    ) -> Option<usize> {
         if self.frames.contains(&address) {
             return None;
         }
         let Some(block) = self.block_at(address, origin) else {
             return match places::in_image(self.machine.image(), address) {
-                Some(place) => Some(self.add(place.value.range(), Some(place.value.clone()), What::Static(place))),
+                Some(place) => Some(self.add(
+                    place.value.range(),
+                    Some(place.value.clone()),
+                    What::Static(place),
+                )),
                 None => self.reach_elsewhere(pointee?),
             };
         };
@@ -118,9 +141,11 @@ impl<'a> Graph<'a> {
         let index = self.add(block.range.clone(), None, What::Block(block));
         // A pointer into the middle may be to a member, and a `char *` may be a view of anything.
         let is_telling = |it: &Typed| it.address == block.range.start && !it.is_text();
-        let is_element = |it: &Typed| allocation::declared_type(self.machine, block).is_none() && it.size() > 0;
+        let is_element =
+            |it: &Typed| allocation::declared_type(self.machine, block).is_none() && it.size() > 0;
         if self.nodes[index].value.is_none()
-            && let Some(pointee) = pointee.filter(|it| it.size() > 0 && (is_telling(it) || is_element(it)))
+            && let Some(pointee) =
+                pointee.filter(|it| it.size() > 0 && (is_telling(it) || is_element(it)))
         {
             self.give_type(index, &pointee);
         }
@@ -128,26 +153,36 @@ impl<'a> Graph<'a> {
     }
 
     fn block_at(&self, address: u64, origin: Option<&'a Object>) -> Option<&'a Object> {
-        let holds = |block: &&Object| block.range.contains(&address) || block.range.start == address;
+        let holds =
+            |block: &&Object| block.range.contains(&address) || block.range.start == address;
         let below = self.live_blocks.partition_point(|block| block.range.start <= address);
         let live = below.checked_sub(1).map(|index| self.live_blocks[index]).filter(holds);
         let is_block = |object: &&Object| matches!(object.origin, machine::Origin::Heap { .. });
-        let may_be_freed = origin.is_none() && address >= self.machine.image().heap_start && !self.machine.stack_range().contains(&address);
-        let freed = || self.machine.freed_blocks().filter(holds).max_by_key(|block| block.made.step);
-        live.or(origin.filter(is_block).filter(holds)).or_else(|| may_be_freed.then(freed).flatten())
+        let may_be_freed = origin.is_none()
+            && address >= self.machine.image().heap_start
+            && !self.machine.stack_range().contains(&address);
+        let freed =
+            || self.machine.freed_blocks().filter(holds).max_by_key(|block| block.made.step);
+        live.or(origin.filter(is_block).filter(holds))
+            .or_else(|| may_be_freed.then(freed).flatten())
     }
 
     /// Strings, and null-ended arrays of them, have an end that can be found.
     fn reach_elsewhere(&mut self, pointee: Typed<'a>) -> Option<usize> {
-        let is_list = pointee.pointee(0).is_some_and(|it| it.is_text()) && self.machine.stack_range().contains(&pointee.address);
+        let is_list = pointee.pointee(0).is_some_and(|it| it.is_text())
+            && self.machine.stack_range().contains(&pointee.address);
         let size = pointee.size();
-        if let Some(known) = self.nodes.iter().position(|it| matches!(it.what, What::Elsewhere) && it.range.contains(&pointee.address)) {
+        if let Some(known) = self.nodes.iter().position(|it| {
+            matches!(it.what, What::Elsewhere) && it.range.contains(&pointee.address)
+        }) {
             return Some(known);
         }
         if !is_list && !pointee.is_text() {
             return None;
         }
-        let elements = (0..LONGEST_STRING).map_while(|index| self.machine.peek_integer(pointee.address.wrapping_add(index * size), size as usize));
+        let elements = (0..LONGEST_STRING).map_while(|index| {
+            self.machine.peek_integer(pointee.address.wrapping_add(index * size), size as usize)
+        });
         let count = elements.into_iter().position(|element| element == 0)? as u64 + 1;
         let value = Typed { repeat: Some(count), ..pointee };
         Some(self.add(value.range(), Some(value), What::Elsewhere))
@@ -164,11 +199,13 @@ impl<'a> Graph<'a> {
     fn give_type(&mut self, index: usize, element: &Typed<'a>) {
         let Range { start, end } = self.nodes[index].range;
         let last_member = element.types.record(element.ty).and_then(|record| record.members.last());
-        let is_flexible = last_member.is_some_and(|it| it.bits.is_none() && element.types.size(it.ty) == 0);
+        let is_flexible =
+            last_member.is_some_and(|it| it.bits.is_none() && element.types.size(it.ty) == 0);
         let count = (end - start) / element.size();
         let is_array = !is_flexible && (count > 1 || element.is_text());
         let value = element.other(element.ty.unqualified(), start);
-        self.nodes[index].value = Some(Typed { repeat: is_array.then_some(count), limit: end, ..value });
+        self.nodes[index].value =
+            Some(Typed { repeat: is_array.then_some(count), limit: end, ..value });
         self.waiting.push_back(index);
     }
 
@@ -178,18 +215,26 @@ impl<'a> Graph<'a> {
         let mut typed = 0;
         loop {
             while let Some(index) = self.waiting.pop_front() {
-                let is_freed = matches!(self.nodes[index].what, What::Block(block) if block.ended.is_some());
+                let is_freed =
+                    matches!(self.nodes[index].what, What::Block(block) if block.ended.is_some());
                 if let Some(value) = self.nodes[index].value.clone().filter(|_| !is_freed) {
                     self.nodes[index].edges = self.follow(&value);
                 }
             }
-            let Some(index) = (typed..self.nodes.len()).find(|&it| self.nodes[it].value.is_none()) else { return };
+            let Some(index) = (typed..self.nodes.len()).find(|&it| self.nodes[it].value.is_none())
+            else {
+                return;
+            };
             typed = index + 1;
             let What::Block(block) = self.nodes[index].what else { continue };
             match allocation::declared_type(self.machine, block) {
                 Some(element) => self.give_type(index, &element),
                 None => {
-                    self.nodes[index].value = Some(Typed::raw(self.machine.target(), block.range.clone(), raw_unit(self.machine, block)));
+                    self.nodes[index].value = Some(Typed::raw(
+                        self.machine.target(),
+                        block.range.clone(),
+                        raw_unit(self.machine, block),
+                    ));
                     self.waiting.push_back(index);
                 }
             }
@@ -200,6 +245,7 @@ impl<'a> Graph<'a> {
 /// Bytes if the block starts like text, and otherwise words.
 fn raw_unit(machine: &Machine, block: &Object) -> u64 {
     let start = memory::read(machine, block.range.start, 2).unwrap_or_default();
-    let is_text = start.iter().all(|byte| byte.is_some_and(|it| it.is_ascii_graphic() || it == b' '));
+    let is_text =
+        start.iter().all(|byte| byte.is_some_and(|it| it.is_ascii_graphic() || it == b' '));
     if is_text { 1 } else { machine.target().word() }
 }

@@ -43,9 +43,11 @@ pub fn register_name(register: X86) -> String {
 pub fn text(machine: &Machine, address: u64, syntax: Syntax) -> Option<String> {
     let (image, live) = (machine.image(), code(machine, address));
     let site = image.site(address).filter(|_| image.target == Target::Cs107);
-    let bytes = site.and_then(|site| site.module.contents[site.section_index].get(site.offset as usize..));
+    let bytes =
+        site.and_then(|site| site.module.contents[site.section_index].get(site.offset as usize..));
     let names = |address| place_name(image, address);
-    let first = asm::disassemble(image.target, syntax, bytes.unwrap_or(&live), address, &names).next();
+    let first =
+        asm::disassemble(image.target, syntax, bytes.unwrap_or(&live), address, &names).next();
     first.map(|instruction| instruction.text)
 }
 
@@ -91,14 +93,20 @@ impl Instruction {
         let (is_addition, amount) = match self {
             Instruction::X86(it) if it.op0_register().full_register() == X86::RSP => {
                 let is_known = matches!(it.mnemonic(), Mnemonic::Add | Mnemonic::Sub);
-                (it.mnemonic() == Mnemonic::Add, it.try_immediate(1).ok().filter(|_| is_known)? as i32)
+                (
+                    it.mnemonic() == Mnemonic::Add,
+                    it.try_immediate(1).ok().filter(|_| is_known)? as i32,
+                )
             }
-            Instruction::Cs107(it) if it.destination() == Some(cs107::Register::SP) => match (it.opcode, it.c) {
-                (Opcode::Compute(operator @ (Operator::Add | Operator::Subtract), _), Operand::Integer(amount)) => {
-                    (operator == Operator::Add, amount)
+            Instruction::Cs107(it) if it.destination() == Some(cs107::Register::SP) => {
+                match (it.opcode, it.c) {
+                    (
+                        Opcode::Compute(operator @ (Operator::Add | Operator::Subtract), _),
+                        Operand::Integer(amount),
+                    ) => (operator == Operator::Add, amount),
+                    _ => return None,
                 }
-                _ => return None,
-            },
+            }
             _ => return None,
         };
         Some(if is_addition { amount.into() } else { -i64::from(amount) })
@@ -109,7 +117,9 @@ impl Instruction {
         match self {
             Instruction::X86(it) => match it.mnemonic() {
                 Mnemonic::Pop | Mnemonic::Leave | Mnemonic::Popa | Mnemonic::Popad => true,
-                Mnemonic::Mov | Mnemonic::Lea | Mnemonic::Add => it.op0_register().full_register() == X86::RSP,
+                Mnemonic::Mov | Mnemonic::Lea | Mnemonic::Add => {
+                    it.op0_register().full_register() == X86::RSP
+                }
                 _ => false,
             },
             Instruction::Cs107(it) => it.destination() == Some(cs107::Register::SP),
@@ -123,9 +133,9 @@ impl Instruction {
                 Operand::Integer(value) => Stored::Constant(value.into()),
                 _ => Stored::Other,
             },
-            Instruction::X86(it) if it.mnemonic() == Mnemonic::Enter => {
-                Stored::Register(if it.code_size() == iced_x86::CodeSize::Code64 { "rbp" } else { "ebp" }.into())
-            }
+            Instruction::X86(it) if it.mnemonic() == Mnemonic::Enter => Stored::Register(
+                if it.code_size() == iced_x86::CodeSize::Code64 { "rbp" } else { "ebp" }.into(),
+            ),
             Instruction::X86(it) => {
                 let is_move = format!("{:?}", it.mnemonic()).starts_with("Mov");
                 let source = it.op_count().saturating_sub(1);
@@ -134,7 +144,9 @@ impl Instruction {
                     _ if !is_move && !self.is_push() => Stored::Update,
                     OpKind::Register => Stored::Register(register_name(it.op_register(source))),
                     OpKind::Immediate32 => Stored::Constant((it.immediate32() as i32).into()),
-                    _ => it.try_immediate(source).map_or(Stored::Other, |it| Stored::Constant(it as i64)),
+                    _ => it
+                        .try_immediate(source)
+                        .map_or(Stored::Other, |it| Stored::Constant(it as i64)),
                 }
             }
         }

@@ -30,7 +30,12 @@ pub enum Content<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(range: Range<u64>, role: Role, name: impl Into<String>, content: Content<'a>) -> Item<'a> {
+    pub fn new(
+        range: Range<u64>,
+        role: Role,
+        name: impl Into<String>,
+        content: Content<'a>,
+    ) -> Item<'a> {
         Item { slot: Slot { range, role, name: name.into(), ..Slot::default() }, content }
     }
 
@@ -55,7 +60,9 @@ impl<'a> Item<'a> {
     pub fn read(&mut self, reader: &Reader) {
         let range = self.slot.range.clone();
         let word = |read: fn(&Machine, u64) -> Value| {
-            let read = |machine: &Machine| match machine.peek_integer(range.start, (range.end - range.start).min(8) as usize) {
+            let read = |machine: &Machine| match machine
+                .peek_integer(range.start, (range.end - range.start).min(8) as usize)
+            {
                 Some(word) if machine.is_initialized(range.start) => read(machine, word),
                 _ => Value::Uninitialized,
             };
@@ -70,7 +77,10 @@ impl<'a> Item<'a> {
             Content::RegisterSaveArea => register_save_area(reader, range),
             Content::Words(words) => vec![reader.remark(range, words.clone())],
             &Content::Folded(count) => {
-                vec![reader.row(RowKind::Folded, reader.blank_cell(range, Value::Elided { count, all: None }))]
+                vec![reader.row(
+                    RowKind::Folded,
+                    reader.blank_cell(range, Value::Elided { count, all: None }),
+                )]
             }
         };
     }
@@ -99,7 +109,12 @@ fn return_address(machine: &Machine, address: u64) -> Value {
 
 fn saved_frame_pointer(machine: &Machine, address: u64) -> Value {
     match machine.stack_range().contains(&address) {
-        true => Value::Pointer(Pointer { address, kind: PointerKind::Chain, name: String::new(), size: 0 }),
+        true => Value::Pointer(Pointer {
+            address,
+            kind: PointerKind::Chain,
+            name: String::new(),
+            size: 0,
+        }),
         false => guessed(machine, address as i64, machine.target().word()),
     }
 }

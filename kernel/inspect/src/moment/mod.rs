@@ -31,11 +31,15 @@ use frames::{Draft, Stack};
 use item::Item;
 use rows::Reader;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub detail: Detail,
     pub limits: Limits,
     pub syntax: Syntax,
+    /// For [`look`]: what changed after this step is highlighted. Without it, the last store is.
+    pub since: Option<u64>,
+    /// For [`look`]: the trail of the live process's last cell, whose slots keep their names.
+    pub earlier: Option<Trail>,
     /// The bytes that a finding is about.
     pub marks: Vec<Range<u64>>,
     pub notes: Vec<NoteRequest>,
@@ -71,14 +75,23 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
     let mut objects = objects::choose(&reader, &drafts, &noted);
 
     // Only now is it known what the pointers in sight point at, which folding must not hide.
-    let slots = drafts.iter().filter(|it| it.activation.is_some()).flat_map(|it| &it.items).chain(&objects.items);
+    let slots = drafts
+        .iter()
+        .filter(|it| it.activation.is_some())
+        .flat_map(|it| &it.items)
+        .chain(&objects.items);
     let pointers = slots.flat_map(|item| item.slot.cells()).filter_map(Cell::pointer);
-    let mut wanted: BTreeSet<(u64, u64)> =
-        pointers.filter(|it| it.kind != PointerKind::Chain).filter_map(|it| Some((it.aim()?, it.size))).collect();
+    let mut wanted: BTreeSet<(u64, u64)> = pointers
+        .filter(|it| it.kind != PointerKind::Chain)
+        .filter_map(|it| Some((it.aim()?, it.size)))
+        .collect();
     reader.focus.extend(wanted.iter().map(|&(aim, _)| aim));
-    wanted.extend(request.marks.iter().map(|mark| (mark.start, mark.end.saturating_sub(mark.start))));
+    wanted
+        .extend(request.marks.iter().map(|mark| (mark.start, mark.end.saturating_sub(mark.start))));
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
-    let stale = items_of(&mut drafts).chain(&mut objects.items).filter(|it| it.slot.rows.is_empty() || it.is_folded());
+    let stale = items_of(&mut drafts)
+        .chain(&mut objects.items)
+        .filter(|it| it.slot.rows.is_empty() || it.is_folded());
     stale.for_each(|item| item.read(&reader));
 
     let names = request.notes.iter().zip(&places).map(|(note, place)| match (&note.about, place) {
@@ -86,7 +99,8 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
         _ => "",
     });
     let running = Activation::running(now);
-    let (registers, indices) = registers::worth_showing(&running, before, &names.collect::<Vec<_>>());
+    let (registers, indices) =
+        registers::worth_showing(&running, before, &names.collect::<Vec<_>>());
     let notes = request.notes.iter().zip(places).zip(indices).map(|((note, place), index)| {
         let subject = place.map(Subject::Memory).or(index.map(Subject::Register));
         let text = match (&subject, &note.about) {
@@ -97,7 +111,8 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
     });
     let frames: Vec<Frame> = drafts.into_iter().map(finish).collect();
     let frame_pointer = now.register(Register::RBP);
-    let is_in_use = frames.iter().flat_map(|it| &it.slots).any(|it| it.range.start == frame_pointer);
+    let is_in_use =
+        frames.iter().flat_map(|it| &it.slots).any(|it| it.range.start == frame_pointer);
     let drawn = objects.items.into_iter().map(|item| Object { slot: item.slot, fold: None });
     Moment {
         target: now.target(),
@@ -113,7 +128,12 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
     }
 }
 
-fn reader<'a>(now: &'a Machine, before: Option<&'a Machine>, trail: &Trail, request: &'a Request) -> Reader<'a> {
+fn reader<'a>(
+    now: &'a Machine,
+    before: Option<&'a Machine>,
+    trail: &Trail,
+    request: &'a Request,
+) -> Reader<'a> {
     let written = before.map_or(Vec::new(), |before| trail.written_since(before.steps()));
     let claimed = before.map_or(0..0, |before| {
         let has_new_frame = now.calls().last().is_some_and(|call| call.step >= before.steps());
@@ -123,7 +143,16 @@ fn reader<'a>(now: &'a Machine, before: Option<&'a Machine>, trail: &Trail, requ
     let latest = written.iter().rev().take(3).map(|bytes| bytes.start);
     let marked = request.marks.iter().flat_map(|mark| [mark.start, mark.end.saturating_sub(1)]);
     let focus = latest.chain(marked).collect();
-    Reader { now, before, detail: request.detail, limits: request.limits, marks: &request.marks, written, claimed, focus }
+    Reader {
+        now,
+        before,
+        detail: request.detail,
+        limits: request.limits,
+        marks: &request.marks,
+        written,
+        claimed,
+        focus,
+    }
 }
 
 fn items_of<'d, 'a>(drafts: &'d mut [Draft<'a>]) -> impl Iterator<Item = &'d mut Item<'a>> {
@@ -138,9 +167,14 @@ fn finish(draft: Draft) -> Frame {
 fn code(machine: &Machine, trail: &Trail, syntax: Syntax) -> Vec<CodeLine> {
     let image = machine.image();
     let line = |pc: u64, current| {
-        let is_source = image.site(pc).is_some_and(|site| matches!(site.language(), Language::Assembly(_)));
+        let is_source =
+            image.site(pc).is_some_and(|site| matches!(site.language(), Language::Assembly(_)));
         let instruction = (!is_source).then(|| instruction::text(machine, pc, syntax)).flatten();
-        CodeLine { current, location: image.location(pc).cloned(), instruction: instruction.map(|text| (pc, text)) }
+        CodeLine {
+            current,
+            location: image.location(pc).cloned(),
+            instruction: instruction.map(|text| (pc, text)),
+        }
     };
     let sites = machine.calls().iter().rev().map(|call| call.call_site);
     let current = std::iter::once(machine.pc()).chain(sites).find(|&pc| image.is_user_code(pc));

@@ -11,12 +11,16 @@ use crate::value::{Shape, Typed, places};
 
 /// `ret`, `saved rbp`, `canary`, `x`, `a[2]`, `p.next`, or any of these after `main:`.
 pub fn locate(machine: &Machine, drafts: &[Draft], subject: &str) -> Option<Range<u64>> {
-    let in_frame = subject.split_once([':', '.']).filter(|(name, _)| drafts.iter().any(|it| it.frame.function == *name));
+    let in_frame = subject
+        .split_once([':', '.'])
+        .filter(|(name, _)| drafts.iter().any(|it| it.frame.function == *name));
     let (function, subject) = in_frame.map_or((None, subject), |(name, rest)| (Some(name), rest));
     let subject = subject.trim_start_matches(':').trim();
     let (name, path) = subject.split_at(subject.find(['[', '.']).unwrap_or(subject.len()));
     let frames = drafts.iter().rev().filter(|it| it.activation.is_some());
-    let mut items = frames.filter(|it| function.is_none_or(|name| it.frame.function == name)).flat_map(|it| &it.items);
+    let mut items = frames
+        .filter(|it| function.is_none_or(|name| it.frame.function == name))
+        .flat_map(|it| &it.items);
     let is_variable = |item: &&Item| item.slot.name == name && item.slot.scope == Scope::Visible;
     let is_called_so = |item: &&Item| match name.to_lowercase().replace(['-', '_'], " ").as_str() {
         "ret" | "return" | "return address" | "saved pc" => item.slot.role == Role::ReturnAddress,
@@ -26,14 +30,18 @@ pub fn locate(machine: &Machine, drafts: &[Draft], subject: &str) -> Option<Rang
     match items.clone().find(is_variable).or_else(|| items.find(is_called_so)) {
         Some(Item { content: Content::Typed(value), .. }) => part(value.clone(), path),
         Some(item) => Some(item.slot.range.clone()),
-        None => part(places::in_image(machine.image(), machine.image().address_of(name)?)?.value, path),
+        None => {
+            part(places::in_image(machine.image(), machine.image().address_of(name)?)?.value, path)
+        }
     }
 }
 
 fn part(mut value: Typed, path: &str) -> Option<Range<u64>> {
     for step in path.split(['[', '.']).skip(1) {
         value = match (step.strip_suffix(']'), value.shape()) {
-            (Some(index), Shape::Array { count, .. }) => value.element(index.parse().ok().filter(|&it| it < count)?),
+            (Some(index), Shape::Array { count, .. }) => {
+                value.element(index.parse().ok().filter(|&it| it < count)?)
+            }
             (None, Shape::Record(_)) => value.children().find(|(name, _)| name == step)?.1,
             _ => return None,
         };

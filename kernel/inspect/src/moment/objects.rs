@@ -23,33 +23,60 @@ pub struct Objects<'a> {
 /// `drafts` have been read, so that it is known which of their pointers are in sight.
 pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> Objects<'a> {
     let machine = reader.now;
-    let top = drafts.first().and_then(|draft| draft.items.first()).map_or(machine.stack_pointer(), |it| it.slot.range.end);
+    let top = drafts
+        .first()
+        .and_then(|draft| draft.items.first())
+        .map_or(machine.stack_pointer(), |it| it.slot.range.end);
     let mut graph = Graph::new(machine, machine.stack_range().start..top);
     let mut roots: Vec<usize> = Vec::new();
     let live = drafts.iter().rev().filter(|draft| draft.activation.is_some());
     for item in live.flat_map(|draft| &draft.items) {
-        if let (Content::Typed(value), Scope::Visible | Scope::Shadowed) = (&item.content, item.slot.scope) {
+        if let (Content::Typed(value), Scope::Visible | Scope::Shadowed) =
+            (&item.content, item.slot.scope)
+        {
             let edges = graph.follow(value);
-            roots.extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
+            roots
+                .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
     let globals = globals_in_use(machine, drafts);
-    let first: Vec<u64> = reader.marks.iter().flat_map(|it| [it.start, it.start.wrapping_sub(1)]).chain(named.iter().copied()).collect();
-    let first: Vec<usize> = first.into_iter().filter_map(|it| graph.reach(it, None, None)).collect();
+    let first: Vec<u64> = reader
+        .marks
+        .iter()
+        .flat_map(|it| [it.start, it.start.wrapping_sub(1)])
+        .chain(named.iter().copied())
+        .collect();
+    let first: Vec<usize> =
+        first.into_iter().filter_map(|it| graph.reach(it, None, None)).collect();
     roots.splice(0..0, first);
     roots.extend(globals.into_iter().filter_map(|address| graph.reach(address, None, None)));
     graph.complete();
-    let changed = reader.written.iter().rev().take(2).filter_map(|bytes| {
-        graph.nodes.iter().position(|node| node.range.contains(&bytes.start))
-    });
+    let changed =
+        reader.written.iter().rev().take(2).filter_map(|bytes| {
+            graph.nodes.iter().position(|node| node.range.contains(&bytes.start))
+        });
     roots.extend(changed.collect::<Vec<_>>());
 
-    let mut selection = Selection { reader, items: Vec::new(), is_seen: Vec::new(), counts: [0; 2], hidden_globals: 0 };
+    let mut selection = Selection {
+        reader,
+        items: Vec::new(),
+        is_seen: Vec::new(),
+        counts: [0; 2],
+        hidden_globals: 0,
+    };
     selection.spread(&graph, roots);
     // What nothing shown leads to is leaked, or held by a frame that was folded.
-    for block in graph.live_blocks.clone().into_iter().filter(|it| is_the_users(it)).take(4 * reader.limits.blocks) {
+    for block in graph
+        .live_blocks
+        .clone()
+        .into_iter()
+        .filter(|it| is_the_users(it))
+        .take(4 * reader.limits.blocks)
+    {
         let known = graph.nodes.len();
-        if selection.counts[0] < reader.limits.blocks && graph.reach(block.range.start, None, None) == Some(known) {
+        if selection.counts[0] < reader.limits.blocks
+            && graph.reach(block.range.start, None, None) == Some(known)
+        {
             graph.complete();
             selection.spread(&graph, vec![known]);
         }
@@ -68,7 +95,8 @@ fn is_the_users(block: &machine::Object) -> bool {
 /// Those that the shown functions name, innermost first; or with none running, all of the user's.
 fn globals_in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
     let image = machine.image();
-    let activations: Vec<&Activation> = drafts.iter().rev().filter_map(|it| it.activation.as_ref()).collect();
+    let activations: Vec<&Activation> =
+        drafts.iter().rev().filter_map(|it| it.activation.as_ref()).collect();
     let mut addresses: Vec<u64> = Vec::new();
     for site in activations.iter().filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
         let section = site.address - u64::from(site.offset);
@@ -77,22 +105,38 @@ fn globals_in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
         });
         // CS107 keeps addresses in a pool after the code, so all of the unit's count.
         let is_pooled = image.target == program::Target::Cs107;
-        let used = site.section.relocations.iter().filter(|it| is_pooled || code.contains(&(section + u64::from(it.offset))));
+        let used = site
+            .section
+            .relocations
+            .iter()
+            .filter(|it| is_pooled || code.contains(&(section + u64::from(it.offset))));
         let used = used.filter(|it| site.module.object.symbols[it.symbol].is_shown());
         addresses.extend(used.map(|it| site.module.symbol_addresses[it.symbol]));
     }
     if activations.iter().all(|it| it.function().is_some_and(|it| it.name == cc::LOOSE_FUNCTION)) {
         for module in image.modules.iter().rev().filter(|it| it.object.language == Language::C) {
-            let globals = module.object.debug.iter().flat_map(|unit| &unit.globals).filter(|it| it.function.is_none());
+            let globals = module
+                .object
+                .debug
+                .iter()
+                .flat_map(|unit| &unit.globals)
+                .filter(|it| it.function.is_none());
             let current = globals.map(|it| (it, module.symbol_addresses[it.symbol]));
-            addresses.extend(current.filter(|(it, at)| image.address_of(&it.name) == Some(*at)).map(|(_, at)| at));
+            addresses.extend(
+                current
+                    .filter(|(it, at)| image.address_of(&it.name) == Some(*at))
+                    .map(|(_, at)| at),
+            );
         }
     }
     let mut seen = BTreeSet::new();
     addresses.retain(|&address| {
         let is_variable = |place: places::Place| {
-            let is_constant = image.site(address).is_some_and(|it| it.section.kind == SectionKind::Rodata);
-            !place.name.is_empty() && place.name != cc::RESULT_VARIABLE && !(place.value.is_guess && is_constant)
+            let is_constant =
+                image.site(address).is_some_and(|it| it.section.kind == SectionKind::Rodata);
+            !place.name.is_empty()
+                && place.name != cc::RESULT_VARIABLE
+                && !(place.value.is_guess && is_constant)
         };
         seen.insert(address) && places::in_image(image, address).is_some_and(is_variable)
     });
@@ -115,15 +159,22 @@ impl<'a> Selection<'_, 'a> {
         self.is_seen.resize(graph.nodes.len(), false);
         let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks;
         // Half of a long list says as much as all that would fit.
-        let most = if is_large { self.reader.limits.blocks.div_ceil(2) } else { self.reader.limits.blocks };
-        let mut queue: VecDeque<(usize, bool)> = roots.into_iter().map(|root| (root, true)).collect();
+        let most = if is_large {
+            self.reader.limits.blocks.div_ceil(2)
+        } else {
+            self.reader.limits.blocks
+        };
+        let mut queue: VecDeque<(usize, bool)> =
+            roots.into_iter().map(|root| (root, true)).collect();
         while let Some((index, is_root)) = queue.pop_front() {
             let node = &graph.nodes[index];
             let class = usize::from(!matches!(node.what, What::Block(_)));
             if self.is_seen[index] {
                 continue;
             }
-            if self.counts[class] >= if is_root || class == 1 { self.reader.limits.blocks } else { most } {
+            if self.counts[class]
+                >= if is_root || class == 1 { self.reader.limits.blocks } else { most }
+            {
                 self.is_seen[index] = class == 1;
                 self.hidden_globals += class;
                 continue;
@@ -148,11 +199,17 @@ impl<'a> Selection<'_, 'a> {
         let folds = self.folds(graph);
         let is_live = |node: &Node| matches!(node.what, What::Block(it) if it.ended.is_none() && is_the_users(it));
         let drawn = self.items.iter().filter(|(index, _)| is_live(&graph.nodes[*index])).count();
-        let folded: usize = folds.iter().filter_map(|it| it.fold.as_ref()).map(|it| it.blocks).sum();
+        let folded: usize =
+            folds.iter().filter_map(|it| it.fold.as_ref()).map(|it| it.blocks).sum();
         let all = graph.live_blocks.iter().filter(|it| is_the_users(it)).count();
         let mut items: Vec<Item> = self.items.into_iter().map(|(_, item)| item).collect();
         items.sort_by_key(|it| (it.slot.role != Role::Global, it.slot.role, it.slot.range.start));
-        Objects { items, folds, hidden_blocks: all.saturating_sub(drawn + folded), hidden_globals: self.hidden_globals }
+        Objects {
+            items,
+            folds,
+            hidden_blocks: all.saturating_sub(drawn + folded),
+            hidden_globals: self.hidden_globals,
+        }
     }
 
     /// One fold for each connected group of hidden blocks that a shown pointer leads to.
@@ -161,8 +218,11 @@ impl<'a> Selection<'_, 'a> {
         let mut group_of: Vec<Option<usize>> = vec![None; graph.nodes.len()];
         let mut folds: Vec<Object> = Vec::new();
         for (index, item) in &self.items {
-            let edges = graph.nodes[*index].edges.iter().filter(|it| is_in_sight(&item.slot, it.home));
-            for edge in edges.filter(|edge| !self.is_seen[edge.to] && matches!(graph.nodes[edge.to].what, What::Block(_))) {
+            let edges =
+                graph.nodes[*index].edges.iter().filter(|it| is_in_sight(&item.slot, it.home));
+            for edge in edges.filter(|edge| {
+                !self.is_seen[edge.to] && matches!(graph.nodes[edge.to].what, What::Block(_))
+            }) {
                 let group = group_of[edge.to].unwrap_or_else(|| {
                     folds.push(self.fold_from(graph, edge.to, folds.len(), &mut group_of));
                     folds.len() - 1
@@ -173,12 +233,22 @@ impl<'a> Selection<'_, 'a> {
         folds
     }
 
-    fn fold_from(&self, graph: &Graph, first: usize, group: usize, group_of: &mut [Option<usize>]) -> Object {
+    fn fold_from(
+        &self,
+        graph: &Graph,
+        first: usize,
+        group: usize,
+        group_of: &mut [Option<usize>],
+    ) -> Object {
         let (mut blocks, mut exits, mut waiting) = (0, Vec::new(), vec![first]);
         group_of[first] = Some(group);
         while let Some(index) = waiting.pop() {
             blocks += 1;
-            for edge in graph.nodes[index].edges.iter().filter(|it| matches!(graph.nodes[it.to].what, What::Block(_))) {
+            for edge in graph.nodes[index]
+                .edges
+                .iter()
+                .filter(|it| matches!(graph.nodes[it.to].what, What::Block(_)))
+            {
                 if self.is_seen[edge.to] {
                     exits.push(*edge);
                 } else if group_of[edge.to].replace(group).is_none() {
@@ -188,8 +258,17 @@ impl<'a> Selection<'_, 'a> {
         }
         // The last one found lies furthest along, where a list comes out again.
         let rows = exits.last().filter(|_| exits.len() <= 3).map(|edge| {
-            let pointer = Pointer { address: edge.address, kind: PointerKind::Valid, name: String::new(), size: 0 };
-            Row { link: true, cells: vec![Cell { value: Value::Pointer(pointer), ..Cell::default() }], ..Row::default() }
+            let pointer = Pointer {
+                address: edge.address,
+                kind: PointerKind::Valid,
+                name: String::new(),
+                size: 0,
+            };
+            Row {
+                link: true,
+                cells: vec![Cell { value: Value::Pointer(pointer), ..Cell::default() }],
+                ..Row::default()
+            }
         });
         let slot = Slot { role: Role::Heap, rows: rows.into_iter().collect(), ..Slot::default() };
         Object { slot, fold: Some(Fold { blocks, entries: Vec::new() }) }
@@ -197,16 +276,19 @@ impl<'a> Selection<'_, 'a> {
 }
 
 fn item_of<'a>(machine: &'a Machine, node: &Node<'a>) -> Item<'a> {
-    let value = node.value.clone().unwrap_or_else(|| Typed::raw(machine.target(), node.range.clone(), 1));
+    let value =
+        node.value.clone().unwrap_or_else(|| Typed::raw(machine.target(), node.range.clone(), 1));
     let mut item = match &node.what {
         What::Block(block) => {
-            let mut item = Item::typed(Role::Heap, "", value.clone()).from(allocation::description(machine, block));
+            let mut item = Item::typed(Role::Heap, "", value.clone())
+                .from(allocation::description(machine, block));
             item.slot.scope = if block.ended.is_some() { Scope::Freed } else { Scope::Visible };
             item
         }
         What::Static(place) => {
             let section = machine.image().site(node.range.start).map(|site| site.section.kind);
-            let role = if section == Some(SectionKind::Rodata) { Role::ReadOnly } else { Role::Global };
+            let role =
+                if section == Some(SectionKind::Rodata) { Role::ReadOnly } else { Role::Global };
             let owner = place.owner.map_or(String::new(), |name| format!(", static in {name}"));
             let origin = format!("in {}{owner}", section.map_or("", SectionKind::name));
             Item::typed(role, &place.name, value.clone()).from(origin)

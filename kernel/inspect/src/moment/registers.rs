@@ -65,7 +65,9 @@ fn named(name: &str, target: Target) -> Option<Kind> {
     let name = name.to_lowercase();
     let mut plain = X86::values().filter(|it| it.is_gpr() || it.is_xmm());
     let register = plain.find(|&it| register_name(it) == name);
-    register.and_then(kind_of).or(["flags", "eflags", "rflags"].contains(&&*name).then_some(Kind::Flags))
+    register
+        .and_then(kind_of)
+        .or(["flags", "eflags", "rflags"].contains(&&*name).then_some(Kind::Flags))
 }
 
 fn kind_of(register: X86) -> Option<Kind> {
@@ -79,18 +81,26 @@ fn kind_of(register: X86) -> Option<Kind> {
 
 /// Each use of a register in a stretch of code, in order of address.
 pub fn mentions(machine: &Machine, code: Range<u64>) -> Vec<Mention> {
-    let (mut mentions, mut factory, mut pc) = (Vec::new(), InstructionInfoFactory::new(), code.start);
+    let (mut mentions, mut factory, mut pc) =
+        (Vec::new(), InstructionInfoFactory::new(), code.start);
     for _ in 0..MOST_INSTRUCTIONS {
-        let Some(instruction) = Instruction::at(machine, pc).filter(|_| pc < code.end) else { break };
+        let Some(instruction) = Instruction::at(machine, pc).filter(|_| pc < code.end) else {
+            break;
+        };
         let mut add = |kind, view, writes| mentions.push(Mention { kind, view, pc, writes });
         match &instruction {
             Instruction::Cs107(it) => {
                 for register in [it.a, it.b, it.c].iter().filter_map(|operand| operand.register()) {
-                    add(Kind::General(register.number()), View::Whole, it.destination() == Some(register));
+                    add(
+                        Kind::General(register.number()),
+                        View::Whole,
+                        it.destination() == Some(register),
+                    );
                 }
             }
             Instruction::X86(it) => {
-                let operands: Vec<X86> = (0..it.op_count()).map(|index| it.op_register(index)).collect();
+                let operands: Vec<X86> =
+                    (0..it.op_count()).map(|index| it.op_register(index)).collect();
                 for used in factory.info(it).used_registers() {
                     let Some(kind) = kind_of(used.register()) else { continue };
                     // A write to eax is reported as one to rax.
@@ -136,19 +146,28 @@ pub fn worth_showing(
     let mut all = mentions(machine, code_of(activation));
     let is_plumbing = |kind| match (kind, target) {
         (Kind::General(number), Target::Cs107) => number >= Register::CS107_SP.0,
-        (Kind::General(number), _) => is_c && [Register::RSP, Register::RBP].contains(&Register(number)),
+        (Kind::General(number), _) => {
+            is_c && [Register::RSP, Register::RBP].contains(&Register(number))
+        }
         (kind, _) => is_c && kind == Kind::Flags,
     };
     all.retain(|mention| !is_plumbing(mention.kind));
     if let Some(before) = before.filter(|_| !is_c && activation.is_user()) {
         let count = if target == Target::Cs107 { Register::CS107_SP.0 + 1 } else { 16 };
-        let is_changed = |&number: &u8| machine.register(Register(number)) != before.register(Register(number));
+        let is_changed =
+            |&number: &u8| machine.register(Register(number)) != before.register(Register(number));
         let has_left = before.calls().len() != machine.calls().len();
         let stack_pointer = Register::stack_pointer(target).0;
-        let changed = (0..count).filter(is_changed).filter(|&it| it == stack_pointer || (it == 0 && !has_left));
+        let changed = (0..count)
+            .filter(is_changed)
+            .filter(|&it| it == stack_pointer || (it == 0 && !has_left));
         all.extend(changed.map(|number| Mention::whole(Kind::General(number))));
     }
-    all.extend((0..8).take_while(|&it| machine.fpu().peek(it.into()).is_some()).map(|it| Mention::whole(Kind::X87(it))));
+    all.extend(
+        (0..8)
+            .take_while(|&it| machine.fpu().peek(it.into()).is_some())
+            .map(|it| Mention::whole(Kind::X87(it))),
+    );
     let wanted: Vec<Option<Kind>> = wanted.iter().map(|name| named(name, target)).collect();
     all.extend(wanted.iter().flatten().map(|&kind| Mention::whole(kind)));
 
@@ -158,13 +177,16 @@ pub fn worth_showing(
         (it.kind, !is_past, it.pc == 0, !it.writes, it.pc.abs_diff(activation.pc))
     });
     all.dedup_by_key(|mention| mention.kind);
-    let indices = wanted.iter().map(|&kind| all.iter().position(|it| Some(it.kind) == kind)).collect();
+    let indices =
+        wanted.iter().map(|&kind| all.iter().position(|it| Some(it.kind) == kind)).collect();
     (all.iter().map(|mention| describe(mention, machine, before)).collect(), indices)
 }
 
 /// A C function; in assembly, from the label that was called to the end of the section.
 fn code_of(activation: &Activation) -> Range<u64> {
-    let Some(site) = activation.machine.image().site(activation.pc).filter(|_| activation.is_user()) else {
+    let Some(site) =
+        activation.machine.image().site(activation.pc).filter(|_| activation.is_user())
+    else {
         return 0..0;
     };
     if let Some((function, start)) = site.function() {
@@ -174,7 +196,9 @@ fn code_of(activation: &Activation) -> Range<u64> {
     let section = start..start + site.section.size;
     let entry = activation.call.map(|call| call.function).filter(|entry| section.contains(entry));
     let routine = entry.and_then(|entry| activation.machine.image().site(entry)?.symbol());
-    let routine = routine.and_then(|(symbol, _)| crate::listing::routine_named(activation.machine.image(), &symbol.name));
+    let routine = routine.and_then(|(symbol, _)| {
+        crate::listing::routine_named(activation.machine.image(), &symbol.name)
+    });
     routine.map(|it| it.code).filter(|code| code.contains(&activation.pc)).unwrap_or(section)
 }
 
@@ -204,15 +228,21 @@ fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
     let text = match (kind, view) {
         (Kind::General(number), _) => {
             let (size, shift) = match view {
-                View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => (part.size() as u64, 8),
+                View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => {
+                    (part.size() as u64, 8)
+                }
                 View::Part(part) => (part.size() as u64, 0),
                 _ => (machine.target().word(), 0),
             };
             return integer(machine, machine.register(Register(number)) >> shift, size);
         }
         (Kind::Flags, _) => {
-            let flag = |&(bit, name): &(u64, &str)| format!("{name}={}", u8::from(machine.rflags() & bit != 0));
-            let shown = FLAGS.iter().filter(|&&(bit, _)| bit != machine::DIRECTION || machine.rflags() & bit != 0);
+            let flag = |&(bit, name): &(u64, &str)| {
+                format!("{name}={}", u8::from(machine.rflags() & bit != 0))
+            };
+            let shown = FLAGS
+                .iter()
+                .filter(|&&(bit, _)| bit != machine::DIRECTION || machine.rflags() & bit != 0);
             shown.map(flag).collect::<Vec<_>>().join(" ")
         }
         (Kind::Xmm(number), View::Floats(count @ 1.., size)) => {
@@ -238,7 +268,9 @@ pub fn integer(machine: &Machine, bits: u64, size: u64) -> (String, String) {
     match guessed(machine, signed, if is_address { machine.target().word() } else { size }) {
         Value::Code { address, name } => (format!("{address:#x}"), name),
         Value::Pointer(pointer) => (format!("{:#x}", pointer.address), pointer.name),
-        Value::Plain(text) if text.starts_with("0x") => (text, if size <= 4 { signed.to_string() } else { String::new() }),
+        Value::Plain(text) if text.starts_with("0x") => {
+            (text, if size <= 4 { signed.to_string() } else { String::new() })
+        }
         _ if (0..10).contains(&signed) => (signed.to_string(), String::new()),
         _ => (signed.to_string(), format!("{unsigned:#x}")),
     }

@@ -118,14 +118,18 @@ impl Reader<'_> {
     fn elided(&self, array: &Typed, hidden: &Range<u64>) -> Cell {
         let (first, last) = (array.element(hidden.start), array.element(hidden.end - 1));
         let range = first.address..last.range().end;
-        let is_uniform = matches!(first.shape(), Shape::Scalar) && self.is_uniform(&range, first.size());
+        let is_uniform =
+            matches!(first.shape(), Shape::Scalar) && self.is_uniform(&range, first.size());
         let all = is_uniform.then(|| match element_value(self.now, &first) {
             Value::Uninitialized => Some("uninitialized".to_owned()),
             Value::Plain(text) => Some(text),
             Value::Pointer(pointer) if pointer.address == 0 => Some("NULL".to_owned()),
             _ => None,
         });
-        self.blank_cell(range, Value::Elided { count: hidden.end - hidden.start, all: all.flatten() })
+        self.blank_cell(
+            range,
+            Value::Elided { count: hidden.end - hidden.start, all: all.flatten() },
+        )
     }
 
     fn is_uniform(&self, range: &Range<u64>, stride: u64) -> bool {
@@ -151,8 +155,12 @@ pub fn runs(shown: BTreeSet<u64>, count: u64) -> Vec<Run> {
 fn element_value(machine: &Machine, element: &Typed) -> Value {
     match element.raw_bits(machine) {
         Ok(0x20) if element.is_text() => Value::Plain("␣".to_owned()),
-        Ok(byte @ (0 | 9 | 10 | 13 | 33..127)) if element.is_text() => Value::Plain(character(byte as u8)),
-        Ok(byte) if element.is_text() && !element.is_guess => Value::Plain(format!("\\x{byte:02x}")),
+        Ok(byte @ (0 | 9 | 10 | 13 | 33..127)) if element.is_text() => {
+            Value::Plain(character(byte as u8))
+        }
+        Ok(byte) if element.is_text() && !element.is_guess => {
+            Value::Plain(format!("\\x{byte:02x}"))
+        }
         _ => element.scalar(machine),
     }
 }
@@ -169,7 +177,9 @@ impl Flattener<'_, '_> {
             Shape::Scalar => {
                 let mut cell = reader.cell(value.range(), |machine| value.scalar(machine));
                 // A store to one bit-field rewrites its neighbours as they were.
-                if value.bits.is_some() && reader.before.is_some_and(|it| value.scalar(it) == cell.value) {
+                if value.bits.is_some()
+                    && reader.before.is_some_and(|it| value.scalar(it) == cell.value)
+                {
                     cell.was = None;
                 }
                 let ty = if path.is_empty() { String::new() } else { value.type_name() };
@@ -201,15 +211,22 @@ impl Flattener<'_, '_> {
         for (index, member) in record.members.iter().enumerate() {
             let part = value.member(member);
             if self.is_full() {
-                let (range, count) = (part.address..value.range().end, (record.members.len() - index) as u64);
+                let (range, count) =
+                    (part.address..value.range().end, (record.members.len() - index) as u64);
                 let cell = self.reader.blank_cell(range, Value::Elided { count, all: None });
                 return self.rows.push(self.reader.row(RowKind::Folded, cell));
             }
             self.add_padding(filled..part.address);
             let first = self.rows.len();
-            self.add(&part, member.name.as_ref().map_or(path.to_owned(), |name| format!("{path}.{name}")));
+            self.add(
+                &part,
+                member.name.as_ref().map_or(path.to_owned(), |name| format!("{path}.{name}")),
+            );
             let target = value.types.element(member.ty).unwrap_or(member.ty);
-            let is_link = value.types.pointee(target).is_some_and(|it| value.types.get(it) == value.types.get(value.ty));
+            let is_link = value
+                .types
+                .pointee(target)
+                .is_some_and(|it| value.types.get(it) == value.types.get(value.ty));
             for row in &mut self.rows[first..] {
                 row.link |= is_link && path.is_empty() && row.kind == RowKind::Value;
                 row.overlays |= record.kind == RecordKind::Union && index > 0;
@@ -228,11 +245,14 @@ impl Flattener<'_, '_> {
 
     fn add_elements(&mut self, array: &Typed, count: u64, stride: u64, path: &str) {
         let elements = self.reader.limits.elements as u64;
-        let weight = array.types.record(array.element(0).ty).map_or(1, |it| it.members.len() as u64);
+        let weight =
+            array.types.record(array.element(0).ty).map_or(1, |it| it.members.len() as u64);
         let most = (elements * 3 / 2 / weight.max(1)).clamp(elements.min(3), elements);
         for run in self.reader.choose(array.address, count, stride, most) {
             match run {
-                Run::Shown(index) if self.is_full() => return self.add_fold(array, index..count, path),
+                Run::Shown(index) if self.is_full() => {
+                    return self.add_fold(array, index..count, path);
+                }
                 Run::Shown(index) => self.add(&array.element(index), format!("{path}[{index}]")),
                 Run::Hidden(hidden) => self.add_fold(array, hidden, path),
             }
@@ -276,7 +296,8 @@ impl Flattener<'_, '_> {
         let cell = |run: &Run| match run {
             Run::Shown(index) => {
                 let element = array.element(*index);
-                let cell = self.reader.cell(element.range(), |machine| element_value(machine, &element));
+                let cell =
+                    self.reader.cell(element.range(), |machine| element_value(machine, &element));
                 Cell { index: index.to_string(), ..cell }
             }
             Run::Hidden(hidden) => self.reader.elided(array, hidden),
@@ -284,7 +305,14 @@ impl Flattener<'_, '_> {
         let cells: Vec<Cell> = runs.iter().map(cell).collect();
         if let (Some(first), Some(last)) = (cells.first(), cells.last()) {
             let (range, ty) = (first.range.start..last.range.end, array.type_name());
-            self.rows.push(Row { range, kind: RowKind::Strip, path: path.to_owned(), ty, cells, ..Row::default() });
+            self.rows.push(Row {
+                range,
+                kind: RowKind::Strip,
+                path: path.to_owned(),
+                ty,
+                cells,
+                ..Row::default()
+            });
         }
     }
 }

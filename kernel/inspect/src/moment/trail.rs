@@ -52,6 +52,10 @@ impl Trail {
         Trail { stack_top: Some(stack_top), ..Trail::default() }
     }
 
+    pub(super) fn inherit(&mut self, earlier: &Trail) {
+        self.stamps = earlier.stamps.clone();
+    }
+
     /// `machine` is in the state that the events left. The instruction that ran last and the
     /// results of popped frames are known only when this is called after each step.
     pub fn follow(&mut self, events: &[Event], machine: &Machine) {
@@ -62,9 +66,9 @@ impl Trail {
             match event {
                 Event::Write(write) => self.note_write(write, machine),
                 Event::Call(call) => {
-self.ghosts.clear();
-self.last_call = call.step;
-}
+                    self.ghosts.clear();
+                    self.last_call = call.step;
+                }
                 Event::Return { call, step } => {
                     self.forget(0..call.return_slot + 1);
                     if call.is_user() {
@@ -92,13 +96,15 @@ self.last_call = call.step;
         }
         let size = write.bytes.end - write.bytes.start;
         let is_update = |old: &Stamp| {
-            old.size == size && Instruction::at(machine, write.pc).is_some_and(|it| {
-                write.pc == write.user_pc && matches!(it.stored(), Stored::Update)
-            })
+            old.size == size
+                && Instruction::at(machine, write.pc).is_some_and(|it| {
+                    write.pc == write.user_pc && matches!(it.stored(), Stored::Update)
+                })
         };
         if !self.stamps.get(&write.bytes.start).is_some_and(is_update) {
             self.forget(write.bytes.clone());
-            self.stamps.insert(write.bytes.start, Stamp { size, pc: write.pc, user_pc: write.user_pc });
+            self.stamps
+                .insert(write.bytes.start, Stamp { size, pc: write.pc, user_pc: write.user_pc });
         }
     }
 
@@ -112,11 +118,17 @@ self.last_call = call.step;
 
     pub(super) fn stamps(&self, range: Range<u64>) -> impl Iterator<Item = (u64, Stamp)> {
         let within = self.stamps.range(range.start..range.end.max(range.start));
-        within.filter(move |(start, it)| *start + it.size <= range.end).map(|(&start, &it)| (start, it))
+        within
+            .filter(move |(start, it)| *start + it.size <= range.end)
+            .map(|(&start, &it)| (start, it))
     }
 
     pub(super) fn written_since(&self, step: u64) -> Vec<Range<u64>> {
-        self.writes.iter().filter(|&&(when, _)| when >= step).map(|(_, bytes)| bytes.clone()).collect()
+        self.writes
+            .iter()
+            .filter(|&&(when, _)| when >= step)
+            .map(|(_, bytes)| bytes.clone())
+            .collect()
     }
 
     /// The step of the latest store whose effect is still in sight.
@@ -126,7 +138,9 @@ self.last_call = call.step;
         let red_zone = if has_called { 0 } else { image.target.red_zone() };
         let is_in_sight = |address: u64| match image.site(address) {
             Some(site) => site.language() != Language::Library,
-            None => !(stack.start..machine.stack_pointer().saturating_sub(red_zone)).contains(&address),
+            None => {
+                !(stack.start..machine.stack_pointer().saturating_sub(red_zone)).contains(&address)
+            }
         };
         self.writes.iter().rfind(|(_, bytes)| is_in_sight(bytes.start)).map(|&(step, _)| step)
     }

@@ -33,7 +33,8 @@ impl<'a> Activation<'a> {
         let call = level.checked_sub(1).and_then(|index| calls.get(index)).copied();
         let pc = calls.get(level).map_or(machine.pc(), |inner| inner.call_site);
         // After a wild jump the call still says whose frame it is.
-        let pc = call.filter(|_| machine.image().site(pc).is_none()).map_or(pc, |call| call.function);
+        let pc =
+            call.filter(|_| machine.image().site(pc).is_none()).map_or(pc, |call| call.function);
         Activation::new(machine, call, pc)
     }
 
@@ -98,7 +99,8 @@ impl<'a> Activation<'a> {
         let (machine, base) = (self.machine, self.base());
         let offset = offset.min(function.body.end.saturating_sub(1)).max(function.body.start);
         let in_scope = |variable: &Variable| {
-            let is_whole = variable.scope.start <= function.body.start && variable.scope.end >= function.body.end;
+            let is_whole = variable.scope.start <= function.body.start
+                && variable.scope.end >= function.body.end;
             is_whole || variable.scope.contains(&offset)
         };
         let length = |variable: &Variable| match (&variable.role, variable.place) {
@@ -111,10 +113,13 @@ impl<'a> Activation<'a> {
         let local = |variable: &'a Variable| {
             let address = match variable.place {
                 Place::Frame(at) => base.wrapping_add_signed(at.into()),
-                Place::Indirect(_) if !in_scope(variable) || offset < variable.declared => return None,
+                Place::Indirect(_) if !in_scope(variable) || offset < variable.declared => {
+                    return None;
+                }
                 Place::Indirect(at) => memory::word(machine, base.wrapping_add_signed(at.into()))?,
             };
-            let value = Typed { lengths: lengths.clone(), ..Typed::new(types, variable.ty, address) };
+            let value =
+                Typed { lengths: lengths.clone(), ..Typed::new(types, variable.ty, address) };
             Some(Local { variable, value, in_scope: in_scope(variable) })
         };
         function.variables.iter().filter_map(local).collect()

@@ -54,7 +54,8 @@ impl Typed<'_> {
             Value::Pointer(pointer) => pointer,
         };
         let pointee = self.pointee(pointer.address);
-        let string = pointee.filter(Typed::is_text).and_then(|first| first.string(machine, u64::MAX));
+        let string =
+            pointee.filter(Typed::is_text).and_then(|first| first.string(machine, u64::MAX));
         let remark = match (pointer.kind, string) {
             (PointerKind::Null, _) => return "NULL".to_owned(),
             (PointerKind::Dangling, _) => " <dangling>".to_owned(),

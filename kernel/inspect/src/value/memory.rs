@@ -15,7 +15,8 @@ pub fn read(machine: &Machine, address: u64, count: u64) -> Option<Vec<Option<u8
 /// A pointer's worth of bytes, if all are set.
 pub fn word(machine: &Machine, address: u64) -> Option<u64> {
     let size = machine.target().word();
-    let is_set = machine.is_initialized(address) && machine.is_initialized(address.wrapping_add(size - 1));
+    let is_set =
+        machine.is_initialized(address) && machine.is_initialized(address.wrapping_add(size - 1));
     machine.peek_integer(address, size as usize).filter(|_| is_set)
 }
 
@@ -26,7 +27,8 @@ pub fn repeats(machine: &Machine, range: &Range<u64>, stride: u64) -> bool {
     let chunk = (stride * ELEMENTS_AT_ONCE).min(range.end - range.start).max(1);
     let expected = first.repeat(chunk.div_ceil(stride.max(1)) as usize);
     range.clone().step_by(chunk as usize).all(|start| {
-        read(machine, start, chunk.min(range.end - start)).is_some_and(|bytes| expected.starts_with(&bytes))
+        read(machine, start, chunk.min(range.end - start))
+            .is_some_and(|bytes| expected.starts_with(&bytes))
     })
 }
 

@@ -26,8 +26,10 @@ fn on_stack(machine: &Machine, address: u64) -> Option<Place<'_>> {
     // Parameters may lie above the return address, in what is otherwise the caller's frame.
     let calls = machine.calls();
     let level = calls.partition_point(|call| call.return_slot > address);
-    let activations = (level..=calls.len().min(level + 1)).map(|it| Activation::at_level(machine, it));
-    let local = activations.flat_map(|it| it.variables()).find(|it| it.value.range().contains(&address))?;
+    let activations =
+        (level..=calls.len().min(level + 1)).map(|it| Activation::at_level(machine, it));
+    let local =
+        activations.flat_map(|it| it.variables()).find(|it| it.value.range().contains(&address))?;
     Some(Place { name: local.variable.name.clone(), value: local.value, owner: None })
 }
 
@@ -58,12 +60,18 @@ fn labelled(site: Site<'_>) -> Option<Place<'_>> {
     let object = &site.module.object;
     let section_start = site.address - u64::from(site.offset);
     let section = section_start..section_start + site.section.size;
-    let labels = (object.symbols.iter().zip(&site.module.symbol_addresses))
-        .filter(|(symbol, address)| symbol.definition != Definition::Undefined && section.contains(address));
+    let labels =
+        (object.symbols.iter().zip(&site.module.symbol_addresses)).filter(|(symbol, address)| {
+            symbol.definition != Definition::Undefined && section.contains(address)
+        });
     let below = labels.clone().filter(|(_, address)| **address <= site.address);
     let (symbol, &start) = below.max_by_key(|(symbol, address)| (**address, symbol.is_shown()))?;
     let next = labels.map(|(_, &address)| address).filter(|&address| address > start).min();
-    let end = if symbol.size > 0 { section.end.min(start + symbol.size) } else { next.unwrap_or(section.end) };
+    let end = if symbol.size > 0 {
+        section.end.min(start + symbol.size)
+    } else {
+        next.unwrap_or(section.end)
+    };
     let unit = symbol.location.as_ref().and_then(|label| {
         let lines = (label.line..label.line + 2).map(|line| label.source.line(line));
         lines.flat_map(|line| line.split([' ', '\t', ':'])).find_map(unit_of_directive)

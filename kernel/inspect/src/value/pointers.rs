@@ -2,12 +2,17 @@
 
 use machine::{Machine, Origin};
 
-use super::places::{self, Place};
 use super::Typed;
+use super::places::{self, Place};
 use crate::moment::{Pointer, PointerKind};
 
 /// `home` is where the pointer is stored: the machine may know from which object it was made.
-pub fn classify(machine: &Machine, address: u64, target: Option<&Typed>, home: Option<u64>) -> Pointer {
+pub fn classify(
+    machine: &Machine,
+    address: u64,
+    target: Option<&Typed>,
+    home: Option<u64>,
+) -> Pointer {
     let size = target.map_or(0, Typed::size);
     let pointer = |kind, name| Pointer { address, kind, name, size };
     if address == 0 {
@@ -17,7 +22,7 @@ pub fn classify(machine: &Machine, address: u64, target: Option<&Typed>, home: O
     if origin.is_some_and(|object| object.ended.is_some()) {
         return pointer(PointerKind::Dangling, String::new());
     }
-    if let Some(object) = origin.filter(|it| it.range.end == address && !it.range.is_empty()) {
+    if origin.is_some_and(|it| it.range.end == address && !it.range.is_empty()) {
         let name = places::at(machine, address - 1).map(|place| past_end(&place, size));
         return pointer(PointerKind::PastEnd, name.unwrap_or_default());
     }

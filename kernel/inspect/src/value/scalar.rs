@@ -25,12 +25,15 @@ impl Typed<'_> {
     /// A scalar's bits, or what to show when it has none.
     pub(crate) fn raw_bits(&self, machine: &Machine) -> Result<u128, Value> {
         // The rest of a long double is padding.
-        let size = if self.types.float(self.ty).is_some() { self.size().min(10) } else { self.size() };
-        let bytes = self.bytes(machine, size.min(16)).ok_or(Value::Remark("no such memory".into()))?;
+        let size =
+            if self.types.float(self.ty).is_some() { self.size().min(10) } else { self.size() };
+        let bytes =
+            self.bytes(machine, size.min(16)).ok_or(Value::Remark("no such memory".into()))?;
         if bytes.iter().all(Option::is_none) {
             return Err(Value::Uninitialized);
         }
-        let bits = bytes.iter().rev().try_fold(0, |bits: u128, &byte| Some(bits << 8 | u128::from(byte?)));
+        let bits =
+            bytes.iter().rev().try_fold(0, |bits: u128, &byte| Some(bits << 8 | u128::from(byte?)));
         bits.ok_or_else(|| {
             let digits = |byte: &Option<u8>| byte.map_or("??".to_owned(), |it| format!("{it:02x}"));
             Value::Plain(format!("0x{}", bytes.iter().rev().map(digits).collect::<String>()))
@@ -51,7 +54,8 @@ impl Typed<'_> {
                 }
             }
             Type::Pointer(_) => {
-                let (target, home) = (self.pointee(bits as u64), self.held.is_none().then_some(self.address));
+                let (target, home) =
+                    (self.pointee(bits as u64), self.held.is_none().then_some(self.address));
                 Value::Pointer(pointers::classify(machine, bits as u64, target.as_ref(), home))
             }
             _ if self.is_guess => guessed(machine, self.integer(bits) as i64, self.size()),
@@ -60,10 +64,15 @@ impl Typed<'_> {
     }
 
     pub(crate) fn integer(&self, bits: u128) -> i128 {
-        let (shift, width) = self.bits.map_or((0, 8 * self.size()), |it| (it.shift, it.width.into()));
+        let (shift, width) =
+            self.bits.map_or((0, 8 * self.size()), |it| (it.shift, it.width.into()));
         let spare = 128 - width.clamp(1, 128) as u32;
         let aligned = bits >> shift << spare;
-        if self.types.is_signed(self.ty) { aligned as i128 >> spare } else { (aligned >> spare) as i128 }
+        if self.types.is_signed(self.ty) {
+            aligned as i128 >> spare
+        } else {
+            (aligned >> spare) as i128
+        }
     }
 
     fn integer_text(&self, number: i128) -> String {
@@ -121,5 +130,9 @@ pub fn guessed(machine: &Machine, number: i64, size: u64) -> Value {
             None => Value::Pointer(pointers::classify(machine, bits, None, None)),
         };
     }
-    Value::Plain(if number.unsigned_abs() < 10_000_000 { number.to_string() } else { format!("{bits:#x}") })
+    Value::Plain(if number.unsigned_abs() < 10_000_000 {
+        number.to_string()
+    } else {
+        format!("{bits:#x}")
+    })
 }

@@ -112,7 +112,10 @@ impl<'a> Typed<'a> {
     }
 
     pub fn member(&self, member: &Member) -> Typed<'a> {
-        Typed { bits: member.bits, ..self.other(member.ty, self.address.wrapping_add(member.offset)) }
+        Typed {
+            bits: member.bits,
+            ..self.other(member.ty, self.address.wrapping_add(member.offset))
+        }
     }
 
     /// Members by name and elements as `[2]`, made as they are asked for.

@@ -274,7 +274,7 @@ impl Machine {
         self.fault(kind, Detail::Access(Box::new(access)))
     }
 
-    pub(crate) fn stack_range(&self) -> Range<u64> {
+    pub fn stack_range(&self) -> Range<u64> {
         let top = self.target.addresses().stack_top;
         top - STACK_SIZE..top
     }
