@@ -110,7 +110,7 @@ impl<'a> Stack<'_, 'a> {
     }
 
     fn live(&self, level: usize) -> Draft<'a> {
-        let (machine, target) = (self.machine, self.machine.target());
+        let machine = self.machine;
         let activation = Activation::at_level(machine, level);
         let is_running = level == machine.calls().len();
         let top = self.top(level);

@@ -11,6 +11,7 @@ mod item;
 mod notes;
 mod objects;
 mod registers;
+mod replay;
 mod rows;
 mod trail;
 
@@ -23,6 +24,7 @@ use program::{Syntax, Target};
 
 pub use data::*;
 pub use registers::integer as register_words;
+pub use replay::{Follower, Look, at, automatic, look};
 pub use trail::Trail;
 
 use crate::value::Activation;

@@ -35,7 +35,8 @@ impl<'a> Follower<'a> {
     pub fn new(run: &'a Run, step: u64, earlier: Option<&Trail>) -> Follower<'a> {
         let step = step.clamp(run.first_step(), run.last_step());
         let modules = &run.latest().image().modules;
-        let has_assembly = modules.iter().any(|it| matches!(it.object.language, Language::Assembly(_)));
+        let has_assembly =
+            modules.iter().any(|it| matches!(it.object.language, Language::Assembly(_)));
         let reach = if has_assembly { STEPS_FOR_ASSEMBLY } else { STEPS_FOR_C };
         let start = step.saturating_sub(reach).max(run.first_step());
         let mut trail = Trail::new(run.first().initial_stack_pointer());
@@ -66,8 +67,10 @@ pub fn look(run: &Run, step: u64, request: &Request) -> Look {
     let Follower { replay, trail } = Follower::new(run, step, request.earlier.as_ref());
     // A library call that faults has done some of its work, which no replay stops after.
     let now = if step >= run.last_step() { run.latest().clone() } else { replay.into_process() };
-    let before = request.since.or_else(|| trail.last_change(now.machine())).map(|step| run.at(step));
-    let mut moment = super::of(now.machine(), before.as_ref().map(Process::machine), &trail, request);
+    let before =
+        request.since.or_else(|| trail.last_change(now.machine())).map(|step| run.at(step));
+    let mut moment =
+        super::of(now.machine(), before.as_ref().map(Process::machine), &trail, request);
     if request.since.is_none() {
         moment.registers.iter_mut().for_each(|register| register.was = None);
     }
@@ -83,8 +86,12 @@ pub fn automatic(run: &Run) -> u64 {
     let machine = run.latest().machine();
     let depth_at_end = machine.calls().last().map_or(0, |call| call.user_depth);
     let is_cut_short = !matches!(run.ending(), Some(Ending::Returned | Ending::Exit(_)));
-    let is_a_call = |call| Activation::new(machine, Some(call), call.function).name() != cc::LOOSE_FUNCTION;
-    match machine.deepest_call().filter(|it| it.call.user_depth >= depth_at_end && is_a_call(it.call)) {
+    let is_a_call =
+        |call| Activation::new(machine, Some(call), call.function).name() != cc::LOOSE_FUNCTION;
+    match machine
+        .deepest_call()
+        .filter(|it| it.call.user_depth >= depth_at_end && is_a_call(it.call))
+    {
         _ if is_cut_short => run.last_step(),
         Some(deepest) => before_epilogue(run, deepest.call.step + 1, deepest.return_step),
         // The program called `exit`, or made that system call.
