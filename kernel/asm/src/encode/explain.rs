@@ -3,10 +3,10 @@
 use iced_x86::{Mnemonic, Register};
 use program::Syntax;
 
+use super::Request;
 use super::form::{Form, Slot};
 use super::select::{Fit, fits, holds};
 use super::tables::{self, register_name};
-use super::{Request, Wishes};
 use crate::instruction::{Memory, Operand};
 
 /// An `index` counts operands in Intel's order.
@@ -140,7 +140,7 @@ pub fn too_large(form: &Form, request: &Request) -> Mismatch {
 
 /// Tries small changes to the instruction, and names the one that would make it fit.
 pub fn explain(request: &Request) -> Mismatch {
-    let Request { mnemonic, ref operands, wishes, is_64 } = *request;
+    let Request { mnemonic, ref operands, size, wishes, is_64 } = *request;
     let forms = tables::forms(mnemonic);
     if forms.iter().all(|form| usize::from(form.count) != operands.len()) {
         return operand_count(forms, operands.len());
@@ -149,8 +149,8 @@ pub fn explain(request: &Request) -> Mismatch {
         return Mismatch::MemoryToMemory;
     }
     let any_fits = |request: Request| forms.iter().any(|form| fits(form, &request, Fit::Truncated));
-    let needs_64 = super::registers::check(&Request { is_64: false, ..request.copy() }).is_err();
-    if any_fits(Request { is_64: !is_64, ..request.copy() }) && !needs_64 {
+    let needs_64 = super::registers::check(&Request { is_64: false, ..request.clone() }).is_err();
+    if any_fits(Request { is_64: !is_64, ..request.clone() }) && !needs_64 {
         let uses_word =
             matches!(mnemonic, Mnemonic::Push | Mnemonic::Pop | Mnemonic::Call | Mnemonic::Jmp);
         return if uses_word && is_64 {
@@ -159,13 +159,13 @@ pub fn explain(request: &Request) -> Mismatch {
             Mismatch::WrongMode(is_64)
         };
     }
-    let no_suffix = Wishes { size: 0, ..wishes.clone() };
+
     let sizes: Vec<usize> = operands.iter().filter_map(size_of).collect();
-    if wishes.size != 0 && any_fits(Request { wishes: &no_suffix, ..request.copy() }) {
+    if size != 0 && any_fits(Request { size: 0, ..request.clone() }) {
         return suffix_differs(request);
     }
     let with = |index: usize, operand: Operand| {
-        let mut changed = Request { wishes: &no_suffix, ..request.copy() };
+        let mut changed = Request { size: 0, ..request.clone() };
         changed.operands[index] = operand;
         any_fits(changed)
     };
@@ -211,12 +211,6 @@ pub fn explain(request: &Request) -> Mismatch {
     }
 }
 
-impl<'a> Request<'a> {
-    fn copy(&self) -> Request<'a> {
-        Request { operands: self.operands.clone(), ..*self }
-    }
-}
-
 fn size_of(operand: &Operand) -> Option<usize> {
     match operand {
         Operand::Register(register) => Some(register.size()),
@@ -226,7 +220,7 @@ fn size_of(operand: &Operand) -> Option<usize> {
 }
 
 fn suffix_differs(request: &Request) -> Mismatch {
-    let suffix = usize::from(request.wishes.size);
+    let suffix = usize::from(request.size);
     let mut operands = request.operands.iter().enumerate();
     let found = operands.find_map(|(index, operand)| match *operand {
         Operand::Register(register) if register.is_gpr() && register.size() != suffix => {

@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 pub use self::explain::Mismatch;
 pub use self::registers::needs_64_bits;
+pub use self::write::{ADDRESS_SIZE, OPERAND_SIZE};
 use crate::instruction::{Instruction, Operand, Value};
 
 /// What the text asks for beyond the instruction itself.
@@ -58,9 +59,12 @@ pub struct Hole {
     pub relative: bool,
 }
 
+#[derive(Clone)]
 struct Request<'a> {
     mnemonic: Mnemonic,
     operands: SmallVec<[Operand; 3]>,
+    /// The suffix's, unless the operands have been rewritten.
+    size: u16,
     wishes: &'a Wishes,
     is_64: bool,
 }
@@ -77,7 +81,8 @@ pub fn encode(
     is_64: bool,
 ) -> Result<Encoded, Mismatch> {
     let Instruction { prefix, mnemonic, ref operands } = *instruction;
-    let mut request = Request { mnemonic, operands: operands.clone(), wishes, is_64 };
+    let mut request =
+        Request { mnemonic, operands: operands.clone(), size: wishes.size, wishes, is_64 };
     registers::check(&request)?;
     normalise(&mut request);
     let (form, doubt) = select::select(&request)?;
@@ -95,7 +100,7 @@ fn normalise(request: &mut Request) {
     use Operand::{Immediate, Memory, Register as Reg};
     let (is_nasm, is_64) = (request.is_nasm(), request.is_64);
     let is_shortest = request.wishes.immediate == Width::Shortest;
-    let Request { mnemonic, operands, .. } = request;
+    let Request { mnemonic, operands, size, .. } = request;
     if *mnemonic == M::Sal {
         *mnemonic = M::Shl;
     }
@@ -111,6 +116,7 @@ fn normalise(request: &mut Request) {
         (M::Xchg, [Reg(Register::RAX), Reg(Register::RAX)]) if !is_nasm => {
             *mnemonic = M::Nop;
             operands.clear();
+            *size = 0;
         }
         (M::Xchg, &[Reg(first), Reg(second)])
             if is_accumulator(first) || (is_nasm && !is_accumulator(second)) =>
@@ -127,10 +133,16 @@ fn normalise(request: &mut Request) {
             }
         }
         (M::Mov, &[Reg(to), Reg(from)]) if to.is_segment_register() && from.is_gpr() => {
-            operands[1] = from.full_register32().into();
+            (operands[1], *size) = (from.full_register32().into(), 0);
         }
         (M::Mov, &[Reg(to), Reg(from)]) if from.is_segment_register() && to.is_gpr64() => {
-            operands[0] = to.full_register32().into();
+            (operands[0], *size) = (to.full_register32().into(), 0);
+        }
+        // A segment register in memory is 2 bytes whatever the operand size, so it needs no prefix.
+        (M::Mov, &[Reg(segment), Memory(_)] | &[Memory(_), Reg(segment)])
+            if segment.is_segment_register() =>
+        {
+            *size = 4
         }
         (M::Movsx, [Reg(to), Reg(from)]) if to.is_gpr64() && from.is_gpr32() => {
             *mnemonic = M::Movsxd;
@@ -139,10 +151,17 @@ fn normalise(request: &mut Request) {
             *mnemonic = M::Movsxd;
         }
         (M::Movd, [Reg(r), _] | [_, Reg(r)]) if r.is_gpr64() && is_64 => *mnemonic = M::Movq,
-        (M::Pmovmskb | M::Movmskps | M::Movmskpd | M::Pextrb | M::Pextrw, &[Reg(to), ..])
-            if to.is_gpr64() =>
-        {
+        // These use only the low half of a 64-bit register, and so are written without REX.W.
+        (
+            M::Pmovmskb | M::Movmskps | M::Movmskpd | M::Pextrb | M::Pextrw | M::Extractps,
+            &[Reg(to), ..],
+        ) if to.is_gpr64() && (!is_nasm || *mnemonic == M::Pextrb) => {
             operands[0] = to.full_register32().into();
+        }
+        (M::Pinsrb | M::Pinsrw, &[_, Reg(from), _])
+            if from.is_gpr() && !(is_nasm && from.is_gpr64() && *mnemonic == M::Pinsrw) =>
+        {
+            operands[1] = from.full_register32().into();
         }
         (M::Pblendvb | M::Blendvps | M::Blendvpd | M::Sha256rnds2, [_, _, Reg(Register::XMM0)]) => {
             operands.pop();

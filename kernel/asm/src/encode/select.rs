@@ -39,7 +39,7 @@ fn choose(
     let fitting =
         |fit| tables::forms(request.mnemonic).iter().filter(move |form| fits(form, request, fit));
     let Some(first) = fitting(fit).next() else { return Ok(None) };
-    let Some(index) = unsized_memory.filter(|_| request.wishes.size == 0) else {
+    let Some(index) = unsized_memory.filter(|_| request.size == 0) else {
         return Ok(Some((first, None)));
     };
     if fitting(Fit::Truncated).all(|form| form.memory_size == first.memory_size) {
@@ -66,7 +66,7 @@ fn choose(
 }
 
 pub fn fits(form: &Form, request: &Request, fit: Fit) -> bool {
-    let size = request.wishes.size;
+    let size = request.size;
     usize::from(form.count) == request.operands.len()
         && request.operands.iter().zip(form.slots).all(|(operand, slot)| match *operand {
             Operand::Register(register) => takes_register(slot, register),

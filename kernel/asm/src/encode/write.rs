@@ -12,8 +12,8 @@ use crate::instruction::{Operand, Prefix, Value};
 const REX: u8 = 0x40;
 const REX_W: u8 = 8;
 const REX_R: u8 = 4;
-const OPERAND_SIZE: u8 = 0x66;
-const ADDRESS_SIZE: u8 = 0x67;
+pub const OPERAND_SIZE: u8 = 0x66;
+pub const ADDRESS_SIZE: u8 = 0x67;
 const FWAIT: u8 = 0x9b;
 
 /// The operands, sorted into the parts of an encoding.

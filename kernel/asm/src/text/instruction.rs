@@ -12,7 +12,7 @@ use super::mnemonic::{self, Family, Name, STRINGS};
 use super::problem::{Error, Parsed, Problem};
 use super::sum::Sum;
 use crate::encode::tables::register_named;
-use crate::encode::{Mismatch, Width, Wishes, encode, is_branch};
+use crate::encode::{ADDRESS_SIZE, Mismatch, OPERAND_SIZE, Width, Wishes, encode, is_branch};
 use crate::instruction::{Instruction, Operand, Prefix, Value, segment_prefix};
 
 /// No instruction has more operands than this.
@@ -41,8 +41,8 @@ fn prefix_named(lower: &str) -> Option<PrefixWord> {
         "rep" | "repe" | "repz" => PrefixWord::Group(Prefix::Rep),
         "repne" | "repnz" | "bnd" => PrefixWord::Group(Prefix::Repne),
         "notrack" => PrefixWord::Byte(0x3e),
-        "data16" | "o16" => PrefixWord::Byte(0x66),
-        "addr32" => PrefixWord::Byte(0x67),
+        "data16" | "o16" => PrefixWord::Byte(OPERAND_SIZE),
+        "addr32" => PrefixWord::Byte(ADDRESS_SIZE),
         "rex64" => PrefixWord::Byte(0x48),
         _ if lower.len() == 2 => PrefixWord::Byte(segment_prefix(register_named(lower)?)?),
         _ => return None,
@@ -215,14 +215,23 @@ impl Statement {
                 let from = std::mem::take(&mut self.wishes.size).max(1 << power);
                 self.extend_from(from as u8)?;
             }
-            (family, Some((_, sizes))) if !has_vector => self.string(family, sizes)?,
+            (family, Some((_, sizes))) if !has_vector => {
+                let size = self.take_implied_operands(is_64)?;
+                if family == Family::String {
+                    let power = [1, 2, 4, 8].iter().position(|&it| it == size);
+                    self.instruction.mnemonic =
+                        sizes[power.ok_or(Mismatch::SizeUnknown { index: 0 })?];
+                }
+            }
             _ if name.mnemonic == Mnemonic::Movq
                 && !has_vector
                 && self.wishes.syntax != Syntax::Nasm =>
             {
                 (self.instruction.mnemonic, self.wishes.size) = (Mnemonic::Mov, 8);
             }
-            _ if name.mnemonic == Mnemonic::Xlatb => self.instruction.operands.clear(),
+            _ if name.mnemonic == Mnemonic::Xlatb => {
+                self.take_implied_operands(is_64)?;
+            }
             _ if self.wishes.syntax == Syntax::Att => self.reverse_x87(),
             _ => {}
         }
@@ -273,27 +282,30 @@ impl Statement {
         };
     }
 
-    /// The operands of a string instruction say only its size, and its source's segment.
-    fn string(&mut self, family: Family, sizes: &[Mnemonic; 4]) -> Result<(), Mismatch> {
+    /// The operands of a string instruction say only its prefixes, and its size, which this gives.
+    fn take_implied_operands(&mut self, is_64: bool) -> Result<usize, Mismatch> {
         let mut size = usize::from(std::mem::take(&mut self.wishes.size));
+        let (mut segment, mut is_narrow) = (None, false);
         for operand in self.instruction.operands.drain(..) {
             match operand {
                 Operand::Register(Register::DX) => {}
                 Operand::Register(register) => size = size.max(register.size()),
                 Operand::Memory(memory) => {
                     size = size.max(memory.size.into());
-                    if matches!(memory.segment, Register::FS | Register::GS) {
-                        self.wishes.prefixes.extend(segment_prefix(memory.segment));
+                    is_narrow |= is_64 && memory.base.is_gpr32();
+                    if memory.base.is_gpr16() {
+                        return Err(Mismatch::NotAnAddressRegister(memory.base));
+                    }
+                    let is_destination = memory.base.full_register() == Register::RDI;
+                    if !is_destination && memory.segment != Register::DS {
+                        segment = segment.or(segment_prefix(memory.segment));
                     }
                 }
                 Operand::Immediate(_) => return Err(Mismatch::NoForm),
             }
         }
-        if family == Family::String {
-            let power = [1, 2, 4, 8].iter().position(|&it| it == size);
-            self.instruction.mnemonic = sizes[power.ok_or(Mismatch::SizeUnknown { index: 0 })?];
-        }
-        Ok(())
+        self.wishes.prefixes.extend(segment.into_iter().chain(is_narrow.then_some(ADDRESS_SIZE)));
+        Ok(size)
     }
 
     /// AT&T's first assembler mixed up `fsub` and `fsubr` where the result is not in `st(0)`, and

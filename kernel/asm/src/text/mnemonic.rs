@@ -30,7 +30,7 @@ pub enum Family {
     WordSized,
 }
 
-const ALIASES: [(&str, &str); 23] = [
+const ALIASES: [(&str, &str); 21] = [
     ("cbtw", "cbw"),
     ("cwtl", "cwde"),
     ("cltq", "cdqe"),
@@ -52,8 +52,6 @@ const ALIASES: [(&str, &str); 23] = [
     ("ud2a", "ud2"),
     ("icebp", "int1"),
     ("int03", "int3"),
-    ("pushfw", "pushf"),
-    ("popfw", "popf"),
 ];
 
 const CONDITIONS: [(&str, &str); 14] = [
@@ -93,6 +91,7 @@ pub const STRINGS: [(&str, [Mnemonic; 4]); 7] = {
 pub fn resolve(name: &str, syntax: Syntax) -> Option<Name> {
     match unsuffixed(name) {
         None if syntax != Syntax::Nasm => extension(name).or_else(|| suffixed(name)),
+        None if matches!(name, "pushfw" | "popfw" | "pushaw" | "popaw" | "iretw") => suffixed(name),
         found => found,
     }
 }
@@ -169,7 +168,9 @@ fn extension(name: &str) -> Option<Name> {
 fn suffixed(name: &str) -> Option<Name> {
     let with = |stem: &str, size: u8| Some(Name { size: size.into(), ..unsuffixed(stem)? });
     if name.starts_with('f') {
-        let is_integer = name.starts_with("fi");
+        // The suffix of these gives an operand size, as it does on an integer instruction.
+        let is_state = ["env", "save", "rstor"].iter().any(|part| name.contains(part));
+        let is_integer = name.starts_with("fi") || is_state;
         let sizes: &[(&str, u8)] = match is_integer {
             true => &[("ll", 8), ("q", 8), ("l", 4), ("s", 2)],
             false => &[("s", 4), ("l", 8), ("t", 10), ("w", 2)],

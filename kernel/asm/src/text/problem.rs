@@ -48,7 +48,7 @@ pub enum Problem {
     UnknownRegister { name: String, similar: Option<&'static str> },
     #[error("{0} is not supported")]
     Unsupported(String),
-    #[error("`{0}` here means the memory at that address: a `$` is missing")]
+    #[error("`{0}` with no `$` means the memory at that address")]
     MissingDollar(String),
     #[error("`{0}` is not defined: a `%` is missing")]
     MissingPercent(String),
