@@ -34,11 +34,11 @@ pub fn mistaken_assembly(source: &Arc<Source>) -> Option<Diagnostic> {
         !text.is_empty() && !text.starts_with(['#', ';', '/']) && !text.ends_with(':')
     };
     let lines: Vec<u32> = (1..=source.line_count()).filter(is_code).collect();
-    [("asm", is_x86 as fn(&str) -> bool), ("cs107", is_cs107)].into_iter().find_map(
+    [("cs107", is_cs107 as fn(&str) -> bool), ("asm", is_x86)].into_iter().find_map(
         |(command, looks_so)| {
             let found: Vec<u32> =
                 lines.iter().copied().filter(|&line| looks_so(source.line(line).trim())).collect();
-            let &line = found.first().filter(|_| 2 * found.len() >= lines.len())?;
+            let &line = found.first().filter(|_| 2 * found.len() > lines.len())?;
             let error = Diagnostic::error(
                 Location { source: source.clone(), line }.span(),
                 "this is assembly, in a C cell",
@@ -68,10 +68,9 @@ fn is_x86(line: &str) -> bool {
 fn is_cs107(line: &str) -> bool {
     let word = line.split(|it: char| !it.is_ascii_alphanumeric()).next().unwrap_or_default();
     let is_register = word.strip_prefix('R').is_some_and(|number| number.parse::<u8>().is_ok());
-    is_register
-        || line.starts_with("M[")
+    is_register && line.contains('=') || line.starts_with("CALL") && line.contains('<') || line.starts_with("M[")
         || matches!(
             word,
-            "SP" | "RV" | "CALL" | "RET" | "JMP" | "BEQ" | "BNE" | "BLT" | "BLE" | "BGT" | "BGE"
+            "SP" | "RV" | "RET" | "BEQ" | "BNE" | "BLT" | "BLE" | "BGT" | "BGE"
         )
 }

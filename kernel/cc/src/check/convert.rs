@@ -167,7 +167,9 @@ impl Checker<'_> {
     /// Advice for a value that is one `&` or `*` from the type wanted.
     pub(super) fn suggest_indirection(&mut self, value: &Expr, wanted: TypeId) -> Reported {
         let is = |a: Option<TypeId>, b| a.is_some_and(|a| self.types.compatible_unqualified(a, b));
-        let text = self.context.sources.text(value.extent);
+        let element = self.types.pointee(value.ty).and_then(|it| self.types.element(it));
+let is_whole_array = element.is_some_and(|element| is(self.types.pointee(wanted), element));
+let text = self.context.sources.text(value.extent);
         let help = if text.starts_with('"') && is(self.types.pointee(value.ty), wanted) {
             "a single character goes in single quotes".to_owned()
         } else if text.starts_with('\'') && is(self.types.pointee(wanted), TypeId::CHAR) {
@@ -178,7 +180,7 @@ impl Checker<'_> {
             return Reported;
         } else if is(self.types.pointee(wanted), value.ty) && !text.starts_with('&') {
             format!("did you mean its address, `&{text}`?")
-        } else if is(self.types.pointee(value.ty), wanted) {
+        } else if is(self.types.pointee(value.ty), wanted) || text.starts_with('&') && is_whole_array {
             format!(
                 "did you mean `{}`?",
                 text.strip_prefix('&').map_or(format!("*{text}"), str::to_owned)
@@ -196,7 +198,7 @@ impl Checker<'_> {
         let bits = 8 * kind.size(self.target);
         if kind != Integer::Bool
             && !(-1 << (bits - 1)..1 << bits).contains(&before)
-            && kind.is_signed() | (before > 0)
+            && (kind.is_signed() || value.ty == TypeId::INT && before > 0)
         {
             let after = crate::fold::exact(kind.wrap(before as i64, self.target), kind);
             self.context.warn(

@@ -222,7 +222,7 @@ impl Checker<'_> {
             let mut has_effects = false;
             if let Some(Derivation::Array(suffix)) = declarator.derivations.first() {
                 self.body.array_parameters.push(id);
-                has_effects = suffix.length.as_ref().is_some_and(|it| {
+                has_effects = suffix.unspecified || suffix.length.as_ref().is_some_and(|it| {
                     matches!(
                         it.kind,
                         ExprKind::Step { .. }

@@ -203,8 +203,10 @@ impl Checker<'_> {
             } else if self.facts(id).from_library {
                 self.context.help("the C library has this name: choose another");
             }
-            self.global(id).ty = ty;
-            return Err(crate::context::Reported);
+            if self.types.signature(ty).is_some() == self.types.signature(old).is_some() {
+self.global(id).ty = ty;
+}
+return Err(crate::context::Reported);
         }
         Ok(())
     }
