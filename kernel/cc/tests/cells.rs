@@ -15,15 +15,21 @@ fn check(steps: &[(&str, &str)]) {
             (options.target, held) = (Target::I386, Held::default());
             continue;
         }
-        let built = cc::compile_cell(&Source::new("cell", text), &options, &NoFiles, &definitions, &held);
+        let built =
+            cc::compile_cell(&Source::new("cell", text), &options, &NoFiles, &definitions, &held);
         let shown: String = built.diagnostics.iter().map(|it| it.render(false)).collect();
         let Some(cell) = built.value else {
             let words = expected.strip_prefix("error: ");
             assert!(words.is_some_and(|words| shown.contains(words)), "{text}\n{shown}");
             continue;
         };
-        let defined = cell.object.symbols.iter().filter(|it| it.is_shown() && it.definition != Definition::Undefined);
-        let mut names: Vec<&str> = defined.map(|it| it.name.as_str()).filter(|it| *it != cc::LOOSE_FUNCTION).collect();
+        let defined = cell
+            .object
+            .symbols
+            .iter()
+            .filter(|it| it.is_shown() && it.definition != Definition::Undefined);
+        let mut names: Vec<&str> =
+            defined.map(|it| it.name.as_str()).filter(|it| *it != cc::LOOSE_FUNCTION).collect();
         names.sort_unstable();
         let outcome = match cell.kind {
             CellKind::Definitions => "definitions".to_owned(),
@@ -57,7 +63,10 @@ fn the_kinds_of_cell() {
 #[test]
 fn the_live_process_keeps_what_has_not_changed() {
     check(&[
-        ("int step = 1; int g(void) { return step; }\nint f(void) { static int n; return n += g(); }", "definitions"),
+        (
+            "int step = 1; int g(void) { return step; }\nint f(void) { static int n; return n += g(); }",
+            "definitions",
+        ),
         ("f();", "loose f g n.0 step"),
         ("f();", "loose"),
         ("int g(void) { return -step; }", "definitions"),
@@ -71,7 +80,10 @@ fn the_live_process_keeps_what_has_not_changed() {
 #[test]
 fn a_replaced_struct_reaches_its_users() {
     check(&[
-        ("typedef struct node Node;\nstruct list { Node *head; };\nstruct node { struct list rest; int value; };", "definitions"),
+        (
+            "typedef struct node Node;\nstruct list { Node *head; };\nstruct node { struct list rest; int value; };",
+            "definitions",
+        ),
         ("int first(struct list *l) { return l->head->value; }\nNode n;", "definitions"),
         ("first(&n.rest);", "loose first n"),
         ("struct node { int value; Node *next; struct list rest; };", "definitions"),
@@ -85,10 +97,19 @@ fn a_replaced_struct_reaches_its_users() {
 #[test]
 fn old_definitions_do_not_break_a_pasted_program() {
     check(&[
-        ("#define N 10\n#define max(a, b) (a > b ? a : b)\ntypedef int T; enum { RED, BLUE };\nint strlen(char *s) { return 0; }", "definitions"),
+        (
+            "#define N 10\n#define max(a, b) (a > b ? a : b)\ntypedef int T; enum { RED, BLUE };\nint strlen(char *s) { return 0; }",
+            "definitions",
+        ),
         ("int main(void) { return max(N, BLUE); }", "program main"),
-        ("enum { N = 2, RED };\n#include <string.h>\nint main(void) { double T = N; return strlen(\"\"); }", "program main"),
-        ("int max(int a, int b) { return a; }\nint main(void) { return max(1, 2); }", "program main max"),
+        (
+            "enum { N = 2, RED };\n#include <string.h>\nint main(void) { double T = N; return strlen(\"\"); }",
+            "program main",
+        ),
+        (
+            "int max(int a, int b) { return a; }\nint main(void) { return max(1, 2); }",
+            "program main max",
+        ),
         ("max(BLUE, 2);", "loose max"),
         ("int main(void) { return EOF; }", "error: <stdio.h>"),
         ("double M_PI = 3; int index, time; typedef enum { false, true } bool;", "definitions"),

@@ -6,12 +6,15 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// Macros that are not constants, or whose values belong to one release of glibc.
-const UNCOMPARED: [&str; 7] = ["errno", "NULL", "NAN", "MAP_FAILED", "MB_CUR_MAX", "siglongjmp", "__"];
+const UNCOMPARED: [&str; 7] =
+    ["errno", "NULL", "NAN", "MAP_FAILED", "MB_CUR_MAX", "siglongjmp", "__"];
 
 /// A redeclaration, or an assertion, that gcc accepts only if the entry matches its own.
 fn comparison(entry: &str, index: usize) -> String {
     let words: Vec<&str> = entry.split_whitespace().collect();
-    let same_size = |name: &str, ours: &str| format!("_Static_assert(sizeof({name}) == sizeof({ours}), \"{name}\");");
+    let same_size = |name: &str, ours: &str| {
+        format!("_Static_assert(sizeof({name}) == sizeof({ours}), \"{name}\");")
+    };
     match words[..] {
         ["#define", name, ref body @ ..] => {
             let body = body.join(" ");
@@ -20,7 +23,9 @@ fn comparison(entry: &str, index: usize) -> String {
             }
             let same_value = match body.contains('"') {
                 true => format!("!__builtin_strcmp({name}, {body})"),
-                false => format!("({name}) == ({body}) && ({name} * 0 - 1 < 0) == (({body}) * 0 - 1 < 0)"),
+                false => format!(
+                    "({name}) == ({body}) && ({name} * 0 - 1 < 0) == (({body}) * 0 - 1 < 0)"
+                ),
             };
             format!("_Static_assert({same_value}, \"{name}\"); {}", same_size(name, &body))
         }
@@ -36,16 +41,26 @@ fn comparison(entry: &str, index: usize) -> String {
         ["#ifdef" | "#else" | "#endif" | "typedef" | "extern", ..] => entry.to_owned(),
         [] | ["#include" | "#pragma" | "//", ..] => String::new(),
         // A function may also be a macro in glibc.
-        _ => format!("#undef {}\n{entry}", entry.split('(').next().unwrap().rsplit([' ', '*']).next().unwrap()),
+        _ => format!(
+            "#undef {}\n{entry}",
+            entry.split('(').next().unwrap().rsplit([' ', '*']).next().unwrap()
+        ),
     }
 }
 
 fn check(headers: &[&str], flag: &str) {
     let mut text = String::from("#define _GNU_SOURCE\n");
-    text.extend(headers.iter().filter(|it| !it.starts_with("bits/")).map(|it| format!("#include <{it}>\n")));
+    text.extend(
+        headers.iter().filter(|it| !it.starts_with("bits/")).map(|it| format!("#include <{it}>\n")),
+    );
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("include");
-    let ours: String = headers.iter().map(|it| std::fs::read_to_string(folder.join(it)).unwrap()).collect();
-    let ours = ours.replace("\\\n", "").replace("\n ", " ").replace("\n}", "}").replace("#define static_assert", "//");
+    let ours: String =
+        headers.iter().map(|it| std::fs::read_to_string(folder.join(it)).unwrap()).collect();
+    let ours = ours
+        .replace("\\\n", "")
+        .replace("\n ", " ")
+        .replace("\n}", "}")
+        .replace("#define static_assert", "//");
     text.extend(ours.lines().enumerate().map(|(index, entry)| comparison(entry, index) + "\n"));
     let mut gcc = Command::new("gcc")
         .args([flag, "-std=gnu17", "-w", "-fsyntax-only", "-xc", "-"])

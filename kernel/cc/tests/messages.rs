@@ -39,7 +39,8 @@ fn check(program: &str, severity: &str) {
     let marks = marks(program, severity);
     assert!(lines.iter().eq(marks.iter().map(|(line, _)| line)), "{program}\n{shown}");
     for (number, words) in marks {
-        let says = |it: &Diagnostic| it.help.iter().chain([&it.message]).any(|it| it.contains(words));
+        let says =
+            |it: &Diagnostic| it.help.iter().chain([&it.message]).any(|it| it.contains(words));
         assert!(found.iter().any(|it| line(it) == number && says(it)), "{words}\n{shown}");
     }
 }
@@ -65,14 +66,20 @@ fn gcc_rejects_the_same_lines() {
     let folder = tempfile::tempdir().unwrap();
     let programs: Vec<&str> = REJECTED.into_iter().flat_map(programs).collect();
     let mut gcc = std::process::Command::new("gcc");
-    gcc.current_dir(&folder).args(["-fsyntax-only", "-w", "-std=gnu17", "-fno-show-column"]).env("LC_ALL", "C");
+    gcc.current_dir(&folder)
+        .args(["-fsyntax-only", "-w", "-std=gnu17", "-fno-show-column"])
+        .env("LC_ALL", "C");
     for (index, program) in programs.iter().enumerate() {
         std::fs::write(folder.path().join(format!("case{index}.c")), program).unwrap();
         gcc.arg(format!("case{index}.c"));
     }
     let report = String::from_utf8_lossy(&gcc.output().unwrap().stderr).into_owned();
     for (index, program) in programs.iter().enumerate() {
-        let rejects = |line| ["error", "fatal"].iter().any(|it| report.contains(&format!("case{index}.c:{line}: {it}")));
+        let rejects = |line| {
+            ["error", "fatal"]
+                .iter()
+                .any(|it| report.contains(&format!("case{index}.c:{line}: {it}")))
+        };
         let (first, _) = marks(program, "error")[0];
         assert!(rejects(first) || rejects(first + 1), "{program}");
     }
@@ -86,11 +93,12 @@ mod properties {
     fn damaged() -> impl Strategy<Value = String> {
         let programs: Vec<&str> = super::REJECTED.into_iter().flat_map(super::programs).collect();
         let words: Vec<&str> = programs.iter().flat_map(|it| it.split(' ')).collect();
-        (prop::sample::select(programs), any::<prop::sample::Index>(), prop::sample::select(words)).prop_map(|(program, at, word)| {
-            let mut words: Vec<&str> = program.split(' ').collect();
-            *at.get_mut(&mut words) = word;
-            words.join(" ")
-        })
+        (prop::sample::select(programs), any::<prop::sample::Index>(), prop::sample::select(words))
+            .prop_map(|(program, at, word)| {
+                let mut words: Vec<&str> = program.split(' ').collect();
+                *at.get_mut(&mut words) = word;
+                words.join(" ")
+            })
     }
 
     proptest! {

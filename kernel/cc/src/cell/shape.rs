@@ -68,9 +68,8 @@ fn is_x86(line: &str) -> bool {
 fn is_cs107(line: &str) -> bool {
     let word = line.split(|it: char| !it.is_ascii_alphanumeric()).next().unwrap_or_default();
     let is_register = word.strip_prefix('R').is_some_and(|number| number.parse::<u8>().is_ok());
-    is_register && line.contains('=') || line.starts_with("CALL") && line.contains('<') || line.starts_with("M[")
-        || matches!(
-            word,
-            "SP" | "RV" | "RET" | "BEQ" | "BNE" | "BLT" | "BLE" | "BGT" | "BGE"
-        )
+    is_register && line.contains('=')
+        || line.starts_with("CALL") && line.contains('<')
+        || line.starts_with("M[")
+        || matches!(word, "SP" | "RV" | "RET" | "BEQ" | "BNE" | "BLT" | "BLE" | "BGT" | "BGE")
 }

@@ -63,7 +63,12 @@ impl Checker<'_> {
                 Purpose::Argument(index + 1, callee.extent),
             )
         });
-        let arguments = converted.collect::<Outcome<_>>()?;
+        let arguments: Vec<Expr> = converted.collect::<Outcome<_>>()?;
+        if let Some(value) =
+            named.and_then(|id| self.fold_call(id, &arguments, signature.result, extent))
+        {
+            return Ok(value);
+        }
         if !self.types.is_void(signature.result) {
             self.require_complete(signature.result, extent)?;
         }
@@ -117,8 +122,9 @@ impl Checker<'_> {
             return Err(crate::context::Reported);
         }
         if let Some(plain) = text.strip_prefix("__builtin_") {
-            let plain = self.context.intern(plain);
-            let Some((id, _)) = self.library_function(plain) else {
+            // gcc's own jump buffer is smaller than the C library's.
+            let plain = (!plain.ends_with("jmp")).then(|| self.context.intern(plain));
+            let Some((id, _)) = plain.and_then(|plain| self.library_function(plain)) else {
                 return self.fail(at, format!("Stackbook does not support `{text}`"));
             };
             return Ok(self.use_global(id, at));

@@ -168,8 +168,8 @@ impl Checker<'_> {
     pub(super) fn suggest_indirection(&mut self, value: &Expr, wanted: TypeId) -> Reported {
         let is = |a: Option<TypeId>, b| a.is_some_and(|a| self.types.compatible_unqualified(a, b));
         let element = self.types.pointee(value.ty).and_then(|it| self.types.element(it));
-let is_whole_array = element.is_some_and(|element| is(self.types.pointee(wanted), element));
-let text = self.context.sources.text(value.extent);
+        let is_whole_array = element.is_some_and(|element| is(self.types.pointee(wanted), element));
+        let text = self.context.sources.text(value.extent);
         let help = if text.starts_with('"') && is(self.types.pointee(value.ty), wanted) {
             "a single character goes in single quotes".to_owned()
         } else if text.starts_with('\'') && is(self.types.pointee(wanted), TypeId::CHAR) {
@@ -180,7 +180,9 @@ let text = self.context.sources.text(value.extent);
             return Reported;
         } else if is(self.types.pointee(wanted), value.ty) && !text.starts_with('&') {
             format!("did you mean its address, `&{text}`?")
-        } else if is(self.types.pointee(value.ty), wanted) || text.starts_with('&') && is_whole_array {
+        } else if is(self.types.pointee(value.ty), wanted)
+            || text.starts_with('&') && is_whole_array
+        {
             format!(
                 "did you mean `{}`?",
                 text.strip_prefix('&').map_or(format!("*{text}"), str::to_owned)

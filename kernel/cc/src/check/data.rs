@@ -98,7 +98,7 @@ impl Checker<'_> {
 /// The bytes to write, with any address that was in them forgotten.
 fn room(data: &mut Data, offset: u64, size: u64) -> &mut [u8] {
     let range = offset as usize..(offset + size) as usize;
-    if range.start < data.bytes.len() {
+    if data.addresses.last().is_some_and(|&(last, _)| last >= offset) {
         data.addresses.retain(|(at, _)| !(offset..offset + size).contains(at));
     }
     data.bytes.resize(data.bytes.len().max(range.end), 0);

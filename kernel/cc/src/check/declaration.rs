@@ -25,14 +25,21 @@ impl Checker<'_> {
     pub(super) fn declaration(&mut self, declaration: &Declaration) -> Outcome<()> {
         let Declaration { specifiers, declarators } = declaration;
         let base = match (&specifiers.ty, &declarators[..]) {
-            (TypeSpecifier::Inferred, [(_, Some(Initializer::Expr(value)))]) => {
+            (TypeSpecifier::Inferred, [(declarator, Some(Initializer::Expr(value)))]) => {
+                if !self.at_file_scope() && specifiers.storage.is_none() {
+                    return self.inferred_local(
+                        specifiers,
+                        declarator.name.ok_or(Reported)?,
+                        value,
+                    );
+                }
                 let value = self.unevaluated(|checker| checker.operand(value));
                 value.map(|value| self.types.qualified(value.ty, specifiers.qualifiers))
             }
             _ => self.base_type(specifiers, declarators.is_empty()),
         };
         let is_tagged = matches!(specifiers.ty, TypeSpecifier::Record(_) | TypeSpecifier::Enum(_));
-        if declarators.is_empty() && !is_tagged {
+        if declarators.is_empty() && !is_tagged && specifiers.attributes.is_empty() {
             self.context.warn(specifiers.extent, "this declares nothing");
         }
         let shared = self.attributes(&specifiers.attributes, Attributes::default());
@@ -67,6 +74,24 @@ impl Checker<'_> {
             }
         }
         self.body.emit_pending_lengths(specifiers.extent);
+        Ok(())
+    }
+
+    /// Checks the value only once, since macros nest these deeply.
+    fn inferred_local(
+        &mut self,
+        specifiers: &Specifiers,
+        name: Identifier,
+        value: &Expr,
+    ) -> Outcome<()> {
+        let value = self.operand(value)?;
+        self.require_complete(value.ty, value.extent)?;
+        let (ty, extent) =
+            (self.types.qualified(value.ty, specifiers.qualifiers), name.extent.to(value.extent));
+        let id = self.body.new_local(self.text(name.name), ty, LocalKind::Variable, name.extent);
+        self.bind_new(name, Entity::Local(id));
+        self.body
+            .emit(tree::StatementKind::Declare(id, Some(tree::Initializer::Value(value))), extent);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use program::types::{Convention, Length, Qualifiers, Signature, Type, TypeId};
 
 use super::attribute::Attributes;
 use super::{Binding, Checker, Entity, Key, Space};
+use crate::backend::walk::may_call;
 use crate::context::Outcome;
 use crate::parse::syntax::{self, *};
 use crate::sources::Extent;
@@ -21,6 +22,12 @@ pub struct Prototype {
     pub declared: Vec<(Key, Binding)>,
 }
 
+impl Prototype {
+    pub fn parameter_types(&self) -> Vec<TypeId> {
+        self.types.iter().map(|(_, ty)| ty.unqualified()).collect()
+    }
+}
+
 impl Checker<'_> {
     pub fn type_name(&mut self, name: &TypeName) -> Outcome<TypeId> {
         let base = self.base_type(&name.specifiers, false)?;
@@ -31,6 +38,8 @@ impl Checker<'_> {
     pub(super) fn base_type(&mut self, specifiers: &Specifiers, is_bare: bool) -> Outcome<TypeId> {
         let ty = match &specifiers.ty {
             TypeSpecifier::Basic(ty) => *ty,
+            // A statement such as `__attribute__((fallthrough));`.
+            TypeSpecifier::ImplicitInt if is_bare => TypeId::INT,
             TypeSpecifier::ImplicitInt => {
                 self.context.warn(specifiers.extent, "there is no type here, so `int` is assumed");
                 TypeId::INT
@@ -63,27 +72,28 @@ impl Checker<'_> {
 
     /// An operand that is a variable-length array is evaluated with the pending lengths.
     pub(super) fn type_of(&mut self, operand: &TypeOrExpr, keyword: &str) -> Outcome<TypeId> {
-        let expr = match operand {
+        let value = match operand {
             TypeOrExpr::Type(name) => return self.type_name(name),
-            TypeOrExpr::Expr(expr) => expr,
+            TypeOrExpr::Expr(expr) => self.measured(expr, keyword)?,
         };
-        let calls = self.body.calls;
-        let mut called = false;
-        let value = self.unevaluated(|checker| {
-            let value = checker.wanting_constant(false, |checker| checker.expression(expr));
-            called = checker.body.calls;
-            value
-        })?;
         let ty = value.ty;
-        if value.bit_field().is_some() && expr.can_be_place() {
-            return self.fail(expr.extent, format!("`{keyword}` cannot be applied to a bit-field"));
-        }
         if self.types.is_variably_modified(ty) && !matches!(value.kind, ExprKind::Local(_)) {
             let value = self.value(value)?;
+            self.body.calls |= may_call(&value);
             self.body.pending_lengths.push(value);
-            self.body.calls = calls || called;
         }
         Ok(ty)
+    }
+
+    /// The operand of `sizeof` or the like.
+    pub(super) fn measured(&mut self, written: &syntax::Expr, keyword: &str) -> Outcome<Expr> {
+        let value =
+            self.unevaluated(|it| it.wanting_constant(false, |it| it.expression(written)))?;
+        if value.bit_field().is_some() && written.can_be_place() {
+            return self
+                .fail(written.extent, format!("`{keyword}` cannot be applied to a bit-field"));
+        }
+        Ok(value)
     }
 
     pub(super) fn derive(
@@ -214,7 +224,7 @@ impl Checker<'_> {
                 true,
             ),
         };
-        let parameters = prototype.types.iter().map(|(_, ty)| ty.unqualified()).collect();
+        let parameters = prototype.parameter_types();
         let convention = if variadic { Convention::Default } else { convention };
         let result = result.unqualified();
         Ok((Signature { result, parameters, variadic, prototyped, convention }, prototype))

@@ -216,25 +216,25 @@ impl Checker<'_> {
 
     fn align_of(&mut self, operand: &TypeOrExpr, preferred: bool, extent: Extent) -> Outcome<Expr> {
         let pending = self.body.pending_lengths.len();
-        let ty = self.type_of(operand, "_Alignof")?;
+        let (ty, object) = match operand {
+            TypeOrExpr::Type(name) => (self.type_name(name)?, None),
+            TypeOrExpr::Expr(written) => {
+                self.measured(written, "_Alignof").map(|it| (it.ty, Some(it.kind)))?
+            }
+        };
         self.body.pending_lengths.truncate(pending);
         if !matches!(self.types.get(ty), Type::Void | Type::Function(_)) {
             self.require_complete(ty, extent)?;
         }
         let natural = self.types.preferred_align(ty);
-        let align = match operand {
-            TypeOrExpr::Type(_) if preferred => natural,
-            TypeOrExpr::Type(_) => self.types.align(ty),
-            TypeOrExpr::Expr(written) => {
-                match self.unevaluated(|it| it.expression(written))?.kind {
-                    ExprKind::Local(id) => self.body.local(id).align.unwrap_or(natural),
-                    ExprKind::Global(id) => self.global(id).align.max(natural),
-                    ExprKind::Member { record, index, .. } => {
-                        self.types.record(record.ty).map_or(natural, |it| it.members[index].align)
-                    }
-                    _ => natural,
-                }
+        let align = match object {
+            None if !preferred => self.types.align(ty),
+            Some(ExprKind::Local(id)) => self.body.local(id).align.unwrap_or(natural),
+            Some(ExprKind::Global(id)) => self.global(id).align.max(natural),
+            Some(ExprKind::Member { record, index, .. }) => {
+                self.types.record(record.ty).map_or(natural, |it| it.members[index].align)
             }
+            _ => natural,
         };
         Ok(Expr::integer(align as i64, self.types.size_t(), extent))
     }

@@ -4,7 +4,7 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use program::types::{Float, TypeId};
+use program::types::{Float, Signature, TypeId};
 
 use super::attribute::Attributes;
 use super::body::Body;
@@ -74,7 +74,13 @@ impl Checker<'_> {
         let base = self.base_type(specifiers, false).unwrap_or(TypeId::ERROR);
         let attributes = self.attributes(&specifiers.attributes, Attributes::default());
         let attributes = self.attributes(&declarator.attributes, attributes);
-        let (ty, mut prototype) = self.derive_function(base, declarator, attributes.convention)?;
+        let (mut ty, mut prototype) =
+            self.derive_function(base, declarator, attributes.convention)?;
+        let is_old = matches!(declarator.parameters(), Some(Parameters::Names(_)));
+        if let Some(Parameters::Names(names)) = declarator.parameters() {
+            prototype = self.in_prototype(|checker| checker.old_parameters(written, names));
+            ty = self.old_definition_type(ty, &prototype, name)?;
+        }
         let (initializer, extent) = (None, declarator.extent);
         let id = self.declare_linked(&Declared {
             name,
@@ -86,9 +92,17 @@ impl Checker<'_> {
             extent,
         })?;
         let signature = self.types.signature(ty).ok_or(Reported)?.clone();
-        if let Some(Parameters::Names(names)) = declarator.parameters() {
-            prototype = self.in_prototype(|checker| checker.old_parameters(written, names));
-            self.reconcile_old_definition(id, ty, &prototype, name)?;
+        // Arguments arrive promoted, unless a prototype says that one is a plain `float`.
+        if is_old
+            && !signature.parameters.iter().any(|&it| self.types.float(it) == Some(Float::Float))
+        {
+            let own = self.types.function(Signature {
+                parameters: Vec::new(),
+                prototyped: false,
+                variadic: false,
+                ..*signature
+            });
+            self.facts(id).old_definition = Some((own, prototype.parameter_types()));
         }
         self.mark_defined(id, name)?;
         if !self.types.is_void(signature.result) && base != TypeId::ERROR {
@@ -143,28 +157,28 @@ impl Checker<'_> {
             && parameters.iter().zip(&signature.parameters).all(suits)
     }
 
-    fn reconcile_old_definition(
+    /// A K&R definition takes the parameters of an earlier prototype, if they suit its own.
+    fn old_definition_type(
         &mut self,
-        id: GlobalId,
         own: TypeId,
         prototype: &Prototype,
         name: Identifier,
-    ) -> Outcome<()> {
+    ) -> Outcome<TypeId> {
+        self.import_included((Space::Ordinary, name.name));
+        let Some(&id) = self.linked.get(&name.name) else { return Ok(own) };
         let tree::Global { ty, extent, .. } = *self.global(id);
-        let parameters: Vec<TypeId> = prototype.types.iter().map(|&(_, ty)| ty).collect();
-        if !self.suits_prototype(&parameters, ty) {
+        if !self.suits_prototype(&prototype.parameter_types(), ty) {
             return Err(self.redeclared(
                 name,
                 "has parameters that do not match its prototype",
                 extent,
             ));
         }
-        // Arguments arrive promoted, unless a prototype says that one is a plain `float`.
-        let promised = self.types.signature(ty).map_or(&[][..], |it| &it.parameters);
-        if !promised.iter().any(|&it| self.types.float(it) == Some(Float::Float)) {
-            self.facts(id).old_definition = Some((own, parameters));
-        }
-        Ok(())
+        let (Some(earlier), Some(written)) = (self.types.signature(ty), self.types.signature(own))
+        else {
+            return Ok(own);
+        };
+        Ok(self.types.function(Signature { result: written.result, ..Signature::clone(earlier) }))
     }
 
     pub(super) fn function_body(&mut self, heading: Heading) {
@@ -222,15 +236,16 @@ impl Checker<'_> {
             let mut has_effects = false;
             if let Some(Derivation::Array(suffix)) = declarator.derivations.first() {
                 self.body.array_parameters.push(id);
-                has_effects = suffix.unspecified || suffix.length.as_ref().is_some_and(|it| {
-                    matches!(
-                        it.kind,
-                        ExprKind::Step { .. }
-                            | ExprKind::Assign(..)
-                            | ExprKind::Call(..)
-                            | ExprKind::Comma(..)
-                    )
-                });
+                has_effects = suffix.unspecified
+                    || suffix.length.as_ref().is_some_and(|it| {
+                        matches!(
+                            it.kind,
+                            ExprKind::Step { .. }
+                                | ExprKind::Assign(..)
+                                | ExprKind::Call(..)
+                                | ExprKind::Comma(..)
+                        )
+                    });
             }
             // The prototype computed no lengths, so such a type is read again in the body.
             if has_effects || self.types.is_variably_modified(ty) {

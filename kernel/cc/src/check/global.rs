@@ -76,6 +76,7 @@ impl Checker<'_> {
         self.unnamed_count += 1;
         let id = self.new_global(name, ty, extent);
         self.global(id).symbol = symbol;
+        self.global(id).owner = self.body.owner.filter(|_| !self.at_file_scope());
         self.facts(id).has_storage = true;
         id
     }
@@ -204,9 +205,9 @@ impl Checker<'_> {
                 self.context.help("the C library has this name: choose another");
             }
             if self.types.signature(ty).is_some() == self.types.signature(old).is_some() {
-self.global(id).ty = ty;
-}
-return Err(crate::context::Reported);
+                self.global(id).ty = ty;
+            }
+            return Err(crate::context::Reported);
         }
         Ok(())
     }
@@ -255,7 +256,7 @@ return Err(crate::context::Reported);
             return self.fail(name.extent, "a `static` array must have a constant length");
         }
         let id = self.numbered_global(self.text(name.name), ty, name.extent);
-        self.global(id).owner = self.body.owner;
+
         self.global(id).align = declared.attributes.align.unwrap_or(1);
         self.bind_new(name, Entity::Global(id));
         declared.initializer.map_or(Ok(()), |written| self.initialize_global(id, written).map(drop))

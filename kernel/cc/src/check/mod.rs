@@ -17,6 +17,7 @@ mod held;
 mod import;
 mod initializer;
 mod jump;
+mod known_call;
 mod loose;
 mod operator;
 mod place;

@@ -20,6 +20,23 @@ impl Checker<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &syntax::Statement) -> Outcome<()> {
+        match statement.kind {
+            Written::If(..) | Written::While(..) | Written::DoWhile(..) | Written::Switch(..) => {
+                self.scoped(|it| it.statement_in_scope(statement))
+            }
+            _ => self.statement_in_scope(statement),
+        }
+    }
+
+    /// Even without braces, a statement's parts keep the tags that they declare to themselves.
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.blocks.enter();
+        let value = check(self);
+        self.blocks.leave();
+        value
+    }
+
+    fn statement_in_scope(&mut self, statement: &syntax::Statement) -> Outcome<()> {
         let extent = statement.extent;
         let kind = match &statement.kind {
             Written::Empty | Written::Invalid => return Ok(()),
@@ -53,11 +70,10 @@ impl Checker<'_> {
             Written::Goto(label) => StatementKind::Goto(self.body.jumps.refer(*label, true)),
             Written::GotoAddress(address) => {
                 let address = self.operand(address)?;
-                StatementKind::GotoAddress(self.convert_for(
-                    Purpose::Assign,
-                    address,
-                    TypeId::VOID_POINTER,
-                )?)
+                if !self.types.is_pointer(address.ty) {
+                    return self.fail(address.extent, "`goto *` needs the address of a label");
+                }
+                StatementKind::GotoAddress(self.convert(address, TypeId::VOID_POINTER))
             }
             Written::Break => match self.body.jumps.breakable.last_mut() {
                 Some((_, broken)) => {
@@ -89,7 +105,7 @@ impl Checker<'_> {
     /// The body of an `if` or a loop, as one statement.
     fn inner(&mut self, written: &syntax::Statement) -> Box<Statement> {
         let outer = mem::take(&mut self.body.statements);
-        let _ = self.statement(written);
+        let _ = self.scoped(|it| it.statement(written));
         let mut statements = mem::replace(&mut self.body.statements, outer);
         let extent = written.extent;
         let only = statements.pop_if(|last| !matches!(last.kind, StatementKind::Label(_)));

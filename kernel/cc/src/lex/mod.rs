@@ -14,6 +14,9 @@ pub use token::{Kind, Spacing, Token};
 use crate::context::Context;
 use crate::sources::Extent;
 
+/// How many tokens files and macros may make in all.
+pub const MAX_TOKENS: usize = 4_000_000;
+
 pub fn tokenize_source(context: &mut Context, source: &Arc<Source>) -> Vec<Token> {
     let base = context.sources.add(source);
     tokenize(context, &source.text, base)
@@ -59,11 +62,12 @@ struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn run(mut self) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(self.text.len() / 3);
+        let mut tokens = Vec::with_capacity((self.text.len() / 3).min(MAX_TOKENS));
         loop {
             let spacing = self.skip_space();
             let start = self.at;
-            if start == self.text.len() {
+            // The preprocessor reports that there are too many.
+            if start == self.text.len() || tokens.len() > MAX_TOKENS {
                 return tokens;
             }
             let kind = self.scan();

@@ -53,6 +53,7 @@ impl Parser<'_> {
             declarator.name = self.optional_identifier();
         }
         loop {
+            while self.skip_standard_attributes() {}
             let suffix = match self.kind() {
                 Kind::OpenBracket => self.array_suffix(declarator)?,
                 Kind::OpenParen => {
@@ -111,6 +112,7 @@ impl Parser<'_> {
         }
         let mut parameters = Vec::new();
         loop {
+            while self.skip_standard_attributes() {}
             if !self.starts_declaration() && !self.at(Kind::Word) {
                 return Err(self.expected("a parameter's type"));
             }

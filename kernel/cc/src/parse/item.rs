@@ -46,7 +46,10 @@ impl Parser<'_> {
     pub(super) fn items(&mut self, loose: bool) -> Vec<Item> {
         let mut items = Vec::new();
         while !self.at(Kind::End) && !self.given_up {
-            if self.eat(Kind::Semicolon) || self.eat(Kind::Extension) {
+            if self.eat(Kind::Semicolon)
+                || self.eat(Kind::Extension)
+                || self.skip_standard_attributes()
+            {
                 continue;
             }
             let start = self.next;

@@ -333,6 +333,23 @@ impl Parser<'_> {
         Ok(Attribute { name: Identifier { name, extent }, arguments })
     }
 
+    /// "[" "[" (name arguments?) ","... "]" "]". None of C23's attributes changes what a program does.
+    pub(super) fn skip_standard_attributes(&mut self) -> bool {
+        if !self.at(Kind::OpenBracket) || self.ahead(1).kind != Kind::OpenBracket {
+            return false;
+        }
+        let inside = self.tokens[self.next + 2..].iter().take_while(|it| {
+            matches!(
+                it.kind,
+                Kind::Word | Kind::Comma | Kind::OpenParen | Kind::String | Kind::CloseParen
+            )
+        });
+        let length = inside.count() + 4;
+        let closes = [1, 2].iter().all(|back| self.ahead(length - back).kind == Kind::CloseBracket);
+        self.next += if closes { length } else { 0 };
+        closes
+    }
+
     /// attributes = ("__attribute__" "(" "(" (word arguments?)? ","... ")" ")")*
     pub(super) fn attributes(&mut self, found: &mut Vec<Attribute>) -> Outcome<()> {
         while self.eat(Kind::Attribute) {

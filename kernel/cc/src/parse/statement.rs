@@ -28,7 +28,7 @@ impl Parser<'_> {
     }
 
     fn block_item(&mut self) -> Outcome<Statement> {
-        while self.eat(Kind::Extension) {}
+        while self.eat(Kind::Extension) || self.skip_standard_attributes() {}
         let start = self.token().extent;
         let kind = match self.kind() {
             Kind::StaticAssert => StatementKind::StaticAssert(self.static_assert()?.into()),
@@ -82,11 +82,11 @@ impl Parser<'_> {
         let start = self.token().extent;
         let kind = self.nested(|parser| match parser.kind() {
             Kind::OpenBrace => Ok(StatementKind::Block(parser.block()?)),
-            Kind::If => parser.if_statement(),
+            Kind::If => parser.scoped(Self::if_statement),
             Kind::While | Kind::Switch => {
                 let is_loop = parser.advance().kind == Kind::While;
                 let kind = if is_loop { StatementKind::While } else { StatementKind::Switch };
-                Ok(kind(parser.parenthesized(Self::expression)?, parser.statement()?.into()))
+                parser.scoped(|it| Ok(kind(it.parenthesized(Self::expression)?, it.statement()?.into())))
             }
             Kind::For => parser.scoped(Self::for_statement),
             Kind::Else => {

@@ -18,12 +18,9 @@ pub use table::expand_target_macros;
 
 use crate::Options;
 use crate::context::{Context, Name, Outcome, Reported};
-use crate::lex::{self, Kind, Spacing, Token};
+use crate::lex::{self, Kind, MAX_TOKENS, Spacing, Token};
 use crate::library::Headers;
 use crate::sources::Extent;
-
-/// How many tokens files and macros may make in all.
-const MAX_TOKENS: usize = 8_000_000;
 
 /// Macros that a cell may use without defining or including them.
 pub trait Ambient {
@@ -52,7 +49,7 @@ pub fn preprocess(
     files: &dyn Files,
     ambient: Option<&dyn Ambient>,
 ) -> Outcome<Preprocessed> {
-    let mut output = Vec::with_capacity(tokens.len() + tokens.len() / 4);
+    let mut output = Vec::with_capacity(tokens.len() + 1);
     let start = context.sources.add(source);
     let mut preprocessor = Preprocessor::new(context, options, files, ambient);
     preprocessor.start(source, tokens)?;
