@@ -3,6 +3,8 @@
 //! `INSTA_UPDATE=always` accepts changes. `GALLERY=folder` also writes PNGs in both themes there.
 
 mod base;
+mod runs;
+mod stack;
 
 use diagram::{Figure, Theme};
 
