@@ -23,7 +23,8 @@ fn built<T>(built: Built<T>) -> T {
 /// A whole program; or assembly with no label at its start, as the live process's first cell.
 pub fn run(source: &Arc<Source>, target: Target) -> Run {
     let (object, loose) = if source.name.ends_with(".c") {
-        let options = cc::Options { target, canary: source.text.contains("canary"), ..Default::default() };
+        let options =
+            cc::Options { target, canary: source.text.contains("canary"), ..Default::default() };
         (built(cc::compile(source, &options, &NoFiles)), None)
     } else {
         let options = asm::Options { target: Some(target), cell: true, ..Default::default() };
@@ -33,11 +34,16 @@ pub fn run(source: &Arc<Source>, target: Target) -> Run {
     let roots = [if loose.is_some() { runtime::CELL_ENTRY } else { "_start" }];
     let options = link::Options { roots: &roots, ..Default::default() };
     let image = Arc::new(built(link::link(target, &[Arc::new(object)], &Libc, options)));
-    let options = runtime::Options { args: vec!["demo".into(), "-v".into()], stdin: Some(Vec::new()), ..Default::default() };
+    let options = runtime::Options {
+        args: vec!["demo".into(), "-v".into()],
+        stdin: Some(Vec::new()),
+        ..Default::default()
+    };
     let mut process = Process::start(image.clone(), &options, GuestFiles::new(Arc::new(NoFiles)));
     if let Some(loose) = loose {
         let module = image.modules.iter().find(|it| it.object.name == source.name).unwrap();
-        process.run_between(module.symbol_addresses[loose.start], module.symbol_addresses[loose.end]);
+        process
+            .run_between(module.symbol_addresses[loose.start], module.symbol_addresses[loose.end]);
     }
     let mut run = Run::new(process, LIMIT);
     run.resume(u64::MAX);
@@ -53,7 +59,9 @@ pub fn pass_through(run: &Run, line: u32) -> (u64, u64) {
         let is_there = machine.image().location(machine.pc()).is_some_and(|it| it.line == line);
         match entry {
             None if is_there => entry = Some((step, machine.depth())),
-            Some((start, depth)) if machine.depth() < depth || (machine.depth() == depth && !is_there) => {
+            Some((start, depth))
+                if machine.depth() < depth || (machine.depth() == depth && !is_there) =>
+            {
                 return (start, step);
             }
             _ => {}

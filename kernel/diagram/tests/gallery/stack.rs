@@ -31,21 +31,32 @@ impl Case {
     fn figure(&self) -> Figure {
         let source = runs::source(self.file);
         let run = runs::run(&source, self.target);
-        let marked = source.text.find(" here\n").map(|at| runs::pass_through(&run, source.line_of(at)));
+        let marked =
+            source.text.find(" here\n").map(|at| runs::pass_through(&run, source.line_of(at)));
         let step = marked.map_or_else(|| moment::automatic(&run), |(_, end)| end);
         let is_loose = run.ending() == Some(&runtime::Ending::Returned);
         let since = marked.map(|(start, _)| start).or(is_loose.then_some(0));
-        let note = |&(name, text): &(&str, &str)| NoteRequest { about: About::Name(name.into()), text: text.into(), is_mistake: false };
-        let (detail, limits, notes) = (self.style.detail, self.style.limits, self.notes.iter().map(note).collect());
+        let note = |&(name, text): &(&str, &str)| NoteRequest {
+            about: About::Name(name.into()),
+            text: text.into(),
+            is_mistake: false,
+        };
+        let (detail, limits, notes) =
+            (self.style.detail, self.style.limits, self.notes.iter().map(note).collect());
         let mut request = Request { detail, limits, since, notes, ..Request::default() };
         if let Some((name, bytes)) = &self.mark {
             let plain = moment::at(&run, step, &request);
             let start = plain.slots().find(|slot| slot.name == *name).unwrap().range.start;
             request.marks.push(start + bytes.start..start + bytes.end);
-            let (about, text) = (About::Bytes(request.marks[0].clone()), format!("past the end of {name}"));
+            let (about, text) =
+                (About::Bytes(request.marks[0].clone()), format!("past the end of {name}"));
             request.notes.push(NoteRequest { about, text, is_mistake: true });
         }
-        let caption = Caption { title: self.title.into(), alarming: self.mark.is_some(), ..Caption::default() };
+        let caption = Caption {
+            title: self.title.into(),
+            alarming: self.mark.is_some(),
+            ..Caption::default()
+        };
         stack::figure(moment::at(&run, step, &request), caption, &self.style)
     }
 }
@@ -107,7 +118,10 @@ gallery! {
 #[test]
 fn moments_side_by_side() {
     let simple = |file| case(file, X86_64).with(|it| it.detail = Detail::Simple).figure();
-    crate::check("side_by_side", &Figure::side_by_side(vec![simple("recursion.c"), simple("ghosts.c")]));
+    crate::check(
+        "side_by_side",
+        &Figure::side_by_side(vec![simple("recursion.c"), simple("ghosts.c")]),
+    );
 }
 
 #[test]
@@ -115,7 +129,9 @@ fn a_worksheet_holds_no_answer_in_any_form() {
     let values = case("swap.c", X86_64).with(|it| it.blank = Blank::Values).figure();
     let all = case("swap.c", X86_64).with(|it| it.blank = Blank::All).figure();
     let key = case("swap.c", X86_64).figure();
-    for (sheet, answer) in [(&values, "4321"), (&values, "was "), (&values, "uninitialized"), (&all, "sum")] {
+    for (sheet, answer) in
+        [(&values, "4321"), (&values, "was "), (&values, "uninitialized"), (&all, "sum")]
+    {
         assert!(key.text.contains(answer) && key.svg().contains(answer));
         assert!(!sheet.text.contains(answer) && !sheet.svg().contains(answer), "{answer}");
     }
