@@ -23,10 +23,6 @@ impl Generator<'_, '_> {
         register
     }
 
-    pub fn is_live(&self, register: Register) -> bool {
-        self.live & bit(register) != 0
-    }
-
     pub fn is_crowded(&self) -> bool {
         self.live.count_ones() > CROWDED
     }
