@@ -74,6 +74,12 @@ impl Generator<'_, '_> {
 
     /// A character that is read as it is, which may be a byte of anything, and so unset.
     pub fn is_bare_character(&self, expr: &Expr) -> bool {
-        is_place(expr) && self.types.size(expr.ty) == 1 && expr.bit_field().is_none()
+        self.types.size(expr.ty) == 1
+            && match &expr.kind {
+                ExprKind::Convert(from) => {
+                    self.only_drops_bytes(from.ty, expr.ty) && self.is_bare_character(from)
+                }
+                _ => is_place(expr) && expr.bit_field().is_none(),
+            }
     }
 }

@@ -149,7 +149,7 @@ impl Generator<'_, '_> {
 
     /// What happens at the closing brace, if control can come there.
     pub fn fall_off_end(&mut self) {
-        if !self.is_reachable() {
+        if !self.is_reachable {
             return;
         }
         self.line(self.function.body.close, true);

@@ -84,7 +84,7 @@ impl Generator<'_, '_> {
         let (otherwise, end) = (self.output.builder.label(), self.output.builder.label());
         self.branch(condition, false, otherwise);
         work(self, arms[0]);
-        let joins = self.is_reachable();
+        let joins = self.is_reachable;
         if joins {
             self.jump(end);
         }

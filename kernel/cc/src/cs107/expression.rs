@@ -98,7 +98,13 @@ impl Generator<'_, '_> {
             | ExprKind::And(..)
             | ExprKind::Or(..) => self.truth(expr),
             ExprKind::Binary(op, left, right) => {
-                let (a, b) = self.pair(left, right, Self::value);
+                use BinaryOp::{Add, And, Multiply, Or, Xor};
+                // gcc reads a global after a call beside it only if the operands may change places.
+                let (a, b) =
+                    match matches!(op, Add | Multiply | And | Or | Xor) || self.is_stable(left) {
+                        true => self.pair(left, right, Self::value),
+                        false => (self.value(left), self.value(right)),
+                    };
                 // `RV = RV * R1`, as the course has it.
                 let swaps = *op == BinaryOp::Multiply && b == Register::RV.into();
                 let (a, b) = if swaps { (b, a) } else { (a, b) };
@@ -194,7 +200,9 @@ impl Generator<'_, '_> {
     /// As `value`, but the high bytes may be wrong, since a narrow store drops them anyway.
     pub fn value_to_store(&mut self, expr: &Expr, is_copy: bool) -> Operand {
         match &expr.kind {
-            ExprKind::Convert(from) if self.only_drops_bytes(from.ty, expr.ty) => self.value(from),
+            ExprKind::Convert(from) if self.only_drops_bytes(from.ty, expr.ty) => {
+                self.value_to_store(from, is_copy)
+            }
             _ if is_copy && self.types.size(expr.ty) <= 4 => self.read(expr, true),
             _ => self.value(expr),
         }

@@ -32,6 +32,8 @@ pub struct Generator<'a, 'u> {
     pub code: Vec<Item>,
     /// In bytes from the function's start.
     pub offset: u32,
+    /// Whether control can come to the next instruction. If not, it is left out.
+    pub is_reachable: bool,
     pub body: std::ops::Range<u32>,
     /// Bytes of arguments that lie below the frame, for calls not yet made.
     pub depth: i32,
@@ -53,13 +55,16 @@ impl Generator<'_, '_> {
         b: impl Into<Operand>,
         c: impl Into<Operand>,
     ) {
-        self.code.push(Item::Instruction(Instruction::new(opcode, a, b, c)));
-        self.offset += INSTRUCTION_SIZE;
+        if self.is_reachable {
+            self.code.push(Item::Instruction(Instruction::new(opcode, a, b, c)));
+            self.offset += INSTRUCTION_SIZE;
+            self.is_reachable = !matches!(opcode, Opcode::Jump | Opcode::Return);
+        }
     }
 
     /// Marks the next instruction.
     pub fn mark(&mut self, mark: Mark) {
-        self.code.push(Item::Mark(mark));
+        self.code.extend(self.is_reachable.then_some(Item::Mark(mark)));
     }
 
     pub fn line(&mut self, extent: Extent, starts_statement: bool) {
@@ -68,6 +73,7 @@ impl Generator<'_, '_> {
 
     pub fn bind(&mut self, label: Label) {
         self.code.push(Item::Label(label));
+        self.is_reachable = true;
     }
 
     pub fn here(&mut self) -> Label {
@@ -78,16 +84,6 @@ impl Generator<'_, '_> {
 
     pub fn jump(&mut self, label: Label) {
         self.emit(Opcode::Jump, 0, 0, Operand::Address(label.into()));
-    }
-
-    /// Whether control can come to the next instruction.
-    pub fn is_reachable(&self) -> bool {
-        let decides = |item: &Item| match item {
-            Item::Instruction(last) => Some(!matches!(last.opcode, Opcode::Jump | Opcode::Return)),
-            Item::Label(_) => Some(true),
-            Item::Line(..) | Item::Mark(_) => None,
-        };
-        self.code.iter().rev().find_map(decides).unwrap_or(true)
     }
 
     /// `to = from + bytes`, written as the course would write it.

@@ -102,6 +102,7 @@ fn translate<'a, 'u>(
         frame: Frame::new(unit, function),
         code: Vec::new(),
         offset: 0,
+        is_reachable: true,
         body: 0..u32::MAX,
         depth: 0,
         live: 0,

@@ -25,7 +25,7 @@ impl Generator<'_, '_> {
         let (start, arrays) = (self.offset, self.arrays.len());
         block.statements.iter().for_each(|statement| self.statement(statement));
         let result = ending(self);
-        if self.is_reachable() {
+        if self.is_reachable {
             self.drop_arrays(arrays);
         }
         self.arrays.truncate(arrays);
