@@ -2,6 +2,7 @@
 //!
 //! A view fills a [`Scene`], frames it with a [`Page`], and returns a [`Figure`].
 
+pub mod calls;
 mod export;
 mod figure;
 pub mod layout;

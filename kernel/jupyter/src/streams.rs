@@ -12,33 +12,21 @@ use crate::wire::{Channel, Outgoing, Parent};
 
 const LONGEST_WAIT: Duration = Duration::from_millis(40);
 
-/// How often a cell may switch between stdout and stderr with their interleaving kept exactly.
-/// After that, each stream still keeps its own order.
-const EXACT_SWITCHES: usize = 1000;
-
 #[derive(Default)]
 pub struct StreamBuffer {
     parent: Option<Arc<Parent>>,
     chunks: Vec<(Stream, String)>,
-    switches: usize,
     due: Option<Instant>,
 }
 
 impl StreamBuffer {
     /// A request's `idle` takes the text, so text of two requests is never held together.
     pub fn push(&mut self, parent: Arc<Parent>, name: Stream, text: String) {
-        if !self.parent.as_ref().is_some_and(|current| Arc::ptr_eq(current, &parent)) {
-            self.parent = Some(parent);
-            self.switches = 0;
-        }
+        self.parent = Some(parent);
         self.due.get_or_insert_with(|| Instant::now() + LONGEST_WAIT);
-        let reach = if self.switches < EXACT_SWITCHES { 1 } else { 2 };
-        match self.chunks.iter_mut().rev().take(reach).find(|(held, _)| *held == name) {
-            Some((_, held)) => held.push_str(&text),
-            None => {
-                self.switches += usize::from(!self.chunks.is_empty());
-                self.chunks.push((name, text));
-            }
+        match self.chunks.last_mut() {
+            Some((held_name, held)) if *held_name == name => held.push_str(&text),
+            _ => self.chunks.push((name, text)),
         }
     }
 

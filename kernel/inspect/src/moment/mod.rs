@@ -6,7 +6,7 @@ mod data;
 mod frames;
 mod gaps;
 mod graph;
-mod instruction;
+pub(crate) mod instruction;
 mod item;
 mod notes;
 mod objects;

@@ -1,11 +1,10 @@
 //! What an instruction does to the stack and to control, in the same terms on every target.
 
-use iced_x86::{
-    Decoder, DecoderOptions, FlowControl, InstructionInfoFactory, Mnemonic, OpAccess, OpKind,
-};
+use iced_x86::{FlowControl, InstructionInfoFactory, Mnemonic, OpAccess};
 use machine::{Machine, Register};
-use program::Target;
-use program::cs107::{self, Opcode, Operand, Operator};
+use program::cs107::{self, Opcode, Operand, Relocated};
+
+use crate::moment::instruction::Instruction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -21,8 +20,6 @@ pub enum Action {
     SetFramePointer,
     /// `leave`, or the stack pointer set from the frame pointer.
     DropFrame,
-    /// A store relative to the stack pointer.
-    StoreOnTop,
     Jump(Option<u64>),
     Branch,
     Compare,
@@ -58,92 +55,63 @@ pub fn instructions(machine: &Machine, address: u64) -> impl Iterator<Item = Dec
 }
 
 pub fn decode(machine: &Machine, address: u64) -> Option<Decoded> {
-    match machine.target() {
-        Target::Cs107 => decode_cs107(machine, address),
-        Target::X86_64 | Target::I386 => decode_x86(machine, address),
-    }
+    let shared = Instruction::at(machine, address)?;
+    let (action, destination, reads) = match &shared {
+        Instruction::X86(instruction) => of_x86(instruction),
+        Instruction::Cs107(instruction) => of_cs107(instruction, address),
+    };
+    let action = shared.stack_adjustment().map_or(action, Action::MoveStack);
+    Some(Decoded { address, next: address + shared.length(), action, destination, reads })
 }
+
+/// The action, the destination, and the registers read.
+type Parts = (Action, Option<(Register, usize)>, Vec<Register>);
 
 fn general(register: iced_x86::Register) -> Option<Register> {
     register.is_gpr().then(|| Register(register.full_register().number() as u8))
 }
 
-fn decode_x86(machine: &Machine, address: u64) -> Option<Decoded> {
-    let mut bytes = [0; 15];
-    let length = (1..=15).rev().find(|&length| machine.peek(address, &mut bytes[..length]))?;
-    let bitness = 8 * machine.target().word() as u32;
-    let instruction =
-        Decoder::with_ip(bitness, &bytes[..length], address, DecoderOptions::NONE).decode();
-    if instruction.is_invalid() {
-        return None;
-    }
+fn of_x86(instruction: &iced_x86::Instruction) -> Parts {
     let [first, second] = [0, 1].map(|operand| general(instruction.op_register(operand)));
-    let constant = instruction.try_immediate(1).ok().map(|bits| i64::from(bits as i32));
     let target = Some(instruction.near_branch_target()).filter(|&target| target != 0);
     let (stack, frame) = (Some(Register::RSP), Some(Register::RBP));
-    let base = general(instruction.memory_base());
 
-    let action = match (instruction.mnemonic(), constant) {
-        (Mnemonic::Call, _) => Action::Call(target),
-        (Mnemonic::Ret, _) => Action::Return(instruction.try_immediate(0).unwrap_or(0)),
-        (Mnemonic::Push, _) => Action::Push(first),
-        (Mnemonic::Pop, _) => Action::Pop(first),
-        (Mnemonic::Add, Some(bytes)) if first == stack => Action::MoveStack(bytes),
-        (Mnemonic::Sub, Some(bytes)) if first == stack => Action::MoveStack(-bytes),
-        (Mnemonic::And, _) if first == stack => Action::AlignStack,
-        (Mnemonic::Mov, _) if (first, second) == (frame, stack) => Action::SetFramePointer,
-        (Mnemonic::Mov, _) if (first, second) == (stack, frame) => Action::DropFrame,
-        (Mnemonic::Leave, _) => Action::DropFrame,
-        (Mnemonic::Jmp, _) => Action::Jump(target),
-        (Mnemonic::Cmp | Mnemonic::Test, _) => Action::Compare,
-        (Mnemonic::Syscall | Mnemonic::Int, _) => Action::SystemCall,
-        (Mnemonic::Nop | Mnemonic::Endbr32 | Mnemonic::Endbr64, _) => Action::Nothing,
+    let action = match instruction.mnemonic() {
+        Mnemonic::Call => Action::Call(target),
+        Mnemonic::Ret => Action::Return(instruction.try_immediate(0).unwrap_or(0)),
+        Mnemonic::Push => Action::Push(first),
+        Mnemonic::Pop => Action::Pop(first),
+        Mnemonic::And if first == stack => Action::AlignStack,
+        Mnemonic::Mov if (first, second) == (frame, stack) => Action::SetFramePointer,
+        Mnemonic::Mov if (first, second) == (stack, frame) => Action::DropFrame,
+        Mnemonic::Leave => Action::DropFrame,
+        Mnemonic::Jmp => Action::Jump(target),
+        Mnemonic::Cmp | Mnemonic::Test => Action::Compare,
+        Mnemonic::Syscall | Mnemonic::Int => Action::SystemCall,
+        Mnemonic::Nop | Mnemonic::Endbr32 | Mnemonic::Endbr64 => Action::Nothing,
         _ if instruction.flow_control() == FlowControl::ConditionalBranch => Action::Branch,
-        _ if instruction.op0_kind() == OpKind::Memory && base == stack => Action::StoreOnTop,
         _ => Action::Other,
     };
     let mut factory = InstructionInfoFactory::new();
-    let info = factory.info(&instruction);
+    let info = factory.info(instruction);
     let is_set = matches!(info.op0_access(), OpAccess::Write | OpAccess::ReadWrite);
     let read = info.used_registers().iter().filter(|used| used.access() != OpAccess::Write);
-    Some(Decoded {
-        address,
-        next: instruction.next_ip(),
-        action,
-        destination: first.filter(|_| is_set).map(|it| (it, instruction.op0_register().size())),
-        reads: read.filter_map(|used| general(used.register())).collect(),
-    })
+    let destination = first.filter(|_| is_set).map(|it| (it, instruction.op0_register().size()));
+    (action, destination, read.filter_map(|used| general(used.register())).collect())
 }
 
-fn decode_cs107(machine: &Machine, address: u64) -> Option<Decoded> {
-    let fetch = |at: u32| machine.peek_integer(at.into(), 4).map(|word| word as u32);
-    let instruction = cs107::decode(address as u32, fetch)?;
+fn of_cs107(instruction: &cs107::Instruction<Relocated>, address: u64) -> Parts {
     let target = match instruction.c {
         Operand::Address(relocated) => Some(relocated.value.into()),
         Operand::Relative(bytes) => Some(address.wrapping_add_signed(bytes.into())),
         _ => None,
     };
-    let from_stack = instruction.b.register() == Some(cs107::Register::SP);
-    let moves_stack = from_stack && instruction.destination() == Some(cs107::Register::SP);
-    let action = match (instruction.opcode, instruction.c) {
-        (Opcode::Call, _) => Action::Call(target),
-        (Opcode::Return | Opcode::ReturnFromCell, _) => Action::Return(0),
-        (Opcode::Jump, _) => Action::Jump(target),
-        (Opcode::Branch(..), _) => Action::Branch,
-        (Opcode::Compute(Operator::Add, _), Operand::Integer(bytes)) if moves_stack => {
-            Action::MoveStack(bytes.into())
-        }
-        (Opcode::Compute(Operator::Subtract, _), Operand::Integer(bytes)) if moves_stack => {
-            Action::MoveStack(-i64::from(bytes))
-        }
-        (Opcode::Store(_), _) if from_stack => Action::StoreOnTop,
+    let action = match instruction.opcode {
+        Opcode::Call => Action::Call(target),
+        Opcode::Return | Opcode::ReturnFromCell => Action::Return(0),
+        Opcode::Jump => Action::Jump(target),
+        Opcode::Branch(..) => Action::Branch,
         _ => Action::Other,
     };
-    Some(Decoded {
-        address,
-        next: address + u64::from(cs107::INSTRUCTION_SIZE),
-        action,
-        destination: instruction.destination().map(|register| (Register(register.number()), 4)),
-        reads: Vec::new(),
-    })
+    (action, instruction.destination().map(|register| (Register(register.number()), 4)), Vec::new())
 }

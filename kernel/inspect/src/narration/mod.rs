@@ -10,6 +10,7 @@ use machine::Machine;
 use crate::Detail;
 use crate::listing::place_name;
 use crate::moment::Moment;
+use crate::value::Activation;
 use sentences::Narrator;
 pub use stage::Stage;
 
@@ -25,7 +26,7 @@ pub fn stretch(before: &Machine, now: &Machine, moment: &Moment, detail: Detail)
 }
 
 /// The name of the function or label at an address that is called.
-pub fn callee_name(machine: &Machine, address: u64) -> String {
+pub(crate) fn callee_name(machine: &Machine, address: u64) -> String {
     match place_name(machine.image(), address) {
         Some(name) if name == cc::LOOSE_FUNCTION => "the cell".to_owned(),
         Some(name) => name.trim_end_matches("@plt").to_owned(),
@@ -33,17 +34,6 @@ pub fn callee_name(machine: &Machine, address: u64) -> String {
     }
 }
 
-/// Who is running when `depth` calls are under way and the program counter is `pc`. In assembly
-/// that is the routine called, not the nearest label.
-pub fn routine_name(machine: &Machine, depth: usize, pc: u64) -> String {
-    let site = machine.image().site(pc);
-    let call = depth.checked_sub(1).and_then(|index| machine.calls().get(index));
-    match (site.and_then(|site| site.function()), call) {
-        (Some((_, start)), _) => callee_name(machine, start),
-        (None, Some(call)) => callee_name(machine, call.function),
-        (None, None) => match machine.image().address_of("_start") {
-            Some(start) if start <= pc => "_start".to_owned(),
-            _ => "the cell".to_owned(),
-        },
-    }
+fn routine_name(activation: Activation) -> String {
+    Some(activation.name()).filter(|name| name != cc::LOOSE_FUNCTION).unwrap_or("the cell".into())
 }

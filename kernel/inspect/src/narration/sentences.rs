@@ -9,6 +9,7 @@ use super::stage::{Stage, sets_argument};
 use super::{callee_name, routine_name};
 use crate::listing::place_name;
 use crate::moment::{Moment, Role};
+use crate::value::Activation;
 use crate::wording::count;
 
 pub struct Narrator<'a> {
@@ -70,7 +71,7 @@ impl Narrator<'_> {
         let sentence = if self.now.steps() == self.before.steps() {
             format!("{name} is about to run the marked line")
         } else if is.last().is_some_and(|call| call.step >= self.before.steps()) {
-            let caller = routine_name(self.now, is.len() - 1, is[is.len() - 1].call_site);
+            let caller = routine_name(Activation::at_level(self.now, is.len() - 1));
             match self.moment.running().map(parameters).filter(|given| !given.is_empty()) {
                 Some(given) => {
                     let given = listed(given, "parameter");
@@ -452,7 +453,7 @@ impl Narrator<'_> {
 }
 
 fn running(machine: &Machine) -> String {
-    routine_name(machine, machine.calls().len(), machine.pc())
+    routine_name(Activation::running(machine))
 }
 
 /// Names keep their letter case at the start of a sentence; other words do not.

@@ -1,0 +1,26 @@
+//! The calls under way, as a debugger lists them.
+
+use machine::Machine;
+use program::debug::Role;
+
+use crate::value::Activation;
+
+/// The level of each frame, innermost first, so that gdb's frame numbers index it. The start-up
+/// code that called `main` is left out.
+pub fn levels(machine: &Machine) -> Vec<usize> {
+    let innermost = machine.calls().len();
+    let outermost = (0..=innermost).find(|&level| Activation::at_level(machine, level).is_user());
+    (outermost.unwrap_or(0)..=innermost).rev().collect()
+}
+
+/// Where the frame at this level goes on.
+pub fn resume_address(machine: &Machine, level: usize) -> u64 {
+    machine.calls().get(level).map_or(machine.pc(), |call| call.return_address)
+}
+
+/// Each parameter's name and value.
+pub fn arguments<'a>(activation: &Activation<'a>) -> Vec<(&'a str, String)> {
+    let mut locals = activation.variables();
+    locals.retain(|local| matches!(local.variable.role, Role::Parameter { .. }));
+    locals.iter().map(|it| (it.variable.name.as_str(), it.value.line(activation.machine))).collect()
+}

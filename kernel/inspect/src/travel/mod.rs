@@ -1,0 +1,88 @@
+//! Moves through a run's history, forwards and backwards, with gdb's meanings.
+//!
+//! Every move is a replay under the machine's own breakpoints, watches and depth limits, so what
+//! it passes over runs at full speed.
+
+mod backward;
+mod forward;
+mod origin;
+mod places;
+mod scan;
+mod traps;
+
+use runtime::Run;
+
+use crate::expression::ExpressionError;
+pub use forward::{Forward, Lines};
+pub use origin::last_write;
+pub use places::{function_entry, line_addresses, statement_addresses};
+pub use traps::{Breakpoint, Traps, Watch};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Step,
+    Next,
+    StepInstruction,
+    NextInstruction,
+    /// Out of the frame that has this many calls under way.
+    Finish {
+        depth: usize,
+    },
+    Continue,
+}
+
+#[derive(Clone, Debug)]
+pub struct Landing {
+    pub step: u64,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// The move went as far as it was asked to.
+    Arrived,
+    Breakpoint(u32),
+    /// As in gdb, a condition that cannot be worked out stops the move.
+    BadCondition(u32, Box<ExpressionError>),
+    /// The step before the landing changed what this watch looks at.
+    Watch(u32),
+    /// The run has no more steps in that direction.
+    Edge,
+}
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Interrupted;
+
+/// A run, and a way to learn that the user has tired of waiting.
+pub struct Traveller<'a> {
+    pub run: &'a Run,
+    pub interrupted: &'a mut dyn FnMut() -> bool,
+}
+
+impl Traveller<'_> {
+    pub fn forwards(
+        &mut self,
+        from: u64,
+        motion: Motion,
+        count: u64,
+        traps: &Traps,
+    ) -> Result<Landing, Interrupted> {
+        let last = self.run.last_step();
+        let mut search = Forward::new(self.run.at(from).machine(), motion, count);
+        let landing = search.within(self, from..last, traps)?;
+        Ok(landing.unwrap_or(Landing { step: last, reason: Reason::Edge }))
+    }
+
+    /// The moment before the user's first statement, where gdb's `start` stops.
+    pub fn start(&mut self) -> Result<u64, Interrupted> {
+        let first = self.run.first_step();
+        let process = self.run.at(first);
+        let machine = process.machine();
+        if statement_addresses(machine.image()).contains(&machine.pc()) {
+            return Ok(first);
+        }
+        let landing = self.forwards(first, Motion::Step, 1, &Traps::default())?;
+        Ok(if matches!(landing.reason, Reason::Edge) { first } else { landing.step })
+    }
+}
