@@ -54,6 +54,7 @@ fn the_kinds_of_cell() {
         ("free(p)", "loose"),
         ("int a[] = {twice(1), 2}; const int c = a[0]; a", "loose (result) a c"),
         ("const int n = 2; int fixed[n]; int variable[limit]; fixed[0] = 1;", "loose fixed n"),
+        ("void show(void);\n{ puts(\"\"); }", "error: is this `;` a slip?"),
         ("variable[0]", "error: `variable` is not declared"),
         ("pushq %rbp\nmovq %rsp, %rbp", "error: `%%asm`"),
         ("R1 = M[SP + 4]\nRET", "error: `%%cs107`"),

@@ -80,6 +80,8 @@ pub struct Imports {
     deferred_tags: Vec<(Type, Name)>,
     /// Imported functions' bodies wait until the end, when all that they use is declared.
     pub bodies: Vec<Heading>,
+    /// Set for a cell that runs nothing, and so needs only the declarations of what it uses.
+    pub needs_no_code: bool,
 }
 
 impl Checker<'_> {
@@ -324,6 +326,7 @@ impl Checker<'_> {
         loop {
             for heading in mem::take(&mut self.imports.bodies) {
                 match heading.origin {
+                    Origin::Remembered(_) if self.imports.needs_no_code => {}
                     Origin::Remembered(item) => {
                         self.as_remembered(item, |it| it.function_body(heading))
                     }
@@ -350,7 +353,10 @@ impl Checker<'_> {
     fn import_definition(&mut self, id: GlobalId) {
         let (facts, name) = (&self.facts[id.0 as usize], &self.globals[id.0 as usize].name);
         let is_settled = facts.defined || facts.has_storage || facts.from_library;
-        if !is_settled && self.surroundings.definitions.is_some_and(|it| it.defines_symbol(name)) {
+        if !is_settled
+            && !self.imports.needs_no_code
+            && self.surroundings.definitions.is_some_and(|it| it.defines_symbol(name))
+        {
             let key = (Space::Ordinary, self.context.intern(name));
             self.import_remembered(key);
         }

@@ -61,6 +61,21 @@ impl Checker<'_> {
                     Initializer::Value(self.convert_for(Purpose::Initialize, value, ty)?),
                 ));
             }
+            syntax::Initializer::Expr(syntax::Expr {
+                kind: Written::CompoundLiteral(name, list),
+                extent,
+                ..
+            }) if self.body.wants_constant => {
+                let own = self.type_name(name)?;
+                if !self.types.compatible_unqualified(ty, own) {
+                    return self.fail(
+                        *extent,
+                        format!("this initializes {} with {}", self.show(ty), self.show(own)),
+                    );
+                }
+                let both = self.types.composite(ty, own);
+                return self.initializer(both, list);
+            }
             syntax::Initializer::Expr(value) => {
                 self.string(slot, value, &mut plan)?.ok_or_else(|| {
                     self.context.error(

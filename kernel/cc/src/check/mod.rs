@@ -155,6 +155,8 @@ impl<'a> Checker<'a> {
                 let _ = self.item(item);
             }
         }
+        self.finish_loose_function();
+        self.imports.needs_no_code = self.surroundings.loose && !self.has_loose_function();
     }
 
     fn item(&mut self, item: &Item) -> Outcome<()> {
@@ -174,7 +176,6 @@ impl<'a> Checker<'a> {
 
     /// Brings in what the items use of earlier cells, and settles what each global is.
     pub fn finish(&mut self) -> Outcome<()> {
-        self.finish_loose_function();
         self.finish_imports();
         self.finish_globals();
         if self.context.error_count() > 0 { Err(Reported) } else { Ok(()) }

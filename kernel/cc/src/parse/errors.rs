@@ -102,7 +102,8 @@ impl Parser<'_> {
     /// After an error in the statement or item that began at token `start`, goes to its end.
     pub(super) fn recover(&mut self, start: usize) {
         let first = self.tokens[start];
-        let is_unknown = first.kind == Kind::Word && self.word(first.name).is_none();
+        let is_unknown =
+            first.kind == Kind::Word && self.word(first.name).is_none() && !self.at(Kind::Stray);
         let meant = did_you_mean(self.context.spelling(&first), STATEMENT_KEYWORDS);
         if let (true, Some(keyword)) = (is_unknown, meant) {
             self.context.help(format!("did you mean `{keyword}`?"));

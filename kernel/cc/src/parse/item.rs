@@ -53,7 +53,9 @@ impl Parser<'_> {
                 continue;
             }
             let start = self.next;
-            let kind = if loose { self.loose_item() } else { self.item() };
+            let is_stray_body =
+                self.at(Kind::OpenBrace) && items.last().is_some_and(Item::is_prototype);
+            let kind = if loose && !is_stray_body { self.loose_item() } else { self.item() };
             let introduces = std::mem::take(&mut self.introduced);
             match kind {
                 Ok(kind) => items.push(Item { kind, tokens: start..self.next, introduces }),

@@ -307,6 +307,11 @@ pub enum ExprKind {
 }
 
 impl Item {
+    pub fn is_prototype(&self) -> bool {
+        let ItemKind::Declaration(declaration) = &self.kind else { return false };
+        declaration.declarators.last().is_some_and(|(it, _)| it.parameters().is_some())
+    }
+
     pub fn initializes(&self, name: Name) -> bool {
         let ItemKind::Declaration(declaration) = &self.kind else { return false };
         let mut initialized = declaration.declarators.iter().filter(|(_, value)| value.is_some());
