@@ -97,6 +97,10 @@ impl Checker<'_> {
             self.mention(at),
             crate::count(wanted, "argument")
         );
+        if named.is_some_and(|id| self.facts(id).lacks_header) {
+            self.context.warn(at, message);
+            return Ok(());
+        }
         let reported = self.context.error(at, message);
         if let Some(declared) = named.map(|id| self.global(id).extent) {
             self.context.related(declared, "it is declared here");
@@ -136,6 +140,7 @@ impl Checker<'_> {
         let id = match if is_own { None } else { self.library_function(name.name) } {
             Some((id, header)) => {
                 if !self.facts(id).used {
+                    self.facts(id).lacks_header = true;
                     self.context.warn(at, format!("`{text}` is used without its header"));
                     self.context.help(format!("add `#include <{header}>`"));
                 }

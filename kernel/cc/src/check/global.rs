@@ -12,6 +12,9 @@ use crate::parse::syntax::{self, Identifier, Storage};
 use crate::sources::Extent;
 use crate::tree::*;
 
+const NEVER_RETURN: [&str; 8] =
+    ["exit", "_exit", "_Exit", "quick_exit", "abort", "longjmp", "_longjmp", "__assert_fail"];
+
 /// What the checker knows of a global beyond what the tree says.
 #[derive(Default)]
 pub struct Facts {
@@ -23,6 +26,8 @@ pub struct Facts {
     pub noreturn: bool,
     pub implicit: bool,
     pub from_library: bool,
+    /// Whether it was called with no declaration, and given its type from the C library.
+    pub lacks_header: bool,
     pub inline: bool,
     /// Whether some declaration of a function is `extern` or not `inline`.
     pub wants_symbol: bool,
@@ -104,6 +109,7 @@ impl Checker<'_> {
         self.linked.get(&name).copied().unwrap_or_else(|| {
             let id = self.new_global(self.text(name), ty, extent);
             self.global(id).linkage = Linkage::External;
+            self.facts(id).noreturn = NEVER_RETURN.contains(&&**self.context.text(name));
             self.linked.insert(name, id);
             id
         })
@@ -186,7 +192,9 @@ impl Checker<'_> {
         let implicit = std::mem::take(&mut self.facts(id).implicit);
         let returns_void = self.types.signature(ty).is_some_and(|it| self.types.is_void(it.result));
         let old_parameters = self.facts(id).old_definition.as_ref().map(|(_, list)| list.clone());
-        if implicit && returns_void {
+        if std::mem::take(&mut self.facts(id).lacks_header) && self.types.signature(ty).is_some() {
+            self.global(id).ty = ty;
+        } else if implicit && returns_void {
             let message = format!("`{}` was assumed to return `int`", self.text(name.name));
             self.context.warn(name.extent, message);
             self.context.related(extent, "it is called here, before it is declared");

@@ -180,19 +180,7 @@ impl Checker<'_> {
     fn with_symbol(&mut self, name: Name, binding: Binding) -> Binding {
         let Entity::Described(ty) = binding.entity else { return binding };
         let id = self.external(name, ty, binding.extent);
-        let ends = [
-            "exit",
-            "_exit",
-            "_Exit",
-            "quick_exit",
-            "abort",
-            "longjmp",
-            "_longjmp",
-            "__assert_fail",
-        ];
-        let noreturn = ends.contains(&&**self.context.text(name));
-        let facts = self.facts(id);
-        (facts.from_library, facts.noreturn) = (true, facts.noreturn || noreturn);
+        self.facts(id).from_library = true;
         Binding { entity: Entity::Global(id), ..binding }
     }
 

@@ -146,7 +146,7 @@ impl Checker<'_> {
                 .fail(at, format!("{} has no members or elements to name", self.show(slot.ty)));
         }
         if let Some((_, extra)) = rest.first() {
-            self.warn_of_excess(slot.ty, extra.extent());
+            self.excess(slot.ty, extra)?;
         }
         match first {
             syntax::Initializer::List(items, at) => self.braced_scalar(slot, items, *at, plan),
@@ -156,8 +156,15 @@ impl Checker<'_> {
         }
     }
 
-    fn warn_of_excess(&mut self, ty: TypeId, at: Extent) {
-        self.context.warn(at, format!("there is no room for this value in {}", self.show(ty)));
+    fn excess(&mut self, ty: TypeId, written: &syntax::Initializer) -> Outcome<()> {
+        if let syntax::Initializer::Expr(value) = written {
+            self.unevaluated(|it| it.operand(value))?;
+        }
+        self.context.warn(
+            written.extent(),
+            format!("there is no room for this value in {}", self.show(ty)),
+        );
+        Ok(())
     }
 
     fn is_aggregate(&self, ty: TypeId) -> bool {
@@ -265,8 +272,7 @@ impl Checker<'_> {
             let level = levels.last().ok_or(Reported)?;
             let Some(slot) = self.current(level) else {
                 if levels.len() == 1 {
-                    self.warn_of_excess(level.slot.ty, written.extent());
-                    return Ok(());
+                    return self.excess(level.slot.ty, written);
                 }
                 levels.pop();
                 levels.last_mut().ok_or(Reported)?.advance(self);
@@ -296,8 +302,7 @@ impl Checker<'_> {
                 checked = Some(value);
             }
             if self.types.is_complete(slot.ty) && self.types.size(slot.ty) == 0 {
-                self.warn_of_excess(slot.ty, written.extent());
-                return Ok(());
+                return self.excess(slot.ty, written);
             }
             levels.push(Level { slot, index: 0 });
         }

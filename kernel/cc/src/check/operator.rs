@@ -1,6 +1,6 @@
 //! Operators.
 
-use program::types::{Type, TypeId};
+use program::types::{Integer, Type, TypeId};
 
 use super::Checker;
 use super::convert::Purpose;
@@ -58,7 +58,14 @@ impl Checker<'_> {
                 if needs_integer { "`~` needs an integer" } else { "a sign needs a number" };
             return self.fail(extent, format!("{wanted}, not {}", self.show(value.ty)));
         }
-        let value = self.promote(value);
+        let mut value = self.promote(value);
+        // `-9223372036854775808` is negative, though the number alone fits no signed type.
+        if let syntax::ExprKind::Number(token) = &written.kind
+            && op == Some(UnaryOp::Negate)
+            && self.context.spelling(token).trim_end_matches(['l', 'L']) == "9223372036854775808"
+        {
+            value.ty = TypeId::integer(Integer::LongLong);
+        }
         let (Some(op), ty) = (op, value.ty) else { return Ok(value) };
         Ok(self
             .fold_unary(op, &value)

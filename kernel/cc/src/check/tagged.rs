@@ -271,6 +271,11 @@ impl Checker<'_> {
         if self.complete(ty) {
             return Ok(());
         }
+        // Its definition may have been passed over after a syntax error.
+        let tag = self.types.record(ty).and_then(|record| record.tag.clone());
+        if tag.is_some_and(|tag| self.skipped_names.contains(&self.context.intern(&tag))) {
+            return Err(Reported);
+        }
         let (subject, shown) = (self.mention(at), self.show(ty));
         match self.types.get(ty) {
             Type::Error => Err(Reported),
