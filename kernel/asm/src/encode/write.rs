@@ -42,12 +42,13 @@ pub fn write(form: &Form, request: &Request, prefix: Option<Prefix>) -> Result<E
     if form.waits {
         bytes.push(FWAIT);
     }
+    let mut group = prefix.map(|prefix| prefix as u8);
+    bytes.extend(group.take_if(|_| request.is_nasm()));
     bytes.extend_from_slice(&request.wishes.prefixes);
-    let group = prefix.map(|prefix| prefix as u8);
     let operand_size = (form.operand_size == 2).then_some(OPERAND_SIZE);
     let address_size = parts.other_address_size.then_some(ADDRESS_SIZE);
     let prefixes = if request.is_nasm() {
-        [group, parts.segment, operand_size, address_size]
+        [parts.segment, operand_size, address_size, group]
     } else {
         [parts.segment, address_size, operand_size, group]
     };

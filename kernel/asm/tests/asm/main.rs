@@ -1,7 +1,11 @@
 //! The assembler's tests. Those in `native` need GNU as and nasm.
 
+mod cells;
+mod disassembly;
+mod errors;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod native;
+mod robustness;
 
 use asm::{Assembled, Options};
 use program::files::NoFiles;

@@ -1,11 +1,17 @@
 //! Holds our bytes against those of GNU as and nasm.
 
+mod programs;
 mod sweep;
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use program::{Syntax, Target};
 use tempfile::TempDir;
+
+fn tests_folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(name)
+}
 
 /// An object made by the real assembler.
 struct Native(TempDir);
@@ -21,6 +27,7 @@ impl Native {
             _ => ("as", format!("--{bits}")),
         };
         let mut command = Command::new(program);
+        command.arg("-I").arg(tests_folder("asm"));
         let output = command.args([&flag, "in", "-o", "out"]).current_dir(&folder).output();
         let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
