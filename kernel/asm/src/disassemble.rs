@@ -92,6 +92,11 @@ impl FormatterOutput for Writer<'_> {
         self.text.push_str(text);
     }
 
+    fn write_mnemonic(&mut self, instruction: &Instruction, text: &str) {
+        let is_sal = instruction.mnemonic() == Mnemonic::Shl && self.syntax != Syntax::Nasm;
+        self.text.push_str(&if is_sal { text.replace("shl", "sal") } else { text.to_owned() });
+    }
+
     fn write_number(
         &mut self,
         instruction: &Instruction,

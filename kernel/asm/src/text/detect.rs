@@ -54,8 +54,8 @@ impl Style {
         let declares_intel = text.contains(".intel_syntax") && starts_line(&[".intel_syntax"]);
         let syntax = match chosen {
             _ if declares_intel => Syntax::Intel,
-            // The setting also chooses how code is shown, so it settles only what is in doubt.
-            _ => Votes::of(text).syntax(chosen),
+            Some(chosen) => chosen,
+            None => Votes::of(text).syntax(),
         };
         let structure = [
             "section",
@@ -137,7 +137,9 @@ impl Votes {
         };
         let has = |word: &str| tokens.iter().any(|token| token.is(word));
         let is_sized = tokens.iter().any(|token| intel::size_named(token.text).is_some());
-        if has("[") || (tokens.iter().any(is_register) && !has("%") && !has_att_mnemonic) {
+        let is_number = matches!(tokens, [only] if only.kind == Kind::Number && !only.text.ends_with(['b', 'f']));
+        let is_bare = is_number || (tokens.iter().any(is_register) && !has("%"));
+        if has("[") || (is_bare && !has_att_mnemonic) {
             self.intel_order += 1;
         } else if has_att_mnemonic || tokens.windows(2).any(has_sigil) {
             self.att += 1;
@@ -153,20 +155,14 @@ impl Votes {
         }
     }
 
-    fn syntax(&self, chosen: Option<Syntax>) -> Syntax {
+    fn syntax(&self) -> Syntax {
         if self.att > self.intel_order && self.att > self.nasm {
             Syntax::Att
         } else if self.nasm > self.gnu {
             Syntax::Nasm
         } else if self.intel_order == 0 {
-            match chosen {
-                Some(Syntax::Nasm) if self.gnu > 0 => Syntax::Att,
-                None if self.gnu == 0 && self.semicolons > self.hashes => Syntax::Nasm,
-                _ => chosen.unwrap_or(Syntax::Att),
-            }
-        } else if self.gnu > 0 || chosen == Some(Syntax::Intel) {
-            Syntax::Intel
-        } else if chosen != Some(Syntax::Nasm) && self.hashes > self.semicolons {
+            if self.gnu == 0 && self.semicolons > self.hashes { Syntax::Nasm } else { Syntax::Att }
+        } else if self.gnu > 0 || self.hashes > self.semicolons {
             Syntax::Intel
         } else {
             Syntax::Nasm

@@ -93,7 +93,7 @@ impl Assembler<'_> {
         let is_64 = self.builder.target() == Target::X86_64;
         statement
             .complete(name, is_64)
-            .map_err(|mismatch| Problem::from(mismatch).at(whole.clone()))?;
+            .map_err(|mismatch| statement.locate(mismatch, whole.clone()))?;
         self.evidence.note(&statement.instruction, statement.wishes.size);
         self.note_instruction(&statement.instruction);
         let encoded = encode(&statement.instruction, &statement.wishes, is_64);

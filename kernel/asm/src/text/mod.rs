@@ -68,25 +68,39 @@ pub struct LooseCode {
 }
 
 pub fn assemble(source: &Arc<Source>, options: &Options, files: &dyn Files) -> Built<Assembled> {
-    let first_target = match (options.target, options.usual_target) {
-        (Some(Target::Cs107), _) => return crate::cs107::assemble(source, options.cell),
-        (Some(target), _) => target,
-        (None, Target::Cs107) => Target::default(),
-        (None, usual) => usual,
-    };
+    if options.target == Some(Target::Cs107) {
+        return crate::cs107::assemble(source, options.cell);
+    }
     let setting = Setting { options, files, style: Style::of(&source.text, options.syntax) };
-    let (mut built, evidence) = assemble_for(first_target, source, setting);
-    let other = if first_target == Target::I386 { Target::X86_64 } else { Target::I386 };
-    if options.target.is_none() && evidence.calls_for(other, built.value.is_some()) {
-        let second = assemble_for(other, source, setting).0;
-        if second.value.is_some() || evidence.likeliest() == Some(other) {
-            built = second;
+    let built = assemble_in(source, setting);
+    if built.value.is_some() {
+        return built;
+    }
+    // The option also chooses how code is shown, so it need not be this text's syntax.
+    let style = Style::of(&source.text, None);
+    if style.syntax != setting.style.syntax {
+        let mut second = assemble_in(source, Setting { style, ..setting });
+        if second.value.is_some() {
+            let note = Problem::OtherSyntax(style.syntax).to_string();
+            second.diagnostics.insert(0, Diagnostic::warning(None, note));
+            return second;
         }
     }
-    match built.value {
-        None => foreign::recognise(source).map_or(built, |hint| Built::failed(vec![hint])),
-        Some(_) => built,
+    foreign::recognise(source).map_or(built, |hint| Built::failed(vec![hint]))
+}
+
+fn assemble_in(source: &Arc<Source>, setting: Setting) -> Built<Assembled> {
+    let Options { target, usual_target, .. } = *setting.options;
+    let [first, other] = match target.unwrap_or(usual_target) {
+        Target::I386 => [Target::I386, Target::X86_64],
+        _ => [Target::X86_64, Target::I386],
+    };
+    let (built, evidence) = assemble_for(first, source, setting);
+    if target.is_some() || !evidence.calls_for(other, built.value.is_some()) {
+        return built;
     }
+    let second = assemble_for(other, source, setting).0;
+    if second.value.is_some() || evidence.likeliest() == Some(other) { second } else { built }
 }
 
 fn assemble_for(

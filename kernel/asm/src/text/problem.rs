@@ -102,6 +102,8 @@ pub enum Problem {
     Preprocessor,
     #[error("this code is for {0}, but the target is set to the other")]
     OtherTarget(program::Target),
+    #[error("this does not fit the syntax that was set, and is read as {}", dialect(*.0))]
+    OtherSyntax(Syntax),
     #[error("{0} nest more than {1} deep")]
     TooDeep(&'static str, usize),
     #[error("macros, repeats and includes expand to more than {0} {1}")]
@@ -159,6 +161,14 @@ impl Problem {
             Problem::OtherTarget(target) => format!("use `%set target {target}`"),
             _ => return None,
         })
+    }
+}
+
+fn dialect(syntax: Syntax) -> &'static str {
+    match syntax {
+        Syntax::Att => "AT&T",
+        Syntax::Intel => "GNU's Intel",
+        Syntax::Nasm => "NASM",
     }
 }
 

@@ -6,6 +6,8 @@ use program::object::Binding;
 use rustc_hash::FxHashMap;
 
 use super::assembler::Assembler;
+use super::lexer::{Kind, Token, Tokens};
+use super::line::Line;
 use super::problem::Problem;
 use super::sum::Sum;
 use crate::builder::{Builder, Place, Position};
@@ -279,19 +281,35 @@ impl Assembler<'_> {
         } else {
             return;
         };
-        self.report_at_use(label, &problem);
+        let name = name.to_owned();
+        self.report_at_use(label, &name, &problem);
     }
 
     pub fn check_numeric_labels(&mut self) {
         for (label, name) in std::mem::take(&mut self.symbols.ahead) {
             if !self.builder.is_defined(label) {
-                self.report_at_use(label, &Problem::NoSuchLabel { name, similar: None });
+                self.report_at_use(
+                    label,
+                    &name,
+                    &Problem::NoSuchLabel { name: name.clone(), similar: None },
+                );
             }
         }
     }
 
-    fn report_at_use(&mut self, label: Label, problem: &Problem) {
-        let span = self.builder.location_of(label).map(|location| location.span());
+    fn report_at_use(&mut self, label: Label, name: &str, problem: &Problem) {
+        let span = self.builder.location_of(label).map(|location| {
+            let (line, text) = (location.span(), location.text().trim());
+            let is_name = |token: &Token| {
+                token.kind != Kind::Punctuation
+                    && (token.text == name
+                        || token.text.starts_with('.') && name.ends_with(token.text))
+            };
+            match Tokens::new(text, self.syntax).find(is_name) {
+                Some(token) => Line::new(text, line).span(token.range()),
+                None => line,
+            }
+        });
         self.add_diagnostic(self.diagnostic(span, problem));
     }
 }

@@ -87,7 +87,7 @@ fn intel() {
             "push rbp",
             "mov DWORD PTR [rbp-4], -1",
             "mov edi, OFFSET FLAT:table",
-            "mov eax, DWORD PTR main[rip]",
+            "mov eax, DWORD PTR [rip+main]",
             "lea rax, [rbp-32]",
             "movzx eax, BYTE PTR [rax]",
             "call main",

@@ -57,6 +57,8 @@ fn operands() {
         ("«lock mov %eax, (%rbx)»", "`lock` needs"),
     ]);
     check(Some(Target::I386), "mov «%rax», %rbx", "`%set target x86-64`");
+    let att = Options { syntax: Some(program::Syntax::Att), ..Options::default() };
+    assert!(build("mov eax, [ebx]", &att).diagnostics[0].message.contains("is read as NASM"));
     check(Some(Target::X86_64), "«pushad»", "only in 32-bit code");
     check(Some(Target::X86_64), "«bits 32»", "`%set target i386`");
 }
@@ -70,8 +72,8 @@ fn spelling() {
         ("mov $1, «%raxx»", "did you mean `rax`"),
         ("«.glbal» main", "did you mean `.global`"),
         ("mov $1 «%»eax", "expected a comma"),
-        ("«movl $1, eax»", "the register is `%eax`"),
-        ("movl («rax»), %eax", "the register is `%rax`"),
+        ("movl $1, «eax»", "the register is `%eax`"),
+        ("movl («rax»), %ebx", "the register is `%rax`"),
         ("mov $1«，» %eax", "type a plain `,`"),
         (".data\n.string «“»hi”", "type a plain `\"`"),
         (".data\n.string «\"hi»", "no closing quote"),
@@ -89,9 +91,9 @@ fn spelling() {
 fn labels_and_directives() {
     check_all(&[
         ("a: nop\n«a»: nop", "defined twice"),
-        (".Lloop: nop\n«jmp .Llop»", "did you mean `.Lloop`"),
-        ("f: «jmp .don»\n.done: mov eax, 1", "did you mean `f.done`"),
-        ("«jmp 1f»", "no label `1f`"),
+        (".Lloop: nop\njmp «.Llop»", "did you mean `.Lloop`"),
+        ("f: jmp «.don»\n.done: mov eax, 1", "did you mean `f.done`"),
+        ("jmp «1f»", "no label `1f`"),
         ("jmp «1b»", "no label `1b`"),
         ("a: times 200 nop\n«loop a»", "reaches only from -128 to 127"),
         (".space «size»", "`size` is not defined"),
