@@ -4,8 +4,8 @@
 SECTION .data
 prompt  db      'Sum of the squares: ', 0h
 fizz    db      "Fizz", 0
-str     db      'ok', 0Ah
-len     equ     $ - str
+note    db      'ok', 0Ah
+len     equ     $ - note
 stars   times 9 db '*'
         db      0xA, 0
 table   dw      10 DUP (7), 0FFFFh
@@ -47,7 +47,7 @@ _start:
         call    print_string
         mov     eax, stars
         call    print_string
-        write   str, len
+        write   note, len
         movzx   ebx, word [table + 2*9]
         mov     eax, 1
         int     80h

@@ -36,7 +36,11 @@ pub fn disassemble<'a>(
     Box::new(decoder.into_iter().map(move |instruction| {
         let mut writer = Writer { text: String::new(), syntax, symbols };
         formatter.options_mut().set_gas_show_mnemonic_size_suffix(takes_suffix(&instruction));
-        formatter.format(&instruction, &mut writer);
+        if instruction.is_string_instruction() {
+            formatter.format_mnemonic(&instruction, &mut writer);
+        } else {
+            formatter.format(&instruction, &mut writer);
+        }
         let branch_target = is_branch(&instruction).then(|| instruction.near_branch_target());
         Disassembled {
             address: instruction.ip(),
@@ -63,6 +67,7 @@ fn formatter(syntax: Syntax) -> Box<dyn Formatter> {
     if syntax == Syntax::Intel {
         options.set_memory_size_options(MemorySizeOptions::Always);
     }
+
     formatter
 }
 

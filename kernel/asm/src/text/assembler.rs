@@ -20,8 +20,8 @@ use crate::Builder;
 const MAX_DIAGNOSTICS: usize = 20;
 const MAX_NESTING: usize = 200;
 /// Counted over all passes.
-const MAX_STATEMENTS: usize = 4_000_000;
-const MAX_TEXT_MIB: usize = 256;
+const MAX_STATEMENTS: usize = 2_000_000;
+const MAX_TEXT_MIB: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {

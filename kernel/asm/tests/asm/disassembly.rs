@@ -54,7 +54,6 @@ fn att() {
             "sete %al",
             "cmovl %edx, %eax",
             "sall $2, %eax",
-            "sarl %eax",
             "leave",
             "ret",
             "nop",

@@ -56,7 +56,7 @@ fn operands() {
         ("jmp «%rax»", "needs a `*`"),
         ("«lock mov %eax, (%rbx)»", "`lock` needs"),
     ]);
-    check(Some(Target::I386), "mov «%rax», %rbx", "`%set target x86-64`");
+    check(Some(Target::I386), "mov %eax, «%r8d»", "`%set target x86-64`");
     let att = Options { syntax: Some(program::Syntax::Att), ..Options::default() };
     assert!(build("mov eax, [ebx]", &att).diagnostics[0].message.contains("is read as NASM"));
     check(Some(Target::X86_64), "«pushad»", "only in 32-bit code");
@@ -127,11 +127,11 @@ fn other_kinds_of_text() {
 fn limits() {
     let deep = format!(".long {}1", "(".repeat(1000));
     let doubling: String = (1..40).map(|n| format!("%define a{n} a{0} a{0}\n", n - 1)).collect();
-    let wide = format!("%define a0 {}\n{doubling}db a39", "x".repeat(10_000));
+    let wide = format!("%define a0 '{}'\n{doubling}db a39", "x".repeat(10_000));
     for (text, expected) in [
         (".macro m\nm\n.endm\nm", "nest more than 200 deep"),
-        (".rept 1000000000\nnop\n.endr", "more than 4000000 statements"),
-        ("%rep 1000000000\n%endrep", "more than 4000000 statements"),
+        (".rept 1000000000\nnop\n.endr", "more than 2000000 statements"),
+        ("%rep 1000000000\n%endrep", "more than 2000000 statements"),
         (".data\n.zero 1 << 40", "larger than 256 MiB"),
         ("section .data\ntimes 1000000000 dd 1", "larger than 256 MiB"),
         ("section .data\na: times b - a + 1 db 0\nb:", "never settle"),

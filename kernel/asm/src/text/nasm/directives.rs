@@ -67,7 +67,7 @@ fn directive_named(lower: &str) -> Option<Directive> {
         "times" => Directive::Times,
         "incbin" => Directive::IncludeBytes,
         "equ" => Directive::Equate,
-        "cpu" | "static" | "warning" | "list" | "alignmode" | "sectalign" => Directive::Ignored,
+        "cpu" | "static" | "alignmode" | "sectalign" => Directive::Ignored,
         _ if lower.starts_with("res") => Directive::Reserve(size(&lower[3..])?),
         _ => Directive::Data(size(lower.strip_prefix('d')?)?),
     })

@@ -47,7 +47,8 @@ impl Nasm<'_, '_> {
             let last_section = self.last_section.clone();
             let mut tokens = Tokens::new(inner, Syntax::Nasm);
             tokens.advance();
-            let result = self.operation(line, &mut tokens);
+            let is_for_listing = tokens.peek().is("list") || tokens.peek().is("warning");
+            let result = if is_for_listing { Ok(()) } else { self.operation(line, &mut tokens) };
             self.last_section = last_section;
             return result;
         }
@@ -73,7 +74,7 @@ impl Nasm<'_, '_> {
             // An instruction's name makes a label where data follows, as in `str db "text"`.
             let lower = second.text.to_ascii_lowercase();
             let has_data = is_data_directive(&lower)
-                && !is_directive(&first.text.to_ascii_lowercase())
+                && !is_data_directive(&first.text.to_ascii_lowercase())
                 && tokens.clone().nth(2).is_some_and(|third| !third.is(","));
             if !has_data && starts_statement(first) {
                 return Ok(None);
