@@ -63,7 +63,7 @@ fn att() {
             "movsd %xmm0, -8(%rbp)",
             "movq %xmm0, %rax",
             "fldt 16(%rbp)",
-            "fsubrp %st, %st(1)",
+            "fsubrp %st, %st(2)",
             "movq %fs:40, %rax",
             "andq $-16, %rsp",
             "syscall",
