@@ -31,6 +31,7 @@ mod x86;
 
 pub use calls::{Call, Deepest};
 pub use checks::access::Reading;
+pub use checks::convention::SPOILED;
 pub use checks::heap::Freeing;
 pub use cpu::Register;
 pub use finding::{

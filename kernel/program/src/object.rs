@@ -65,7 +65,7 @@ impl std::fmt::Display for Permissions {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Section {
     /// The linker knows `.init_array` and `.fini_array`; other names are only for show.
     pub name: String,
@@ -102,6 +102,13 @@ impl Section {
         self.lines[..self.lines.partition_point(|line| line.offset <= offset)].last()
     }
 
+    /// Whether the field is the operand of an x86 `call`.
+    pub fn is_call(&self, relocation: &Relocation) -> bool {
+        const CALL: u8 = 0xe8;
+        relocation.kind == RelocationKind::Relative
+            && self.bytes[..relocation.offset as usize].last() == Some(&CALL)
+    }
+
     pub fn marks_at(&self, offset: u32) -> impl Iterator<Item = Mark> {
         let first = self.marks.partition_point(|&(at, _)| at < offset);
         self.marks[first..].iter().take_while(move |&&(at, _)| at == offset).map(|&(_, mark)| mark)
@@ -129,6 +136,12 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// Whether this object defines it for others to use.
+    pub fn is_exported(&self) -> bool {
+        self.binding != Binding::Local
+            && matches!(self.definition, Definition::At { .. } | Definition::Absolute(_))
+    }
+
     pub fn is_shown(&self) -> bool {
         !self.name.is_empty() && !self.name.starts_with(".L")
     }

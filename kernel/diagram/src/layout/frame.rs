@@ -1,9 +1,10 @@
 //! A function's frame as a column of slots, with no values in them.
 
 use inspect::layout::{FrameLayout, FrameSlot, SlotUse};
+use inspect::wording::count;
 use program::Target;
 
-use crate::plain::{self, count};
+use crate::plain;
 use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 26;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use inspect::layout::{Part, PartKind, TypeLayout};
+use inspect::wording::count;
 
-use crate::plain::{self, count};
+use crate::plain;
 use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 24;

@@ -16,7 +16,7 @@ pub(crate) type RegisterSet = u32;
 pub(crate) const FIRST_XMM: u8 = 16;
 
 /// What the library leaves in a register that it need not keep.
-const SPOILED: u64 = 0xdead_beef_dead_beef;
+pub const SPOILED: u64 = 0xdead_beef_dead_beef;
 
 #[derive(Clone, Default)]
 pub(crate) struct Convention {
@@ -64,6 +64,12 @@ fn callee_saved(target: Target) -> RegisterSet {
         Target::X86_64 => const { set_of(&[R::RBX, R::RBP, R::R12, R::R13, R::R14, R::R15]) },
         Target::I386 => const { set_of(&[R::RBX, R::RBP, R::RSI, R::RDI]) },
         Target::Cs107 => 0,
+    }
+}
+
+impl Register {
+    pub fn is_callee_saved(self, target: Target) -> bool {
+        callee_saved(target) & 1 << self.index() != 0
     }
 }
 

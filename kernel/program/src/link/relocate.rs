@@ -89,13 +89,7 @@ fn address_named(image: &Image, user: usize, name: &str, tables: &Tables) -> Opt
 /// an assembly cell's labels are global, and its `done` or `message` must stay its own, so there
 /// only calls do.
 fn follows_replacement(object: &Object, section: &Section, relocation: &Relocation) -> bool {
-    const CALL: u8 = 0xe8;
-    let before = &section.bytes[..relocation.offset as usize];
-    let is_call = match object.target {
-        Target::Cs107 => crate::cs107::is_call_target(before),
-        _ => relocation.kind == RelocationKind::Relative && before.last() == Some(&CALL),
-    };
-    is_call
+    section.is_call(relocation)
         || object.language == Language::C
         || object.symbols[relocation.symbol].binding == Binding::Weak
 }

@@ -69,10 +69,7 @@ struct Gatherer<'a> {
 }
 
 fn exported(object: &Object) -> impl Iterator<Item = (usize, &Symbol)> {
-    object.symbols.iter().enumerate().filter(|(_, symbol)| {
-        symbol.binding != Binding::Local
-            && matches!(symbol.definition, Definition::At { .. } | Definition::Absolute(_))
-    })
+    object.symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_exported())
 }
 
 impl Gatherer<'_> {
