@@ -1,1 +1,99 @@
-fn main() {}
+//! The `stackbook` command.
+
+mod grade;
+mod notebooks;
+mod run;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use notebook::CellLanguage;
+use notebook::standalone::CANNOT;
+
+/// Runs C and assembly on an emulator, and draws the stack.
+#[derive(Parser)]
+#[command(name = "stackbook", version)]
+enum Command {
+    /// Register the kernels with Jupyter
+    Install {
+        /// Install under PREFIX/share/jupyter, not for the user
+        #[arg(long)]
+        prefix: Option<PathBuf>,
+    },
+    /// Serve Jupyter, which runs this itself
+    Kernel {
+        /// The connection file
+        #[arg(short, long)]
+        file: PathBuf,
+        /// What a cell holds unless it says otherwise
+        #[arg(long, default_value = "c")]
+        language: CellLanguage,
+    },
+    /// Build source files together and run them
+    Run(run::Run),
+    /// Show each function's frame, without running
+    Layout(run::Layout),
+    /// Run a notebook without Jupyter
+    Exec(notebooks::Exec),
+    /// Run notebooks afresh, and say which saved outputs differ
+    Verify(notebooks::Verify),
+    /// Grade submissions with the teacher's tests
+    Grade(grade::Grade),
+    /// Write each of a notebook's diagrams as a file
+    Figures(notebooks::Figures),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("{path}: {cause}")]
+    File { path: String, cause: String },
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Names the file that an error is about.
+fn about<E: Display>(path: &Path) -> impl FnOnce(E) -> Error {
+    move |cause| Error::File { path: path.display().to_string(), cause: cause.to_string() }
+}
+
+fn other(cause: impl Display) -> Error {
+    Error::Other(cause.to_string())
+}
+
+impl Command {
+    fn carry_out(self) -> Result<u8, Error> {
+        match self {
+            Command::Install { prefix } => {
+                for folder in jupyter::install(prefix.as_deref()).map_err(other)? {
+                    println!("Installed {}", folder.display());
+                }
+                Ok(0)
+            }
+            Command::Kernel { file, language } => {
+                jupyter::serve(&file, language).map(|()| 0).map_err(other)
+            }
+            Command::Run(command) => command.carry_out(),
+            Command::Layout(command) => command.carry_out(),
+            Command::Exec(command) => command.carry_out(),
+            Command::Verify(command) => command.carry_out(),
+            Command::Grade(command) => command.carry_out(),
+            Command::Figures(command) => command.carry_out(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let worker = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
+    let status = match worker.spawn(|| command.carry_out()).map(|worker| worker.join()) {
+        Ok(Ok(result)) => result,
+        Ok(Err(_)) => Err(other("this is a fault in Stackbook, not in your code")),
+        Err(error) => Err(other(error)),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| {
+        eprintln!("stackbook: {error}");
+        CANNOT
+    }))
+}

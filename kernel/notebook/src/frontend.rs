@@ -6,6 +6,9 @@ pub trait Frontend {
     /// Outputs come in order, and are never held back past a prompt.
     fn output(&mut self, output: Output);
 
+    /// Comes before the output that shows it, for those who want it in other forms.
+    fn figure(&mut self, _figure: &diagram::Figure) {}
+
     /// Asks the user for a line of the program's input.
     fn input(&mut self) -> Input;
 

@@ -1,13 +1,34 @@
 //! Cells, commands, options and definitions to outputs. The kernel and the command line are thin
 //! callers of this crate, and it is the first that may touch the host's files.
 
+mod cell;
+mod console;
+mod definitions;
+mod document;
+mod error;
+mod folders;
 mod frontend;
+pub mod grading;
+mod help;
+mod options;
+mod outcome;
 mod output;
+mod pictures;
+mod presenter;
+mod role;
 mod session;
+pub mod standalone;
+mod testing;
+mod toolchain;
 
+pub use console::{Console, Supply};
+pub use document::{CellFailure, Difference, Document, ReadError, Verdict};
+pub use folders::write_atomically;
 pub use frontend::{Frontend, Input};
+pub use options::Options;
 pub use output::{Bundle, Failure, Output, Stream};
 pub use session::{CellLanguage, Completeness, Completions, Session};
+pub use toolchain::Inputs;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

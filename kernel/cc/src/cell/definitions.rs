@@ -139,6 +139,11 @@ impl Definitions {
         Arc::make_mut(&mut self.assembly).insert(name.into());
     }
 
+    /// For code that earlier cells must not be able to rewrite.
+    pub fn without_macros(&self) -> Definitions {
+        Definitions { macros: Arc::default(), ..self.clone() }
+    }
+
     pub(crate) fn is_assembly(&self, name: &str) -> bool {
         self.assembly.contains(name)
     }

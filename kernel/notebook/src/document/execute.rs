@@ -1,0 +1,109 @@
+//! Runs a notebook's cells in order, as Run All would.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use diagram::{Blank, Figure};
+use serde_json::json;
+
+use super::{Cell, Document, Saved, worksheet};
+use crate::frontend::{Frontend, Input};
+use crate::options::Options;
+use crate::output::{Failure, Output};
+use crate::role::Role;
+use crate::session::{Session, Settings};
+
+#[derive(Debug)]
+pub struct CellFailure {
+    /// Counted from 1 among all cells, text cells too.
+    pub cell: usize,
+    pub failure: Failure,
+}
+
+/// A front end that keeps outputs, and answers prompts with what was typed before.
+#[derive(Default)]
+pub struct Recorder {
+    pub outputs: Vec<Output>,
+    pub figures: Vec<Figure>,
+    typed: VecDeque<String>,
+    deadline: Option<Instant>,
+}
+
+impl Recorder {
+    /// It interrupts the cell at this time.
+    pub fn until(deadline: Instant) -> Recorder {
+        Recorder { deadline: Some(deadline), ..Recorder::default() }
+    }
+
+    fn replaying(cell: &Cell) -> Recorder {
+        let typed = |output: Saved| match output.bundle()?.role()? {
+            Role::Input { lines } => Some(lines),
+            _ => None,
+        };
+        Recorder {
+            typed: cell.outputs().into_iter().filter_map(typed).flatten().collect(),
+            ..Recorder::default()
+        }
+    }
+}
+
+impl Frontend for Recorder {
+    fn output(&mut self, output: Output) {
+        self.outputs.push(output);
+    }
+
+    fn figure(&mut self, figure: &Figure) {
+        self.figures.push(figure.clone());
+    }
+
+    fn input(&mut self) -> Input {
+        self.typed.pop_front().map_or(Input::Unavailable, Input::Line)
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+}
+
+impl Document {
+    /// Replaces every cell's outputs, going on past failures. `options` hold for all cells,
+    /// whatever those set themselves.
+    pub fn execute(&mut self, options: &Options) -> Vec<CellFailure> {
+        self.execute_watched(options, |_, _, _| {})
+    }
+
+    /// `watch` is given each cell's place, the session just after it, and its figures.
+    pub(super) fn execute_watched(
+        &mut self,
+        options: &Options,
+        mut watch: impl FnMut(usize, &Session, Vec<Figure>),
+    ) -> Vec<CellFailure> {
+        let mut session = Session::new(&self.folder, self.language());
+        session.settings = Settings::insisting_on(options.clone());
+        let mut failures = Vec::new();
+        let mut count = 0;
+        for (place, cell) in (1..).zip(&mut self.cells).filter(|(_, cell)| cell.is_code()) {
+            if !cell.is_runnable() {
+                cell.set_outputs(None, &[]);
+                continue;
+            }
+            count += 1;
+            let mut recorder = Recorder::replaying(cell);
+            let failure = session.execute(&cell.source(), count, &mut recorder).err();
+            watch(place, &session, recorder.figures);
+            let mut outputs = Saved::of(recorder.outputs, failure.clone(), count);
+            if options.blank.is_some_and(|blank| blank != Blank::Off) {
+                outputs = worksheet::without_answers(outputs);
+            }
+            cell.set_outputs(Some(count), &outputs);
+            let unexpected = failure.filter(|_| !cell.has_tag("raises-exception"));
+            failures.extend(unexpected.map(|failure| CellFailure { cell: place, failure }));
+        }
+        if let Some(version) =
+            self.metadata.get_mut("language_info").and_then(|info| info.get_mut("version"))
+        {
+            *version = json!(crate::VERSION);
+        }
+        failures
+    }
+}

@@ -1,0 +1,81 @@
+//! Outputs as nbformat stores them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::output::{Bundle, Failure, Output, Stream};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "output_type", rename_all = "snake_case")]
+pub enum Saved {
+    /// JupyterLab saves what was typed at a prompt as a stream too, named `stdin`.
+    Stream {
+        name: String,
+        text: Value,
+    },
+    DisplayData(Bundle),
+    ExecuteResult {
+        execution_count: Option<u32>,
+        #[serde(flatten)]
+        bundle: Bundle,
+    },
+    Error(Failure),
+}
+
+/// nbformat lets any text be stored as a list of pieces.
+pub fn joined(text: &Value) -> String {
+    match text {
+        Value::Array(pieces) => pieces.iter().filter_map(Value::as_str).collect(),
+        other => other.as_str().unwrap_or_default().to_owned(),
+    }
+}
+
+pub fn as_lines(text: &str) -> Value {
+    json!(text.split_inclusive('\n').collect::<Vec<_>>())
+}
+
+impl Saved {
+    /// Neighbouring pieces of one stream become one output, as they do in JupyterLab.
+    pub fn of(outputs: Vec<Output>, failure: Option<Failure>, count: u32) -> Vec<Saved> {
+        let mut merged: Vec<Output> = Vec::new();
+        for output in outputs {
+            match (merged.last_mut(), output) {
+                (
+                    Some(Output::Stream { name, text }),
+                    Output::Stream { name: next, text: more },
+                ) if *name == next => {
+                    text.push_str(&more);
+                }
+                (_, output) => merged.push(output),
+            }
+        }
+        let save = |output| match output {
+            Output::Stream { name, text } => {
+                let name = if name == Stream::Stdout { "stdout" } else { "stderr" };
+                Saved::Stream { name: name.to_owned(), text: as_lines(&text) }
+            }
+            Output::Display(bundle) => Saved::DisplayData(in_lines(bundle)),
+            Output::Result(bundle) => {
+                Saved::ExecuteResult { execution_count: Some(count), bundle: in_lines(bundle) }
+            }
+        };
+        merged.into_iter().map(save).chain(failure.map(Saved::Error)).collect()
+    }
+
+    pub fn bundle(&self) -> Option<&Bundle> {
+        match self {
+            Saved::DisplayData(bundle) | Saved::ExecuteResult { bundle, .. } => Some(bundle),
+            Saved::Stream { .. } | Saved::Error(_) => None,
+        }
+    }
+}
+
+/// Splits the forms that Jupyter splits, so that saving there changes nothing.
+fn in_lines(mut bundle: Bundle) -> Bundle {
+    for (mime_type, content) in &mut bundle.data {
+        if mime_type.starts_with("text/") || mime_type == "image/svg+xml" {
+            *content = as_lines(&joined(content));
+        }
+    }
+    bundle
+}

@@ -1,0 +1,186 @@
+//! Holds a notebook's saved outputs against those of a fresh run.
+
+use std::fmt;
+
+use super::{Cell, Document, Saved, joined};
+use crate::VERSION;
+use crate::options::Options;
+use crate::output::Bundle;
+use crate::role::Role;
+
+#[derive(Debug)]
+pub struct Difference {
+    /// Counted from 1 among all cells, text cells too.
+    pub cell: usize,
+    pub first_line: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    NotRun,
+    /// The program's output, a value, a finding, a test's result or an error is another.
+    Result {
+        saved: String,
+        fresh: String,
+    },
+    /// This same version draws or words something else.
+    Presentation,
+    /// The results hold, and only what another version drew or worded differs.
+    Version(String),
+}
+
+impl Verdict {
+    pub fn is_failure(&self) -> bool {
+        !matches!(self, Verdict::Version(_))
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "cell {} ({}): ", self.cell, self.first_line)?;
+        match &self.verdict {
+            Verdict::NotRun => write!(f, "it has no saved output, but a fresh run gives some"),
+            Verdict::Result { saved, fresh } => {
+                write!(f, "the result differs\n    saved: {saved}\n    fresh: {fresh}")
+            }
+            Verdict::Presentation => write!(f, "a diagram or message differs from a fresh run's"),
+            Verdict::Version(version) => {
+                write!(f, "same results; version {version} drew or worded them unlike {VERSION}")
+            }
+        }
+    }
+}
+
+impl Document {
+    pub fn verify(&self, options: &Options) -> Vec<Difference> {
+        let mut fresh = self.clone();
+        fresh.execute(options);
+        let compare = |(place, cell): (usize, &Cell)| {
+            let verdict = self.judge(&cell.outputs(), &fresh.cells[place - 1].outputs())?;
+            let first_line = cell.source().trim().lines().next().map(excerpt).unwrap_or_default();
+            Some(Difference { cell: place, first_line, verdict })
+        };
+        (1..).zip(&self.cells).filter(|(_, cell)| cell.is_code()).filter_map(compare).collect()
+    }
+
+    fn judge(&self, saved: &[Saved], fresh: &[Saved]) -> Option<Verdict> {
+        let (saved_results, fresh_results) = (results(saved), results(fresh));
+        if saved_results == fresh_results && presentation(saved) == presentation(fresh) {
+            return None;
+        }
+        let other_version = self.version_of(saved).filter(|version| version != VERSION);
+        Some(match other_version {
+            Some(version) if saved_results == fresh_results => Verdict::Version(version),
+            _ if saved.is_empty() => Verdict::NotRun,
+            _ if saved_results == fresh_results => Verdict::Presentation,
+            _ => {
+                let same = saved_results.iter().zip(&fresh_results).take_while(|(a, b)| a == b);
+                let first = same.count();
+                let show = |all: &[String]| {
+                    all.get(first).map_or("nothing more".to_owned(), |r| excerpt(r))
+                };
+                Verdict::Result { saved: show(&saved_results), fresh: show(&fresh_results) }
+            }
+        })
+    }
+
+    /// Streams and errors have no room for a version, so theirs is the notebook's.
+    fn version_of(&self, outputs: &[Saved]) -> Option<String> {
+        let stamp = outputs.iter().find_map(|output| output.bundle()?.stamp());
+        let notebooks =
+            || self.metadata.get("language_info")?["version"].as_str().map(str::to_owned);
+        stamp.map(|stamp| stamp.version).or_else(notebooks)
+    }
+}
+
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown: String = text.chars().take(LONGEST).filter(|c| !c.is_control()).collect();
+    if text.chars().count() > LONGEST { shown + "…" } else { shown }
+}
+
+/// What the code did, which no version of Stackbook may change; a line each.
+fn results(outputs: &[Saved]) -> Vec<String> {
+    let mut results = Vec::new();
+    for stream in ["stdout", "stderr"] {
+        let pieces = outputs.iter().filter_map(|output| match output {
+            Saved::Stream { name, text } if name == stream => Some(joined(text)),
+            _ => None,
+        });
+        let text = as_displayed(&pieces.collect::<String>());
+        results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
+    }
+    results.extend(outputs.iter().filter_map(|output| match output {
+        Saved::Stream { .. } => None,
+        Saved::Error(failure) => Some(format!("the error {}", failure.ename)),
+        Saved::ExecuteResult { bundle, .. } => {
+            Some(format!("the value {}", bundle.data.get("text/plain").map(joined)?))
+        }
+        Saved::DisplayData(bundle) => match bundle.role()? {
+            Role::Finding { kind, line } => {
+                Some(format!("the finding {kind} on line {}", line.unwrap_or_default()))
+            }
+            Role::Test { name, passed } => {
+                Some(format!("the test {name:?} {}", if passed { "passed" } else { "failed" }))
+            }
+            Role::Diagram | Role::Answer | Role::Input { .. } | Role::Note => None,
+        },
+    }));
+    results
+}
+
+/// JupyterLab carries out carriage returns and backspaces before it saves a stream.
+fn as_displayed(text: &str) -> String {
+    let displayed = |line: &str| {
+        let (mut shown, mut cursor) = (Vec::new(), 0);
+        for character in line.chars() {
+            match character {
+                '\r' => cursor = 0,
+                '\u{8}' if cursor > 0 => {
+                    cursor -= 1;
+                    shown.remove(cursor);
+                }
+                '\u{8}' => {}
+                _ => {
+                    shown.splice(cursor..shown.len().min(cursor + 1), [character]);
+                    cursor += 1;
+                }
+            }
+        }
+        String::from_iter(shown)
+    };
+    text.split('\n').map(displayed).collect::<Vec<_>>().join("\n")
+}
+
+/// Every form of every output but the streams, with nothing that depends on execution counts.
+fn presentation(outputs: &[Saved]) -> Vec<String> {
+    let forms = |output: &Saved| match output {
+        Saved::Stream { .. } => Vec::new(),
+        Saved::Error(failure) => {
+            failure.traceback.iter().chain([&failure.evalue]).map(|line| uncounted(line)).collect()
+        }
+        Saved::DisplayData(bundle) | Saved::ExecuteResult { bundle, .. } => bundle_forms(bundle),
+    };
+    outputs.iter().flat_map(forms).collect()
+}
+
+const CELL_NAME: &str = "Cell [";
+
+/// A cell's name moves what is drawn after it, so a diagram with one is compared by its words.
+fn bundle_forms(bundle: &Bundle) -> Vec<String> {
+    let svg = bundle.data.get("image/svg+xml").map(joined).filter(|svg| svg.contains(CELL_NAME));
+    let Some(svg) = svg else {
+        return bundle.data.values().map(|form| uncounted(&joined(form))).collect();
+    };
+    let words = svg.split('<').filter_map(|element| Some(element.split_once('>')?.1));
+    let plain = bundle.data.get("text/plain").map(joined).unwrap_or_default();
+    [words.collect(), plain].map(|text| uncounted(&text).split_whitespace().collect()).to_vec()
+}
+
+fn uncounted(text: &str) -> String {
+    let mut pieces = text.split(CELL_NAME);
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()));
+    std::iter::once(first).chain(rest).collect::<Vec<_>>().join(CELL_NAME)
+}

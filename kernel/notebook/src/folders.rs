@@ -1,0 +1,86 @@
+//! The host's files, as far as guest code and `#include` may see them.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use program::files::MAX_FILE_SIZE;
+use program::{FileError, Files};
+
+pub struct Folders {
+    /// Relative paths start here.
+    base: PathBuf,
+    /// With links resolved, as is every path that is compared with them.
+    allowed: Vec<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("it would lie outside the notebook's folder")]
+    Outside,
+    #[error("a different file of that name exists; `--replace` writes over it")]
+    Exists,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Folders {
+    pub fn new(base: &Path) -> Folders {
+        Folders { base: base.to_owned(), allowed: Vec::new() }.allowing(Path::new("."))
+    }
+
+    /// A folder that does not exist allows nothing.
+    pub fn allowing(mut self, folder: &Path) -> Folders {
+        self.allowed.extend(self.base.join(".").join(folder).canonicalize());
+        self
+    }
+
+    /// Follows links as far as the path exists, so that a missing file outside is refused just as
+    /// one that is there.
+    fn locate(&self, path: &str) -> Option<PathBuf> {
+        let path = self.base.join(".").join(path);
+        let (known, real) = path.ancestors().find_map(|a| Some((a, a.canonicalize().ok()?)))?;
+        let rest = path.strip_prefix(known).ok()?;
+        let stays_below = rest.components().all(|part| matches!(part, Component::Normal(_)));
+        (stays_below && self.allowed.iter().any(|folder| real.starts_with(folder)))
+            .then(|| real.components().chain(rest.components()).collect())
+    }
+
+    pub fn save(&self, path: &str, bytes: &[u8], replace: bool) -> Result<(), SaveError> {
+        let target = self.locate(path).ok_or(SaveError::Outside)?;
+        if target.symlink_metadata().is_ok() && !replace {
+            let is_same = self.read(path).is_ok_and(|old| *old == *bytes);
+            return if is_same { Ok(()) } else { Err(SaveError::Exists) };
+        }
+        fs::create_dir_all(target.parent().ok_or(SaveError::Outside)?)?;
+        Ok(write_atomically(&target, bytes)?)
+    }
+}
+
+impl Files for Folders {
+    fn read(&self, path: &str) -> Result<Arc<[u8]>, FileError> {
+        let path = self.locate(path).ok_or(FileError::Outside)?;
+        let metadata = path.metadata().map_err(|_| FileError::NotFound)?;
+        if !metadata.is_file() {
+            return Err(FileError::Unreadable);
+        }
+        if metadata.len() > MAX_FILE_SIZE {
+            return Err(FileError::TooLarge);
+        }
+        fs::read(path).map(Arc::from).map_err(|_| FileError::Unreadable)
+    }
+}
+
+/// Whoever reads the file sees all of the old bytes or all of the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    // Made as any new file is, where a temporary one would be private to its owner.
+    let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    draft.write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! What a run came to: its findings in words, and whether its cell has failed.
+
+use inspect::explain::{Explanation, explain};
+use machine::Finding;
+use runtime::{Ending, Run};
+
+use crate::error::CellError;
+use crate::role::Role;
+
+pub struct Explained<'a> {
+    pub finding: &'a Finding,
+    pub explanation: Explanation,
+}
+
+impl<'a> Explained<'a> {
+    pub fn new(run: &Run, finding: &'a Finding) -> Explained<'a> {
+        Explained { finding, explanation: explain(finding, run.at(finding.step).machine()) }
+    }
+
+    /// In the order met. A fault is last, even on a line that has had a finding of its kind.
+    pub fn all(run: &'a Run) -> impl Iterator<Item = Explained<'a>> {
+        let fault = fault(run);
+        let others = run.findings().iter().filter(move |&finding| Some(finding) != fault);
+        others.chain(fault).map(|finding| Explained::new(run, finding))
+    }
+
+    pub fn line(&self) -> Option<u32> {
+        self.explanation.location.as_ref().map(|location| location.line)
+    }
+
+    pub fn role(&self) -> Role {
+        Role::Finding { kind: self.finding.kind.name().to_owned(), line: self.line() }
+    }
+
+    /// `Cell [2], line 5: ...`
+    pub fn message(&self) -> String {
+        let Explanation { location, what, .. } = &self.explanation;
+        location.as_ref().map_or_else(|| what.clone(), |location| format!("{location}: {what}"))
+    }
+
+    /// With its line of source, as a compiler's message is.
+    pub fn text(&self) -> String {
+        let Explanation { kind, location, what, fix, .. } = &self.explanation;
+        let place = location.as_ref().map(|place| {
+            let code: String = place.text().trim().chars().take(200).collect();
+            format!(" --> {}:{}\n  | {code}\n", place.source.name, place.line)
+        });
+        format!("{}: {what}\n{}  = help: {fix}", kind.name(), place.unwrap_or_default())
+    }
+}
+
+pub fn fault(run: &Run) -> Option<&Finding> {
+    if let Some(Ending::Fault(fault)) = run.ending() { Some(&fault.0) } else { None }
+}
+
+/// The error of a run that did not come to its own end.
+pub fn verdict(run: &Run) -> Result<(), CellError> {
+    match run.ending() {
+        Some(Ending::Exit(_) | Ending::Returned) => Ok(()),
+        Some(Ending::Fault(fault)) => {
+            let message = format!(
+                "{} ({})",
+                Explained::new(run, &fault.0).message(),
+                signal_name(fault.signal())
+            );
+            Err(CellError::Fault { kind: fault.0.kind, message })
+        }
+        Some(Ending::Abort(abort)) => Err(CellError::Abort(abort.clone())),
+        Some(Ending::Limit(limit)) => Err(CellError::Limit(limit.clone())),
+        None => Err(CellError::Interrupted),
+    }
+}
+
+/// As a shell says it.
+pub fn signal_name(signal: u8) -> &'static str {
+    match signal {
+        4 => "Illegal instruction",
+        5 => "Trace/breakpoint trap",
+        8 => "Floating point exception",
+        _ => "Segmentation fault",
+    }
+}

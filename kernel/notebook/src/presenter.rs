@@ -1,0 +1,60 @@
+//! Turns figures and words into outputs.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use diagram::Figure;
+use program::Diagnostic;
+
+use crate::error::{CellError, rendered};
+use crate::frontend::Frontend;
+use crate::options::Options;
+use crate::output::{Bundle, Output};
+use crate::role::Role;
+
+pub struct Presenter<'a> {
+    pub frontend: &'a mut dyn Frontend,
+}
+
+impl Presenter<'_> {
+    pub fn show(&mut self, bundle: Bundle, role: Role) {
+        self.frontend.output(Output::Display(bundle.stamped(role)));
+    }
+
+    pub fn say(&mut self, text: impl Into<String>, role: Role) {
+        self.show(Bundle::text(text), role);
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.say(text, Role::Note);
+    }
+
+    /// Never on stderr, which would fail a test under nbgrader.
+    pub fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        if !diagnostics.is_empty() {
+            self.note(rendered(diagnostics, true).join("\n"));
+        }
+    }
+
+    pub fn draw(&mut self, figure: &Figure, options: &Options) -> Result<(), CellError> {
+        self.draw_as(figure, options, Role::Diagram)
+    }
+
+    /// The HTML form is the one that an untrusted notebook shows.
+    pub fn draw_as(
+        &mut self,
+        figure: &Figure,
+        options: &Options,
+        role: Role,
+    ) -> Result<(), CellError> {
+        let svg = figure.svg();
+        let mut bundle = Bundle::text(figure.text.trim_end())
+            .with("text/html", figure.html_image(&svg))
+            .with("image/svg+xml", svg);
+        if options.pdf == Some(true) {
+            bundle = bundle.with("application/pdf", STANDARD.encode(figure.pdf()?));
+        }
+        self.frontend.figure(figure);
+        self.show(bundle, role);
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! The commands that draw or list something.
+
+use std::sync::Arc;
+
+use inspect::listing::{self, Routine};
+use program::library::{Library, Lookup};
+use program::object::{Binding, Definition, Language, Section, SectionKind, Symbol};
+use program::{Built, Image, Object, Target, link};
+
+use super::{Latest, Session};
+use crate::cell::command::{Disasm, Layout};
+use crate::definitions::Surroundings;
+use crate::error::CellError;
+use crate::options::Options;
+use crate::output::Bundle;
+use crate::pictures::syntax_for;
+use crate::presenter::Presenter;
+use crate::role::Role;
+
+/// With no name given, a cell with more code than this is listed only where it is running.
+const MOST_BYTES_LISTED: u64 = 1200;
+
+fn built<T>(built: Built<T>) -> Result<T, CellError> {
+    built.value.ok_or(CellError::Compile(built.diagnostics))
+}
+
+impl Session {
+    pub(crate) fn latest(&self) -> Result<&Latest, CellError> {
+        self.latest.as_ref().ok_or(CellError::NoRun)
+    }
+
+    pub(super) fn show_stack(&self, flags: &Options, out: &mut Presenter) -> Result<(), CellError> {
+        let (latest, options) = (self.latest()?, self.settings.with(flags));
+        out.draw(&latest.camera(&options).stack(&latest.shot), &options)
+    }
+
+    pub(super) fn show_memory(
+        &self,
+        flags: &Options,
+        out: &mut Presenter,
+    ) -> Result<(), CellError> {
+        let (latest, options) = (self.latest()?, self.settings.with(flags));
+        let style = options.style();
+        let space = inspect::memory::address_space(&latest.run.at(latest.step), style.limits);
+        out.draw(&diagram::memory::memory(&space, &style), &options)
+    }
+
+    pub(super) fn show_registers(
+        &self,
+        flags: &Options,
+        out: &mut Presenter,
+    ) -> Result<(), CellError> {
+        let (Latest { run, step, shot, .. }, options) = (self.latest()?, self.settings.with(flags));
+        let before = shot.since.filter(|_| shot.step == *step).map(|since| run.at(since));
+        let registers =
+            inspect::registers::of(run.at(*step).machine(), before.as_ref().map(|it| it.machine()));
+        out.draw(&diagram::registers::registers(&registers, &options.style()), &options)
+    }
+
+    pub(super) fn show_listing(
+        &self,
+        command: &Disasm,
+        out: &mut Presenter,
+    ) -> Result<(), CellError> {
+        let options = self.settings.with(&command.options);
+        let (image, routines) = match &command.function {
+            Some(name) => {
+                let image = self.image_with(&[name], &command.options)?;
+                let routine = listing::routine_named(&image, name);
+                (
+                    image,
+                    vec![routine.ok_or(CellError::NoSuch {
+                        kind: "function or label",
+                        name: name.clone(),
+                    })?],
+                )
+            }
+            None => self.latest_routines(&command.options)?,
+        };
+        let latest =
+            self.latest.as_ref().filter(|latest| Arc::ptr_eq(latest.run.latest().image(), &image));
+        let current = latest.map(|latest| latest.run.at(latest.step).machine().moment().pc);
+        let syntax = syntax_for(&image, &options);
+        let listings: Vec<_> =
+            routines.iter().map(|it| listing::listing(&image, it, syntax)).collect();
+        let printed = diagram::listing::listings(&listings, current, &options.style());
+        out.show(
+            Bundle::text(printed.text.trim_end()).with("text/html", printed.html),
+            Role::Diagram,
+        );
+        Ok(())
+    }
+
+    fn latest_routines(&self, flags: &Options) -> Result<(Arc<Image>, Vec<Routine>), CellError> {
+        if !self.newly_defined.is_empty() {
+            let names: Vec<&str> = self.newly_defined.iter().map(|name| &**name).collect();
+            let image = self.image_with(&names, flags)?;
+            let all = (0..image.modules.len()).flat_map(|module| listing::routines(&image, module));
+            let routines = all.filter(|routine| names.contains(&&*routine.name)).collect();
+            return Ok((image, routines));
+        }
+        let latest = self.latest()?;
+        let image = latest.run.latest().image().clone();
+        let has_users_code = |module: &Arc<program::image::Module>| {
+            module.object.language != Language::Library
+                && module.object.sections.iter().any(|section| !section.lines.is_empty())
+        };
+        let newest = image.modules.iter().rposition(has_users_code).unwrap_or(0);
+        let mut routines = listing::routines(&image, newest);
+        let pc = latest.run.at(latest.shot.step).machine().moment().pc;
+        let size: u64 = routines.iter().map(|routine| routine.code.end - routine.code.start).sum();
+        if size > MOST_BYTES_LISTED && routines.iter().any(|routine| routine.code.contains(&pc)) {
+            routines.retain(|routine| routine.code.contains(&pc));
+        }
+        Ok((image, routines))
+    }
+
+    pub(super) fn show_layout(
+        &self,
+        command: &Layout,
+        out: &mut Presenter,
+    ) -> Result<(), CellError> {
+        let (name, options) = (command.name.join(" "), self.settings.with(&command.options));
+        let style = options.style();
+        let image = self.image_with(&[&name], &command.options)?;
+        let objects = || image.modules.iter().rev().map(|module| &module.object);
+        if let Some(frame) =
+            objects().flat_map(|it| inspect::layout::frame_layouts(it)).find(|it| it.name == name)
+        {
+            return out.draw(&diagram::layout::frame_layout(&frame, &style), &options);
+        }
+        let c_options = options.for_c(image.target);
+        let spellings = [
+            name.clone(),
+            format!("struct {name}"),
+            format!("union {name}"),
+            format!("__typeof__({name})"),
+        ];
+        let remembered = spellings.iter().find_map(|spelling| {
+            let found = self.definitions.type_named(spelling, &c_options).value;
+            found.filter(|(types, ty)| types.is_complete(*ty))
+        });
+        // A type that was declared inside a function is known only to the program that ran.
+        let inner = || {
+            objects().filter_map(|object| object.debug.as_ref()).find_map(|unit| {
+                let is_it = |&ty: &_| {
+                    unit.types.is_complete(ty) && spellings.contains(&unit.types.display(ty))
+                };
+                Some((unit.types.clone(), unit.types.all().rfind(is_it)?))
+            })
+        };
+        let (types, ty) = remembered
+            .or_else(inner)
+            .ok_or(CellError::NoSuch { kind: "C function or type", name })?;
+        let layout = inspect::layout::type_layout(&types, ty, 4 * style.limits.elements);
+        out.draw(&diagram::layout::type_layout(&layout, &style), &options)
+    }
+
+    /// The latest run's image, where addresses are those that the diagrams show. If that does not
+    /// hold these names as they are defined now, or the options ask for other code, they are
+    /// linked afresh.
+    pub(crate) fn image_with(
+        &self,
+        names: &[&str],
+        flags: &Options,
+    ) -> Result<Arc<Image>, CellError> {
+        let options = self.settings.with(flags);
+        let set = self.settings.with(&Options::default());
+        let latest =
+            self.latest.as_ref().filter(|latest| latest.was_set == (set.target, set.canary));
+        let latest = latest.map(|latest| latest.run.latest().image());
+        let is_current = |image: &&Arc<Image>| {
+            let holds =
+                |name: &&str| image.address_of(name).is_some() || !self.definitions.defines(name);
+            self.newly_defined.is_empty()
+                && flags.canary.is_none()
+                && flags.target.is_none_or(|target| target == image.target)
+                && names.iter().all(holds)
+        };
+        if let Some(image) = latest.filter(is_current) {
+            return Ok(image.clone());
+        }
+        let written_for = names.iter().find_map(|name| self.definitions.target_of(name));
+        let target = options.target.or(written_for).unwrap_or_default();
+        let around = Surroundings::fresh(&options, &self.files);
+        let objects = built(self.definitions.gather_named(names, target, around))?.objects;
+        let linking = link::Options {
+            linkage: options.link.unwrap_or_default(),
+            later_replaces: true,
+            roots: &[],
+        };
+        built(link::link(target, &objects, &Lenient, linking)).map(Arc::new)
+    }
+}
+
+/// libc, and an empty stand-in for any other name: code can be looked at before all that it calls
+/// has been written.
+struct Lenient;
+
+impl Library for Lenient {
+    fn member(&self, target: Target, name: &str) -> Lookup {
+        if let found @ (Lookup::Shared(_) | Lookup::Joined(_)) = runtime::Libc.member(target, name)
+        {
+            return found;
+        }
+        let definition = Definition::At { section: 0, offset: 0 };
+        let symbol = Symbol {
+            name: name.to_owned(),
+            binding: Binding::Global,
+            definition,
+            size: 0,
+            location: None,
+        };
+        Lookup::Joined(Arc::new(Object {
+            name: name.to_owned(),
+            target,
+            language: Language::Library,
+            sections: vec![Section { size: 4, align: 4, ..Section::new(SectionKind::Bss) }],
+            symbols: vec![symbol],
+            debug: None,
+        }))
+    }
+}

@@ -1,0 +1,174 @@
+//! Source files outside any notebook: running them, and laying out their frames.
+
+use std::sync::Arc;
+
+use diagram::Figure;
+use inspect::layout::{FrameLayout, frame_layouts};
+use program::Diagnostic;
+use runtime::{Ending, GuestFiles, Process, Run};
+use serde_json::{Value, json};
+
+use crate::cell::markers::Markers;
+use crate::console::{Console, drive};
+use crate::error::rendered;
+use crate::options::{Expectation, Options};
+use crate::outcome::{Explained, fault, signal_name};
+use crate::output::Stream;
+use crate::pictures::{Camera, Shot};
+use crate::toolchain::Inputs;
+
+/// The status when a program cannot be built or meets a limit.
+pub const CANNOT: u8 = 125;
+
+pub struct Finished {
+    pub status: u8,
+    /// `None` when the program could not be built.
+    run: Option<Run>,
+}
+
+fn complain(console: &mut dyn Console, text: &str) {
+    console.write(Stream::Stderr, format!("{text}\n").as_bytes());
+}
+
+fn report(diagnostics: &[Diagnostic], console: &mut dyn Console, colour: bool) {
+    rendered(diagnostics, colour).iter().for_each(|text| complain(console, text));
+}
+
+/// Whether the console is a terminal decides how the program's output is buffered.
+#[derive(Clone, Copy)]
+pub struct Terminals {
+    pub stdout: bool,
+    pub stderr: bool,
+}
+
+pub fn run(
+    inputs: &Inputs,
+    options: &Options,
+    console: &mut dyn Console,
+    terminals: Terminals,
+) -> Finished {
+    let files = GuestFiles::new(Arc::new(inputs.folders()));
+    let built = inputs.build(options, &files);
+    report(&built.diagnostics, console, terminals.stderr);
+    let run = built.value.map(|image| {
+        let process =
+            Process::start(Arc::new(image), &options.for_process(terminals.stdout), files);
+        let mut run = Run::new(process, options.instruction_limit());
+        drive(&mut run, console).ok();
+        remarks(&run).for_each(|remark| complain(console, &remark));
+        run
+    });
+    let status = match (options.expect.unwrap_or(Expectation::Nothing), &run) {
+        (Expectation::Nothing, Some(run)) => run.ending().map_or(CANNOT, Ending::status),
+        (Expectation::CompileError, None) => 0,
+        (Expectation::Finding(kind), Some(run))
+            if run.findings().iter().any(|it| it.kind == kind) =>
+        {
+            0
+        }
+        (_, None) => CANNOT,
+        (_, Some(_)) => {
+            complain(console, "stackbook: the mistake that --expect names did not happen");
+            CANNOT
+        }
+    };
+    Finished { status, run }
+}
+
+fn remarks(run: &Run) -> impl Iterator<Item = String> {
+    let findings = Explained::all(run).map(|explained| explained.text());
+    let notes = run.notes().iter().map(|note| format!("note: {note}"));
+    let written = run
+        .written_files()
+        .into_iter()
+        .map(|name| format!("note: {name} was written in memory only"));
+    let ending = match run.ending() {
+        Some(Ending::Fault(fault)) => Some(signal_name(fault.signal()).to_owned()),
+        Some(Ending::Abort(_)) => Some("Aborted".to_owned()),
+        Some(Ending::Limit(limit)) => Some(format!("stackbook: {limit}")),
+        _ => None,
+    };
+    findings.chain(notes).chain(written).chain(ending)
+}
+
+impl Finished {
+    pub fn report(&self) -> Value {
+        let finding = |explained: Explained| {
+            json!({
+                "kind": explained.finding.kind.name(),
+                "file": explained.explanation.location.as_ref().map(|place| &place.source.name),
+                "line": explained.line(),
+                "message": format!("{} {}", explained.explanation.what, explained.explanation.fix),
+            })
+        };
+        let findings: Vec<Value> = self.run.iter().flat_map(Explained::all).map(finding).collect();
+        json!({"exit": self.status, "steps": self.run.as_ref().map_or(0, Run::steps), "findings": findings})
+    }
+
+    /// Of the fault; else of the `@show` comments, side by side; else of the first finding; else
+    /// of the deepest call.
+    pub fn figure(&self, options: &Options) -> Option<Figure> {
+        let run = self.run.as_ref()?;
+        let mut sources = Vec::new();
+        for section in
+            run.latest().image().modules.iter().flat_map(|module| &module.object.sections)
+        {
+            for source in section.lines.iter().map(|line| &line.location.source) {
+                if !sources.iter().any(|known| Arc::ptr_eq(known, source)) {
+                    sources.push(source.clone());
+                }
+            }
+        }
+        let markers: Vec<Markers> = sources.iter().map(Markers::of).collect();
+        let shows =
+            markers.iter().flat_map(|markers| &markers.shows).filter(|_| fault(run).is_none());
+        let mut shots: Vec<Shot> = shows
+            .filter_map(|show| Shot::of_comment(run, show, &mut || false).ok()?.ok())
+            .collect();
+        shots.sort_by_key(|shot| shot.step);
+        if shots.is_empty() {
+            let finding = fault(run).or(run.findings().first());
+            let shot = finding.map_or_else(
+                || Shot::automatic(run),
+                |it| Shot::of_finding(run, &Explained::new(run, it)),
+            );
+            shots.push(Shot {
+                notes: markers.into_iter().flat_map(|it| it.notes).collect(),
+                ..shot
+            });
+        }
+        let camera = Camera { run, options, earlier: None };
+        Some(Figure::side_by_side(shots.iter().map(|shot| camera.stack(shot)).collect()))
+    }
+}
+
+pub struct Layouts(Vec<FrameLayout>);
+
+/// `None` when the files do not compile.
+pub fn layouts(
+    inputs: &Inputs,
+    options: &Options,
+    console: &mut dyn Console,
+    colour: bool,
+) -> Option<Layouts> {
+    let built = inputs.compile(options, &inputs.folders());
+    report(&built.diagnostics, console, colour);
+    Some(Layouts(built.value?.iter().flat_map(|object| frame_layouts(object)).collect()))
+}
+
+impl Layouts {
+    pub fn json(&self) -> Value {
+        let function = |frame: &FrameLayout| {
+            let variables = frame.variables().map(|slot| {
+                json!({"name": slot.name, "type": slot.type_name, "offset": slot.offset, "size": slot.size})
+            });
+            json!({"name": frame.name, "variables": Value::from_iter(variables)})
+        };
+        json!({"functions": Value::from_iter(self.0.iter().map(function))})
+    }
+
+    pub fn text(&self, options: &Options) -> String {
+        let text = |frame| diagram::layout::frame_layout(frame, &options.style()).text;
+        self.0.iter().map(text).collect::<Vec<_>>().join("\n")
+    }
+}

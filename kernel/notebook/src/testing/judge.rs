@@ -1,0 +1,250 @@
+//! Goes over a test's run again, stopping at each probe, and finds the first thing wrong.
+
+use std::sync::Arc;
+
+use inspect::value::{Activation, Typed};
+use inspect::wording::grouped;
+use machine::Machine;
+use program::Source;
+use runtime::{Ending, Process, Reached, Run};
+
+use super::measure::{self, Measure};
+use super::translate::Probe;
+use super::{Flaw, Silent};
+use crate::console::drive;
+use crate::error::CellError;
+use crate::frontend::Frontend;
+use crate::options::Options;
+use crate::outcome::{Explained, verdict};
+use crate::pictures::Shot;
+use crate::session::Session;
+
+const SLICE: u64 = 1_000_000;
+const LONGEST_STRING: u64 = 1 << 20;
+
+pub(super) struct Judge<'a> {
+    pub session: &'a Session,
+    pub run: &'a Run,
+    pub written: &'a Source,
+    /// What was compiled. Only calls from here count, whatever else calls a probe.
+    pub translated: &'a Arc<Source>,
+    pub options: &'a Options,
+    pub frontend: &'a mut dyn Frontend,
+}
+
+/// What the assertions so far have left for later ones.
+#[derive(Default)]
+struct Progress {
+    /// Where the measured statement began.
+    begun: u64,
+    output_checked: usize,
+}
+
+impl Judge<'_> {
+    pub fn first_flaw(mut self) -> Result<Option<Flaw>, CellError> {
+        let run = self.run;
+        let image = run.latest().image();
+        let probes: Vec<(u64, Probe)> = Probe::ALL
+            .into_iter()
+            .filter_map(|it| Some((image.address_of(&it.symbol())?, it)))
+            .collect();
+        let first_finding = run.findings().first().map_or(u64::MAX, |finding| finding.step);
+        let mut replay = run.replay(run.first_step());
+        replay.machine_mut().set_breakpoints(probes.iter().map(|&(address, _)| address));
+        let mut progress = Progress::default();
+        while replay.advance(SLICE) != Reached::End && replay.step() <= first_finding {
+            if self.frontend.interrupted() {
+                return Err(CellError::Interrupted);
+            }
+            let process = replay.process();
+            let probe = probes.iter().find(|&&(address, _)| address == process.machine().pc());
+            let caller =
+                process.machine().calls().last().and_then(|call| image.location(call.call_site));
+            if let Some((&(_, probe), place)) = probe.zip(caller)
+                && Arc::ptr_eq(&place.source, self.translated)
+                && let Some(mut flaw) = self.check(probe, process, &mut progress)?
+            {
+                flaw.words = format!("{}\n{}", self.written.line(place.line).trim(), flaw.words);
+                return Ok(Some(flaw));
+            }
+        }
+        Ok(ending_flaw(run).or_else(|| match run.ending() {
+            Some(Ending::Exit(status)) => Some(Flaw {
+                words: format!("The code exited, with status {status}, before the test was over."),
+                shot: None,
+                program: None,
+            }),
+            _ => None,
+        }))
+    }
+
+    fn check(
+        &mut self,
+        probe: Probe,
+        process: &Process,
+        progress: &mut Progress,
+    ) -> Result<Option<Flaw>, CellError> {
+        let assertion = Assertion::new(process.machine());
+        // The step before the call to the probe.
+        let step = process.step() - 1;
+        let differ = |expected: String, actual: String| {
+            Flaw::at(step, format!("Expected {expected}, but got {actual}."))
+        };
+        let measured = |measure: Measure| {
+            let (amount, at) = measure::greatest(self.run, progress.begun..step, measure);
+            let most = assertion.number("expected_");
+            let words = format!(
+                "Expected at most {}, but it took {}.",
+                measure.amount(most),
+                grouped(amount)
+            );
+            (amount > most).then(|| Flaw::at(at, words))
+        };
+        Ok(match probe {
+            Probe::False => Some(Flaw::at(step, "This is false.".to_owned())),
+            Probe::Unequal => {
+                Some(differ(assertion.value("expected_"), assertion.value("actual_")))
+            }
+            Probe::Strings => {
+                let (expected, actual) =
+                    (assertion.string("expected_"), assertion.string("actual_"));
+                (expected != actual)
+                    .then(|| texts_differ(expected.as_deref(), actual.as_deref(), differ))
+            }
+            Probe::Output => {
+                let all = stdout(self.run, process);
+                let fresh = &all[std::mem::replace(&mut progress.output_checked, all.len())..];
+                let expected = assertion.string("expected_");
+                (expected.as_deref() != Some(fresh))
+                    .then(|| texts_differ(expected.as_deref(), Some(fresh), differ))
+            }
+            Probe::ProgramOutput | Probe::ProgramStatus => {
+                let program = self.run_program(assertion.string("input_").unwrap_or_default())?;
+                let differ = |expected, actual| Flaw { shot: None, ..differ(expected, actual) };
+                let flaw = ending_flaw(&program).or_else(|| match (probe, program.ending()) {
+                    (Probe::ProgramStatus, Some(ending)) => {
+                        let (expected, actual) =
+                            (assertion.number("expected_") as u8, ending.status());
+                        (expected != actual)
+                            .then(|| differ(format!("exit status {expected}"), actual.to_string()))
+                    }
+                    _ => {
+                        let (expected, actual) =
+                            (assertion.string("expected_"), stdout(&program, program.latest()));
+                        (expected.as_ref() != Some(&actual))
+                            .then(|| texts_differ(expected.as_deref(), Some(&actual), differ))
+                    }
+                });
+                flaw.map(|flaw| Flaw { program: Some(Box::new(program)), ..flaw })
+            }
+            Probe::Begin => {
+                progress.begun = measure::after_return(self.run, process);
+                None
+            }
+            Probe::Steps => measured(Measure::Steps),
+            Probe::Depth => measured(Measure::Depth),
+            Probe::Stack => measured(Measure::Stack),
+        })
+    }
+
+    fn run_program(&mut self, input: Vec<u8>) -> Result<Run, CellError> {
+        let no_program = || {
+            CellError::Test("there is no program to run: no cell has `main` or `_start`".to_owned())
+        };
+        let program = self.session.program.as_ref().ok_or_else(no_program)?;
+        let code = (&program.source, program.language);
+        let prepared = self.session.prepare(&self.session.definitions, code, self.options, true)?;
+        let mut process = prepared.process.ok_or_else(no_program)?;
+        process.set_stdin(Some(&input));
+        let mut run = Run::new(process, self.options.instruction_limit());
+        drive(&mut run, &mut Silent(self.frontend))?;
+        Ok(run)
+    }
+}
+
+/// A run's first finding, or else whatever cut it short.
+fn ending_flaw(run: &Run) -> Option<Flaw> {
+    if let Some(finding) = run.findings().first() {
+        let explained = Explained::new(run, finding);
+        let words = format!("{}: {}", finding.kind.name(), explained.message());
+        return Some(Flaw { words, shot: Some(Shot::of_finding(run, &explained)), program: None });
+    }
+    let words = match verdict(run).err()? {
+        CellError::Limit(limit) => format!("The code did not finish: {limit}."),
+        error => format!("The code aborted: {error}"),
+    };
+    Some(Flaw { words, shot: None, program: None })
+}
+
+fn stdout(run: &Run, until: &Process) -> Vec<u8> {
+    let pieces = run
+        .output_until(until)
+        .into_iter()
+        .filter(|(stream, _)| *stream == runtime::Stream::Stdout);
+    pieces.flat_map(|(_, bytes)| bytes).collect()
+}
+
+/// Long texts are quoted from just before their first difference.
+fn texts_differ(
+    expected: Option<&[u8]>,
+    actual: Option<&[u8]>,
+    flaw: impl Fn(String, String) -> Flaw,
+) -> Flaw {
+    const SHOWN: usize = 120;
+    let same = expected
+        .iter()
+        .copied()
+        .flatten()
+        .zip(actual.iter().copied().flatten())
+        .take_while(|(a, b)| a == b);
+    let start = same.count().saturating_sub(SHOWN / 2);
+    let quoted = |text: Option<&[u8]>| {
+        let Some(text) = text else { return "NULL, or no string".to_owned() };
+        let end = text.len().min(start + SHOWN);
+        let dots = |is_cut| if is_cut { "…" } else { "" };
+        format!(
+            "{}{:?}{}",
+            dots(start > 0),
+            String::from_utf8_lossy(&text[start..end]),
+            dots(end < text.len())
+        )
+    };
+    flaw(quoted(expected), quoted(actual))
+}
+
+/// The variables of the assertion that has just called a probe.
+struct Assertion<'a> {
+    frame: Activation<'a>,
+}
+
+impl<'a> Assertion<'a> {
+    fn new(machine: &'a Machine) -> Assertion<'a> {
+        Assertion { frame: Activation::at_level(machine, machine.calls().len() - 1) }
+    }
+
+    fn variable(&self, name: &str) -> Option<Typed<'a>> {
+        self.frame
+            .variables()
+            .into_iter()
+            .rfind(|local| local.variable.name == name)
+            .map(|local| local.value)
+    }
+
+    fn value(&self, name: &str) -> String {
+        self.variable(name).map(|value| value.line(self.frame.machine)).unwrap_or_default()
+    }
+
+    fn number(&self, name: &str) -> u64 {
+        let read =
+            |value: Typed| self.frame.machine.peek_integer(value.address, value.size() as usize);
+        self.variable(name).and_then(read).unwrap_or(0)
+    }
+
+    /// `None` when it points to no string.
+    fn string(&self, name: &str) -> Option<Vec<u8>> {
+        let start = self.number(name);
+        let bytes = (0..LONGEST_STRING)
+            .map(|offset| self.frame.machine.peek_integer(start.wrapping_add(offset), 1));
+        bytes.take_while(|&byte| byte != Some(0)).map(|byte| Some(byte? as u8)).collect()
+    }
+}
