@@ -1,6 +1,6 @@
 //! Drives a run to its end, passing its output out and its input in.
 
-use inspect::Interrupted;
+use inspect::travel::Interrupted;
 use runtime::{Pause, Run};
 
 use crate::frontend::Input;

@@ -41,8 +41,8 @@ pub enum CellError {
     Panic(String),
 }
 
-impl From<inspect::Interrupted> for CellError {
-    fn from(_: inspect::Interrupted) -> CellError {
+impl From<inspect::travel::Interrupted> for CellError {
+    fn from(_: inspect::travel::Interrupted) -> CellError {
         CellError::Interrupted
     }
 }

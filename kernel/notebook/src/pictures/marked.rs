@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inspect::Interrupted;
+use inspect::travel::Interrupted;
 use machine::Stop;
 use program::object::{Line, SectionKind};
 use program::{Image, Location};

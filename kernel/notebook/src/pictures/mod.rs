@@ -4,8 +4,8 @@ mod marked;
 
 use diagram::Figure;
 use diagram::stack::Caption;
-use inspect::Interrupted;
 use inspect::moment::{self, About, NoteRequest, Request, Trail};
+use inspect::travel::Interrupted;
 use inspect::wording::{count, grouped};
 use machine::Detail;
 use program::object::Language;
