@@ -183,7 +183,8 @@ fn random_state(instruction: &Instruction, bitness: u32, random: &mut Random) ->
     );
     let names_st7 =
         (0..instruction.op_count()).any(|op| instruction.op_register(op) == Register::ST7);
-    let occupied: u8 = if names_st7 { 0xff } else { 0x7f };
+    let usual = if names_st7 { 0xff } else { 0x7f };
+    let occupied = if random.one_in(8) { random.next() as u8 } else { usual };
     state.fxsave[TAGS] = occupied.rotate_left(top);
     for at in (ST0..XMM0).step_by(16) {
         put(&mut state.fxsave, at, 10, random.extended());

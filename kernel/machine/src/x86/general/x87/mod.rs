@@ -48,13 +48,19 @@ impl General<'_, '_> {
         }
         match mnemonic {
             Fld | Fild | Fbld => {
+                let underflows = self.names_empty_register(0);
                 let value = match self.x87_source(0)? {
+                    _ if self.fpu().peek(7).is_some() => F80::INDEFINITE,
                     Source::Single(value) => self.fpu().load(value),
                     Source::Double(value) => self.fpu().load(value),
                     Source::Extended(value) => value,
                 };
                 self.fpu().push(value);
+                if underflows {
+                    self.fpu().set_conditions(C1, 0);
+                }
             }
+            Fstpnce if self.fpu().peek(0).is_none() => self.fpu().set_conditions(C1, 0),
             Fst | Fstp | Fstpnce | Fist | Fistp | Fisttp | Fbstp => self.x87_store()?,
             Fadd | Faddp | Fiadd => self.x87_arithmetic(Operation::Add, false)?,
             Fsub | Fsubp | Fisub => self.x87_arithmetic(Operation::Subtract, false)?,
@@ -92,6 +98,11 @@ impl General<'_, '_> {
         };
         (0..pops).for_each(|_| self.fpu().pop());
         Ok(())
+    }
+
+    fn names_empty_register(&mut self, operand: u32) -> bool {
+        let named = self.instruction.op_register(operand);
+        named.is_st() && self.fpu().peek(named.number()).is_none()
     }
 
     fn x87_source(&mut self, operand: u32) -> Outcome<Source> {
@@ -135,10 +146,11 @@ impl General<'_, '_> {
     fn x87_arithmetic(&mut self, operation: Operation, reversed: bool) -> Outcome {
         let last = self.instruction.op_count() - 1;
         let destination = if last == 0 { 0 } else { self.instruction.op0_register().number() };
-        let source = self.x87_source(last)?;
+        let (source, is_empty) = (self.x87_source(last)?, self.names_empty_register(last));
         let fpu = self.fpu();
         let own = fpu.st(destination);
         let result = with_source!(source, other => match reversed {
+            _ if is_empty || fpu.peek(destination).is_none() => F80::INDEFINITE,
             false => fpu.arithmetic(operation, own, other),
             true => fpu.arithmetic(operation, other, own),
         });
@@ -171,7 +183,11 @@ impl General<'_, '_> {
         let index = self.instruction.op1_register().number();
         let fpu = self.fpu();
         let (own, other) = (fpu.st(0), fpu.st(index));
-        fpu.set_st(0, if moves { other } else { own });
+        let chosen = if moves { other } else { own };
+        fpu.set_st(
+            0,
+            if fpu.peek(0).and(fpu.peek(index)).is_some() { chosen } else { F80::INDEFINITE },
+        );
     }
 }
 
@@ -199,6 +215,12 @@ fn operate_on_stack(fpu: &mut Fpu, mnemonic: Mnemonic) -> Option<()> {
             binary(fpu, 1, |fpu, x, y| fpu.scaled_logarithm(y, x, mnemonic == Fyl2xp1))
         }
         Fpatan => binary(fpu, 1, |fpu, x, y| fpu.angle(y, x)),
+        Fsincos | Fptan | Fxtract if fpu.peek(7).is_some() => {
+            let underflows = fpu.peek(0).is_none();
+            fpu.set_st(0, F80::INDEFINITE);
+            fpu.push(F80::INDEFINITE);
+            fpu.set_conditions(C1 | C2, if underflows { 0 } else { C1 });
+        }
         Fsin | Fcos | Fsincos | Fptan => trigonometry(fpu, mnemonic),
         Fxtract => {
             let value = fpu.st(0);
@@ -228,7 +250,10 @@ fn unary(fpu: &mut Fpu, operation: impl FnOnce(&mut Fpu, F80) -> F80) {
 
 fn binary(fpu: &mut Fpu, destination: usize, operation: impl FnOnce(&mut Fpu, F80, F80) -> F80) {
     let (top, next) = (fpu.st(0), fpu.st(1));
-    let result = operation(fpu, top, next);
+    let result = match fpu.peek(0).and(fpu.peek(1)) {
+        Some(_) => operation(fpu, top, next),
+        None => operation(fpu, F80::INDEFINITE, F80::INDEFINITE),
+    };
     fpu.set_st(destination, result);
 }
 
