@@ -143,7 +143,7 @@ impl Teller<'_> {
     fn running(self) -> String {
         let depth =
             self.machine.calls().iter().rposition(|call| call.is_user()).map_or(0, |n| n + 1);
-        routine_name(self.machine, depth, self.finding.pc)
+        routine_name(crate::value::Activation::at_level(self.machine, depth))
     }
 
     fn stack_pointer_name(self) -> String {

@@ -34,6 +34,6 @@ pub(crate) fn callee_name(machine: &Machine, address: u64) -> String {
     }
 }
 
-fn routine_name(activation: Activation) -> String {
+pub(crate) fn routine_name(activation: Activation) -> String {
     Some(activation.name()).filter(|name| name != cc::LOOSE_FUNCTION).unwrap_or("the cell".into())
 }
