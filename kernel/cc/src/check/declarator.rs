@@ -13,6 +13,9 @@ use crate::parse::syntax::{self, *};
 use crate::sources::Extent;
 use crate::tree::{Expr, ExprKind, LocalKind};
 
+/// Typedefs can double a type's parts at each step.
+const MAX_COMPLEXITY: u32 = 10_000;
+
 /// What a function's definition needs of its parameter list.
 #[derive(Default)]
 pub struct Prototype {
@@ -141,6 +144,12 @@ impl Checker<'_> {
                     self.types.function(signature)
                 }
             };
+        }
+        if self.types.complexity(ty) > MAX_COMPLEXITY {
+            return self.fail(
+                at,
+                format!("written out in full, this type has over {MAX_COMPLEXITY} parts"),
+            );
         }
         Ok((ty, nearest))
     }

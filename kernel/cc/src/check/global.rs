@@ -277,8 +277,8 @@ impl Checker<'_> {
         written: &syntax::Initializer,
     ) -> Outcome<Option<Expr>> {
         let declared = self.global(id).ty;
-        let (ty, initializer) =
-            self.wanting_constant(true, |it| it.initializer(declared, written))?;
+        let checked = self.wanting_constant(true, |it| it.initializer(declared, written));
+        let (ty, initializer) = checked.inspect_err(|_| self.global(id).ty = TypeId::ERROR)?;
         self.global(id).ty = ty;
         self.facts(id).constant = self.constant_value(ty, &initializer);
         match self.data(ty, &initializer, written.extent())? {

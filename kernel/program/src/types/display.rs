@@ -2,9 +2,6 @@
 
 use super::{Length, Qualifiers, Signature, Type, TypeId, Types};
 
-/// Typedef-free types can double in length with each declaration.
-const MAX_LENGTH: usize = 1000;
-
 impl Types {
     /// `char *`, `int [3]`, `int (*)(int, int)`, `struct node`, `size_t`.
     pub fn display(&self, ty: TypeId) -> String {
@@ -62,17 +59,9 @@ impl Types {
     }
 
     fn parameters(&self, signature: &Signature) -> String {
-        let mut written: Vec<String> = Vec::new();
-        let mut length = 0;
-        for &parameter in &signature.parameters {
-            if length > MAX_LENGTH {
-                break;
-            }
-            let text = self.display(parameter);
-            length += text.len();
-            written.push(text);
-        }
-        if signature.variadic || written.len() < signature.parameters.len() {
+        let mut written: Vec<String> =
+            signature.parameters.iter().map(|&it| self.display(it)).collect();
+        if signature.variadic {
             written.push("...".to_owned());
         }
         if written.is_empty() && signature.prototyped { "void".into() } else { written.join(", ") }

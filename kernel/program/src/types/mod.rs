@@ -143,6 +143,7 @@ struct Entry {
     alias: Option<(Arc<str>, TypeId)>,
     /// Set by an attribute.
     align: Option<u64>,
+    complexity: u32,
 }
 
 /// The types of one translation unit.
@@ -170,7 +171,7 @@ impl Types {
             .into_iter()
             .chain(Integer::ALL.map(Type::Integer))
             .chain(Float::ALL.map(Type::Float))
-            .map(|kind| Entry { kind, alias: None, align: None });
+            .map(|kind| Entry { kind, alias: None, align: None, complexity: 1 });
         let mut types = Types {
             target,
             entries: entries.collect(),
@@ -278,8 +279,28 @@ impl Types {
         if self.target == Target::X86_64 { TypeId::LONG } else { TypeId::INT }
     }
 
+    /// How many parts it has when written without typedef names. Comparing takes as many steps.
+    pub fn complexity(&self, ty: TypeId) -> u32 {
+        self.entries[ty.index()].complexity
+    }
+
     fn push(&mut self, kind: Type) -> TypeId {
-        self.entries.push(Entry { kind, alias: None, align: None });
+        let parts = match kind {
+            Type::Pointer(inner) | Type::Array(inner, _) => self.complexity(inner),
+            Type::Function(id) => {
+                let Signature { result, parameters, .. } = &*self.signatures[id.0 as usize];
+                parameters.iter().fold(self.complexity(*result), |sum, &it| {
+                    sum.saturating_add(self.complexity(it))
+                })
+            }
+            _ => 0,
+        };
+        self.entries.push(Entry {
+            kind,
+            alias: None,
+            align: None,
+            complexity: parts.saturating_add(1),
+        });
         TypeId::at(self.entries.len() - 1)
     }
 
@@ -320,9 +341,9 @@ impl Types {
 
     /// A typedef name for `meaning`, which may change its alignment.
     pub fn alias(&mut self, name: Arc<str>, meaning: TypeId, align: Option<u64>) -> TypeId {
-        let Entry { kind, align: inherited, .. } = self.entries[meaning.index()];
+        let Entry { kind, align: inherited, complexity, .. } = self.entries[meaning.index()];
         let alias = Some((name, meaning));
-        self.entries.push(Entry { kind, alias, align: align.or(inherited) });
+        self.entries.push(Entry { kind, alias, align: align.or(inherited), complexity });
         TypeId::at(self.entries.len() - 1).with(meaning.qualifiers())
     }
 
