@@ -56,3 +56,27 @@ fn operand_of(builtin: &Builtin) -> Option<&Expr> {
         Builtin::FrameAddress(_) | Builtin::ReturnAddress(_) | Builtin::Trap => None,
     }
 }
+
+/// Whether the two are surely the same computation.
+pub fn same(first: &Expr, second: &Expr) -> bool {
+    use ExprKind::*;
+    first.ty.unqualified() == second.ty.unqualified()
+        && match (&first.kind, &second.kind) {
+            (Integer(a), Integer(b)) => a == b,
+            (Local(a), Local(b)) => a == b,
+            (Global(a), Global(b)) => a == b,
+            (Deref(a), Deref(b)) | (Decay(a), Decay(b)) | (Convert(a), Convert(b)) => same(a, b),
+            (Member { record: a, index: i, .. }, Member { record: b, index: j, .. }) => {
+                i == j && same(a, b)
+            }
+            (Index { array: a, index: i, .. }, Index { array: b, index: j, .. }) => {
+                same(a, b) && same(i, j)
+            }
+            (Binary(op, a, c), Binary(other, b, d)) => op == other && same(a, b) && same(c, d),
+            (
+                Offset { pointer: a, bytes: c, subtract },
+                Offset { pointer: b, bytes: d, subtract: other },
+            ) => subtract == other && same(a, b) && same(c, d),
+            _ => false,
+        }
+}

@@ -83,7 +83,8 @@ impl Allocator<'_> {
             return;
         }
         let starts = self.free(low) & self.free(low + 1) >> 1;
-        if let Some(first) = register::members(starts).next() {
+        let even = register::members(starts & 0x5555).next();
+        if let Some(first) = even.or_else(|| register::members(starts).next()) {
             self.take(low, first);
             self.take(low + 1, Reg(first.0 + 1));
         }

@@ -5,7 +5,7 @@ use program::debug::Role;
 use program::types::TypeId;
 
 use super::code::Instruction;
-use super::register::Reg;
+use super::register::{Reg, Registers};
 use super::template::Template;
 use crate::tree::Extent;
 
@@ -26,6 +26,8 @@ pub struct Body {
     pub call_alignment: Option<u32>,
     /// What gcc's own temporaries would ask of the frame.
     pub least_alignment: u32,
+    /// Registers to save though the code does not touch them.
+    pub also_saved: Registers,
     /// Whether code after the prologue moves the stack pointer.
     pub moves_stack: bool,
     /// How many bytes of arguments its `ret` removes.
@@ -100,7 +102,7 @@ pub struct Scope {
 }
 
 pub struct Table {
-    /// Where the targets are stored; `None` for a computed `goto`.
+    /// Where the targets are stored; `None` if they are not.
     pub label: Option<Label>,
     pub targets: Vec<Label>,
 }
@@ -137,6 +139,7 @@ impl Body {
             element_starts: Vec::new(),
             call_alignment: None,
             least_alignment: word.into(),
+            also_saved: 0,
             moves_stack: false,
             popped: 0,
         }

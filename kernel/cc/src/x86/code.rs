@@ -41,6 +41,8 @@ pub enum Form {
     Branch(Condition, Label),
     /// Jumps through its operand to one of the labels of the body's table with this index.
     Dispatch(u32),
+    /// No code: the comparisons that follow lead to the labels of this table. To gcc they are one step.
+    Fork(u32),
     /// The body's `asm` statement with this index.
     Assembly(u32),
     /// A label that only the debug information uses.
@@ -176,8 +178,8 @@ impl Instruction {
     }
 
     pub fn makes_code(&self) -> bool {
-        use Form::{Keep, Label, Note, Position, Reserve};
-        !matches!(self.form, Label(_) | Position(_) | Reserve | Keep | Note(_))
+        use Form::{Fork, Keep, Label, Note, Position, Reserve};
+        !matches!(self.form, Label(_) | Position(_) | Fork(_) | Reserve | Keep | Note(_))
     }
 
     pub fn use_of(&self, operand: usize) -> Use {

@@ -127,7 +127,7 @@ impl Emitter<'_, '_> {
                 self.output.builder.section(SectionKind::Text);
             }
             Form::Note(note) => self.note(note, operands[0]),
-            Form::Reserve | Form::Keep => {}
+            Form::Fork(_) | Form::Reserve | Form::Keep => {}
         }
     }
 

@@ -32,7 +32,9 @@ pub fn blocks(body: &Body) -> Vec<Block> {
                 close(&mut blocks, index);
                 block_of.insert(label, blocks.len());
             }
-            Form::Jump(_) | Form::Branch(..) | Form::Dispatch(_) => close(&mut blocks, index + 1),
+            Form::Jump(_) | Form::Branch(..) | Form::Dispatch(_) | Form::Fork(_) => {
+                close(&mut blocks, index + 1)
+            }
             _ => {}
         }
     }
@@ -45,11 +47,17 @@ pub fn blocks(body: &Body) -> Vec<Block> {
             Form::Jump(label) => (std::slice::from_ref(label), false),
             Form::Branch(_, label) => (std::slice::from_ref(label), true),
             Form::Dispatch(table) => (&body.tables[*table as usize].targets[..], false),
+            Form::Fork(table) => (&body.tables[*table as usize].targets[..], true),
             _ => (&[][..], true),
         };
         block.successors.extend(targets.iter().filter_map(|label| block_of.get(label).copied()));
         if falls_through && index + 1 < count {
-            block.successors.push(index + 1);
+            // The edge for a true condition comes first: a loop's goes back, an `if`'s straight on.
+            let skips_ahead =
+                matches!(last, Form::Branch(..)) && block.successors.first() > Some(&index);
+            block
+                .successors
+                .insert(if skips_ahead { 0 } else { block.successors.len() }, index + 1);
         }
     }
     blocks

@@ -47,6 +47,7 @@ pub fn lay_out(body: &Body, scalars: &[SlotId], used: Registers, protect: bool) 
         return None;
     }
 
+    let used = used | body.also_saved;
     let mut saved: Vec<Reg> = register::members(used & register::callee_saved(body.word)).collect();
     saved.reverse();
     // Depths count from the caller's stack pointer, which is aligned, to the frame pointer and on.
@@ -136,7 +137,7 @@ impl Placer<'_> {
             let slot = body.slot(id);
             let is_scalar = position < scalars;
             let age = if is_scalar { position as u32 } else { id.0 };
-            (hazard(id), Reverse((slot.size, slot.align, is_scalar, age)))
+            (hazard(id), Reverse(slot.size), slot.align, Reverse((is_scalar, age)))
         });
         let mut groups: Vec<Vec<SlotId>> = Vec::new();
         for (_, id) in ranked {

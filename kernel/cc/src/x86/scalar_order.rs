@@ -128,11 +128,11 @@ impl Graph {
         Graph { postorder, edges, dominators }
     }
 
-    /// Blocks with the same dominator come in the order of the code.
+    /// Blocks with the same dominator come in reverse postorder.
     fn dominator_preorder(&self) -> Vec<usize> {
         let count = self.dominators.len();
         let (mut first_child, mut next_sibling) = (vec![None; count], vec![None; count]);
-        for block in (1..count).rev().filter(|&block| self.dominators[block] != UNREACHED) {
+        for &block in self.postorder.iter().filter(|&&block| block != 0) {
             next_sibling[block] = first_child[self.dominators[block]].replace(block);
         }
         let mut order = Vec::with_capacity(count);

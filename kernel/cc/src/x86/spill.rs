@@ -110,11 +110,11 @@ impl Rewriter<'_> {
         if instruction.operands.iter().any(Operand::is_memory) {
             return;
         }
+        use Mnemonic::{Andpd, Andps, Xorpd, Xorps};
+        let reads_sixteen_bytes = matches!(instruction.mnemonic, Xorps | Xorpd | Andps | Andpd);
         let position = match instruction.form {
             Form::Move => 1,
-            Form::Combine if !matches!(instruction.mnemonic, Mnemonic::Xorps | Mnemonic::Xorpd) => {
-                2
-            }
+            Form::Combine if !reads_sixteen_bytes => 2,
             Form::Read if instruction.mnemonic == Mnemonic::Push => 0,
             _ => return,
         };

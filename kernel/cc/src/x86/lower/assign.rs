@@ -39,9 +39,9 @@ impl<'unit> Lowering<'_, 'unit> {
         let place = self.place(target);
         self.x87_waiting -= waiting;
         if let ExprKind::Local(id) = target.kind
-            && matches!(self.function.local(id).kind, LocalKind::Length(_))
+            && let LocalKind::Length(length) = self.function.local(id).kind
         {
-            self.reserve_for_variable_length();
+            self.reserve_for_length(length);
         }
         let destination = Destination { place, ty: target.ty, is_variable: is_variable(target) };
         self.store_expression(&destination, source, pending, target.extent.start, wanted)
@@ -182,9 +182,13 @@ impl<'unit> Lowering<'_, 'unit> {
             if hidden || !call.returns_in_memory() {
                 self.finish_call(call, Some(&place));
             } else {
+                let pinned = match place.direct() {
+                    Some(_) => place.clone(),
+                    None => Place::through(self.address(&place, None)),
+                };
                 let temporary = Place::slot(self.scratch_slot(source.ty));
                 self.finish_call(call, Some(&temporary));
-                self.copy_bytes(&place, &temporary, self.types.size(target.ty));
+                self.copy_bytes(&pinned, &temporary, self.types.size(target.ty));
             }
             return place;
         }

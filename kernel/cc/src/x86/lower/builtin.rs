@@ -9,9 +9,8 @@ use super::place::Place;
 use super::value::{Class, Value};
 use crate::tree::{BinaryOp, Builtin, Comparison, Expr};
 use crate::x86::abi::{self, Kind};
-use crate::x86::body::SlotId;
-use crate::x86::code::{Check, Memory, Note, Operand};
-use crate::x86::register::{BP, Reg, SP};
+use crate::x86::code::{Check, Memory, Operand};
+use crate::x86::register::{BP, Reg};
 
 /// The fields of x86-64's `va_list`.
 const GENERAL_OFFSET: i64 = 0;
@@ -51,35 +50,7 @@ impl Lowering<'_, '_> {
             .fold(BP, |frame, _| self.copy_of(self.word, Memory::at(frame).sized(self.word)))
     }
 
-    /// Returns the address of the new room, which is for the array in `slot` or else for `alloca`.
-    pub(super) fn grow_stack(&mut self, size: &Expr, slot: Option<SlotId>) -> Reg {
-        let word = self.word;
-        let wanted = slot.map(|slot| &self.function.locals[slot.0 as usize]);
-        let align = wanted
-            .map_or(16, |it| self.types.align(it.ty).max(it.align.unwrap_or(1)).max(16))
-            as i64;
-        let size = self.value(size);
-        let size = self.register(size, word);
-        self.note(Note::DynamicSize, size.sized(word));
-        let rounded = self.combine(Mnemonic::Add, word, size, Operand::Immediate(align - 1));
-        self.modify(Mnemonic::And, &[rounded.sized(word), Operand::Immediate(-16)]);
-        self.modify(Mnemonic::Sub, &[SP.sized(word), rounded.sized(word)]);
-        let start = self.copy_of(word, SP.sized(word));
-        self.align_up(start, align);
-        self.note(Note::Dynamic { slot, size: None }, start.sized(word));
-        self.require_alignment(16);
-        self.body.moves_stack = true;
-        start
-    }
-
-    /// For an address that is aligned to the stack already.
-    fn align_up(&mut self, address: Reg, align: i64) {
-        if align > 16 {
-            self.round_up(address, align);
-        }
-    }
-
-    fn round_up(&mut self, address: Reg, align: i64) {
+    pub(super) fn round_up(&mut self, address: Reg, align: i64) {
         self.modify(Mnemonic::Add, &[address.sized(self.word), Operand::Immediate(align - 1)]);
         self.modify(Mnemonic::And, &[address.sized(self.word), Operand::Immediate(-align)]);
     }

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::place::Place;
 use super::value::{Class, Value};
 use crate::x86::code::{Anchor, Check, Form, Memory, Operand};
-use crate::x86::register::{AX, CX, DI, Reg, SI};
+use crate::x86::register::{AX, BX, CX, DI, Reg, SI};
 
 /// The offsets and sizes of the fewest moves, none above `largest`, that cover this many bytes.
 pub fn pieces(total: u64, largest: u8) -> impl Iterator<Item = (i32, u8)> {
@@ -26,13 +26,16 @@ impl Lowering<'_, '_> {
 
     pub(super) fn copy_bytes(&mut self, to: &Place, from: &Place, size: u64) {
         if size > self.most_bytes_moved_singly() {
+            if self.word == 4 && (to.direct().is_none() || from.direct().is_none()) {
+                self.pretend_to_use(BX.bit());
+            }
             let [to, from] = [to, from].map(|place| self.address_register(place));
             self.mov(DI.sized(self.word), to.sized(self.word));
             self.mov(SI.sized(self.word), from.sized(self.word));
             let rest = self.repeat([Mnemonic::Movsd, Mnemonic::Movsq], size, SI);
             return self.move_singly(Memory::at(DI), Memory::at(SI), rest);
         }
-        let (to, from) = (self.memory(to), self.memory(from));
+        let (to, from) = (self.memory_without_index(to), self.memory_without_index(from));
         self.move_singly(to, from, size);
     }
 

@@ -5,10 +5,11 @@ use program::types::{Convention, Signature, TypeId};
 use smallvec::SmallVec;
 
 use super::Lowering;
+use super::inline::global_at;
 use super::place::Place;
 use super::value::{Address, Class, Value};
 use crate::backend::walk::may_call;
-use crate::tree::{Expr, ExprKind, GlobalId, GlobalKind};
+use crate::tree::Expr;
 use crate::x86::abi::{self, Passing, Plan, Returning};
 use crate::x86::code::{Anchor, Check, Memory, Operand};
 use crate::x86::register::{self, AX, Reg, SP};
@@ -48,19 +49,6 @@ impl Call<'_> {
 
     pub fn returns_in_memory(&self) -> bool {
         matches!(self.plan.result, Returning::Memory(_))
-    }
-}
-
-fn global_at(pointer: &Expr) -> Option<GlobalId> {
-    match &pointer.kind {
-        ExprKind::Convert(inner) | ExprKind::AddressOf(inner) | ExprKind::Decay(inner) => {
-            match inner.kind {
-                ExprKind::Global(id) if !matches!(pointer.kind, ExprKind::Convert(_)) => Some(id),
-                _ if matches!(pointer.kind, ExprKind::Convert(_)) => global_at(inner),
-                _ => None,
-            }
-        }
-        _ => None,
     }
 }
 
@@ -131,33 +119,12 @@ impl<'unit> Lowering<'_, 'unit> {
 
     pub(super) fn call_for_effects(&mut self, whole: &Expr, callee: &Expr, arguments: &[Expr]) {
         self.position = whole.extent.start;
-        if self.print_plain_text(callee, arguments).is_none() {
+        if self.replace_effects(callee, arguments).is_none() {
             let call = self.prepare_call(callee, arguments);
             self.position = whole.extent.start;
             let result = self.finish_call(call, None);
             self.drop_value(result);
         }
-    }
-
-    /// Even at -O0, gcc prints a plain line with `puts`, and one character with `putchar`.
-    fn print_plain_text(&mut self, callee: &Expr, arguments: &[Expr]) -> Option<Value> {
-        let [format] = arguments else { return None };
-        let (function, literal) =
-            (self.unit.global(global_at(callee)?), self.unit.global(global_at(format)?));
-        let is_printf = &*function.symbol == "printf" && self.context.standard_output;
-        let data =
-            literal.data.as_ref().filter(|_| is_printf && literal.kind == GlobalKind::Literal)?;
-        let text = data.bytes.split(|&byte| byte == 0).next().filter(|it| !it.contains(&b'%'))?;
-        let (name, argument) = match *text {
-            [character] => ("putchar", (Value::Constant(character.into()), TypeId::INT)),
-            [.., b'\n'] => {
-                let line = [&text[..text.len() - 1], &[0]].concat();
-                let label = self.output.constant(&line, Some(literal.extent));
-                ("puts", (Value::at(Anchor::Label(label)), TypeId::VOID_POINTER))
-            }
-            _ => return None,
-        };
-        Some(self.call_library(name, &[argument], TypeId::VOID))
     }
 
     /// A struct result goes to `destination`; a scalar one is returned.

@@ -30,6 +30,15 @@ impl Lowering<'_, '_> {
                 let number = self.convert(value, from_class, to_class);
                 self.with_note(number, Note::Forget)
             }
+            // gcc reads a variable at once even if only its sign changes.
+            _ if from_class != to_class
+                && from_class.is_integer()
+                && from_class.size() >= to_class.size()
+                && to_class.is_integer() =>
+            {
+                let value = self.convert(value, from_class, to_class);
+                self.settle(value, to_class)
+            }
             _ => self.convert(value, from_class, to_class),
         }
     }

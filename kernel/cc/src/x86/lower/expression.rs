@@ -2,6 +2,7 @@
 //!
 //! gcc finds the place on the left of `=` between those two steps of the right side.
 
+use iced_x86::Mnemonic;
 use program::types::TypeId;
 
 use super::Lowering;
@@ -17,7 +18,17 @@ pub enum Pending<'unit> {
     Done(Value),
     Load(Place, Class),
     Binary(Operation),
-    Convert { value: Value, from: TypeId, to: TypeId },
+    Convert {
+        value: Value,
+        from: TypeId,
+        to: TypeId,
+    },
+    /// To gcc, a conversion between pointers is no operation.
+    Retype {
+        pointer: Box<Pending<'unit>>,
+        from: TypeId,
+        to: TypeId,
+    },
     Call(Call<'unit>),
 }
 
@@ -44,6 +55,7 @@ impl Pending<'_> {
             Pending::Done(value) | Pending::Convert { value, .. } => value.is_pushed(),
             Pending::Binary(operation) => operation.left.is_pushed() || operation.right.is_pushed(),
             Pending::Call(call) => call.uses_x87_stack(),
+            Pending::Retype { pointer, .. } => pointer.uses_x87_stack(),
             Pending::Load(..) => false,
         }
     }
@@ -65,9 +77,10 @@ impl<'unit> Lowering<'_, 'unit> {
     pub(super) fn prepare(&mut self, expr: &Expr) -> Pending<'unit> {
         let class = self.class(expr.ty);
         match &expr.kind {
-            ExprKind::Call { callee, arguments } => {
-                Pending::Call(self.prepare_call(callee, arguments))
-            }
+            ExprKind::Call { callee, arguments } => match self.magnitude(expr, callee, arguments) {
+                Some(value) => Pending::Done(value),
+                None => Pending::Call(self.prepare_call(callee, arguments)),
+            },
             _ if class == Class::Other => {
                 self.discard(expr);
                 Pending::Done(Value::Nothing)
@@ -81,6 +94,15 @@ impl<'unit> Lowering<'_, 'unit> {
             | ExprKind::CompoundLiteral(..) => Pending::Load(self.place(expr), class),
             ExprKind::Builtin(Builtin::VaArg(list)) => {
                 Pending::Load(self.next_argument(list, expr.ty), class)
+            }
+            ExprKind::Convert(operand)
+                if self.types.is_pointer(expr.ty) && self.types.is_pointer(operand.ty) =>
+            {
+                Pending::Retype {
+                    pointer: Box::new(self.prepare(operand)),
+                    from: operand.ty,
+                    to: expr.ty,
+                }
             }
             ExprKind::Convert(operand) if !self.is_bool(expr.ty) => {
                 Pending::Convert { value: self.value(operand), from: operand.ty, to: expr.ty }
@@ -109,6 +131,10 @@ impl<'unit> Lowering<'_, 'unit> {
             Pending::Load(place, class) => self.load(&place, class, Check::None),
             Pending::Binary(operation) => self.binary(operation),
             Pending::Convert { value, from, to } => self.cast(value, from, to),
+            Pending::Retype { pointer, from, to } => {
+                let pointer = self.finish(*pointer);
+                self.cast(pointer, from, to)
+            }
             Pending::Call(call) => self.finish_call(call, None),
         }
     }
@@ -139,6 +165,9 @@ impl<'unit> Lowering<'_, 'unit> {
                 self.pointer_difference(left, right, stride)
             }
             ExprKind::Conditional { condition, then, otherwise } => {
+                if let Some(value) = self.extreme(condition, then, otherwise) {
+                    return value;
+                }
                 let mut result = self.fresh(class);
                 self.either(condition, then, otherwise, |this, branch| {
                     let value = this.value(branch);
@@ -290,7 +319,7 @@ impl<'unit> Lowering<'_, 'unit> {
         match class {
             Class::Pair { signed } => self.pair_unary(op, operand, signed),
             Class::Sse(size) => self.sse_negate(operand, size),
-            Class::X87(size) => self.x87_negate(operand, size),
+            Class::X87(size) => self.x87_unary(Mnemonic::Fchs, operand, size),
             _ => self.integer_unary(op, operand, class),
         }
     }

@@ -61,7 +61,11 @@ impl Lowering<'_, '_> {
             BinaryOp::Multiply => by_size(size, Mulss, Mulsd),
             _ => by_size(size, Divss, Divsd),
         };
-        let (left, right) = (self.vector(left, size), self.vector_operand(right, size));
+        let left = self.vector(left, size);
+        let right = match right {
+            Value::Float(_) => self.vector(right, size).sized(size),
+            _ => self.vector_operand(right, size),
+        };
         self.combine_vectors(mnemonic, left, right, size)
     }
 
@@ -81,6 +85,12 @@ impl Lowering<'_, '_> {
         let operand = self.vector(operand, size);
         let sign = self.vector(Value::Float(1 << (8 * size - 1)), size);
         self.combine_vectors(by_size(size, Xorps, Xorpd), operand, sign.sized(size), size)
+    }
+
+    pub(super) fn sse_magnitude(&mut self, operand: Value, size: u8) -> Value {
+        let operand = self.vector(operand, size);
+        let mask = self.vector(Value::Float((1 << (8 * size - 1)) - 1), size);
+        self.combine_vectors(by_size(size, Andps, Andpd), operand, mask.sized(size), size)
     }
 
     /// Sets the flags as an unsigned comparison would, and the parity flag for a NaN.

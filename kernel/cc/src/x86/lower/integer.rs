@@ -106,10 +106,12 @@ impl Lowering<'_, '_> {
 
     /// Does `variable = variable op right` on the slot itself, if one instruction can.
     pub(super) fn operate_in_place(&mut self, variable: Memory, mut operation: Operation) -> bool {
-        let Class::Integer { size, signed } = operation.class else { return false };
         if is_commutative(operation.op) && operation.right == Value::Stored(variable) {
             std::mem::swap(&mut operation.left, &mut operation.right);
         }
+        let Class::Integer { size, signed } = operation.class else {
+            return self.pair_in_place(variable, operation);
+        };
         let (mnemonic, right) = match (operation.op, operation.right) {
             _ if operation.left != Value::Stored(variable) => return false,
             (BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder, _) => return false,
@@ -178,7 +180,9 @@ impl Lowering<'_, '_> {
                 return product;
             }
             odd @ 3.. if (odd as u32 - 1).is_power_of_two() => (Mnemonic::Add, odd as u32 - 1),
-            odd @ 3.. if (odd as u32 + 1).is_power_of_two() => (Mnemonic::Sub, odd as u32 + 1),
+            odd @ 3.. if (odd as u32 + 1).is_power_of_two() && (size == 8 || twos == 0) => {
+                (Mnemonic::Sub, odd as u32 + 1)
+            }
             _ => {
                 let product = self.general();
                 let operands = [product.sized(size), value.sized(size), immediate(factor, size)];

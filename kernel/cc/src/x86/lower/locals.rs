@@ -47,7 +47,10 @@ impl Lowering<'_, '_> {
             _ if is_array_of_variable_length => Area::Scalar,
             // gcc has no slot for these.
             LocalKind::Temporary => Area::Scratch,
-            LocalKind::CompoundLiteral if !local.address_taken => Area::Scratch,
+            LocalKind::CompoundLiteral if !local.address_taken && self.fits_registers(local.ty) => {
+                Area::Scratch
+            }
+            LocalKind::Length(id) if self.depth_of_length(id).is_none() => Area::Scratch,
             _ if indirect || local.is_register && plain => Area::Scratch,
             _ if plain => Area::Scalar,
             _ => Area::Object(self.hazard(local.ty)),
@@ -148,24 +151,20 @@ impl Lowering<'_, '_> {
     /// For a struct's value. gcc keeps one of a register's size in registers, and gives any other
     /// a slot among the variables.
     pub(super) fn record_slot(&mut self, ty: TypeId) -> SlotId {
-        let size = self.types.size(ty);
-        if size.is_power_of_two() && size <= 2 * u64::from(self.word) {
+        if self.fits_registers(ty) {
             self.scratch_slot(ty)
         } else {
             self.temporary_slot(ty, Area::Temporary)
         }
     }
 
+    fn fits_registers(&self, ty: TypeId) -> bool {
+        let size = self.types.size(ty);
+        size.is_power_of_two() && size <= 2 * u64::from(self.word)
+    }
+
     fn temporary_slot(&mut self, ty: TypeId, area: Area) -> SlotId {
         let align = self.alignment(ty).min(FRAME_ALIGNMENT);
         self.body.add_slot(Slot::hidden("temporary", Some(ty), self.types.size(ty), align, area))
-    }
-
-    /// On x86-64, gcc works each variable size out in bits as well, in two registers.
-    pub(super) fn reserve_for_variable_length(&mut self) {
-        if self.word == 8 {
-            self.reserve_since_entry(2);
-            self.body.least_alignment = FRAME_ALIGNMENT;
-        }
     }
 }

@@ -14,6 +14,7 @@ mod convert;
 mod expression;
 mod float;
 mod initializer;
+mod inline;
 mod integer;
 mod locals;
 mod pair;
@@ -23,6 +24,7 @@ mod reciprocal;
 mod statement;
 mod switch;
 mod value;
+mod variable_length;
 mod x87;
 
 use asm::Label;
@@ -33,7 +35,7 @@ use rustc_hash::FxHashMap;
 use super::abi::{self, Plan};
 use super::body::{Body, SlotId, Virtual};
 use super::code::{Condition, Form, Instruction, Note, Operand};
-use super::register::Reg;
+use super::register::{Reg, Registers};
 use crate::backend::Output;
 use crate::tree::{Function, GlobalId, LabelId, Unit};
 
@@ -42,17 +44,16 @@ pub struct Context {
     pub canary: bool,
     /// What each function already compiled expects the stack to be aligned to.
     pub alignments: FxHashMap<GlobalId, u32>,
-    /// Whether `printf`, `puts` and `putchar` are all the library's.
-    standard_output: bool,
+    /// Whether the unit leaves alone the functions that gcc has its own ways with.
+    library_is_standard: bool,
 }
 
 impl Context {
     pub fn new(unit: &Unit, canary: bool) -> Context {
         let functions = unit.functions.iter().map(|function| unit.global(function.global));
         let mut defined = functions.chain(unit.globals.iter().filter(|it| it.data.is_some()));
-        let standard_output =
-            !defined.any(|it| matches!(&*it.symbol, "printf" | "puts" | "putchar"));
-        Context { canary, alignments: FxHashMap::default(), standard_output }
+        let library_is_standard = !defined.any(|it| inline::REPLACED.contains(&&*it.symbol));
+        Context { canary, alignments: FxHashMap::default(), library_is_standard }
     }
 }
 
@@ -75,6 +76,8 @@ struct Lowering<'a, 'unit> {
     exit: Label,
     jumps: statement::Jumps,
     scratch: locals::Scratch,
+    /// The registers that the open blocks hold until they end.
+    lasting: Vec<Reg>,
     /// How many values wait on the x87 stack for an operation further out.
     x87_waiting: u32,
 
@@ -110,6 +113,7 @@ pub fn lower<'unit>(
         scope: 0,
         jumps: statement::Jumps::default(),
         scratch: locals::Scratch::default(),
+        lasting: Vec::new(),
         x87_waiting: 0,
         return_pointer: None,
         register_save_area: None,
@@ -188,6 +192,7 @@ impl Lowering<'_, '_> {
 
     /// The low and high halves of a new double word.
     fn pair(&mut self) -> (Reg, Reg) {
+        self.body.least_alignment = 2 * u32::from(self.word);
         (self.body.add_virtual(Virtual::PairLow), self.body.add_virtual(Virtual::PairHigh))
     }
 
@@ -201,6 +206,11 @@ impl Lowering<'_, '_> {
         for register in registers {
             self.pseudo(Form::Keep, &[register.sized(self.word)]);
         }
+    }
+
+    /// Makes the function save these registers, where gcc's code would use them and ours does not.
+    fn pretend_to_use(&mut self, registers: Registers) {
+        self.body.also_saved |= registers;
     }
 
     fn label(&mut self) -> Label {

@@ -8,8 +8,8 @@ use super::expression::Operation;
 use super::integer::mnemonic;
 use super::value::{Class, Value, immediate};
 use crate::tree::{BinaryOp, Comparison, UnaryOp};
-use crate::x86::code::{Check, Condition, Operand};
-use crate::x86::register::{AX, CX, DX, Reg};
+use crate::x86::code::{Check, Condition, Memory, Operand};
+use crate::x86::register::{AX, BX, CX, DX, Reg};
 
 impl Lowering<'_, '_> {
     /// The low and the high operand.
@@ -70,6 +70,22 @@ impl Lowering<'_, '_> {
         Value::Pair(low, high)
     }
 
+    /// As [`Self::operate_in_place`], for an addition.
+    pub(super) fn pair_in_place(&mut self, variable: Memory, operation: Operation) -> bool {
+        let Operation { op, left, right, class, check } = operation;
+        if !(op == BinaryOp::Add
+            && matches!(class, Class::Pair { .. })
+            && left == Value::Stored(variable))
+        {
+            return false;
+        }
+        let right = self.settle(right, class);
+        let (low, high) = self.halves(right);
+        self.modify(Mnemonic::Add, &[variable.sized(4), low]);
+        self.modify(Mnemonic::Adc, &[variable.plus(4).sized(4), high]).check = check;
+        true
+    }
+
     pub(super) fn pair_unary(&mut self, op: UnaryOp, operand: Value, signed: bool) -> Value {
         let class = Class::Pair { signed };
         self.pair_binary(match op {
@@ -92,6 +108,9 @@ impl Lowering<'_, '_> {
             product
         });
         let cross = self.combine(Mnemonic::Add, 4, other, cross.sized(4));
+        if [left.1, right.1].iter().any(|high| high.register().is_some()) {
+            self.pretend_to_use(BX.bit());
+        }
         self.mov(AX.sized(4), right_low);
         let product = self.read(Mnemonic::Mul, &[left_low]);
         (product.reads, product.writes) = (AX.bit(), AX.bit() | DX.bit());

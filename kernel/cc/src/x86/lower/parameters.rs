@@ -7,11 +7,11 @@ use program::types::{Signature, TypeId, Types};
 use super::Lowering;
 use super::place::Place;
 use super::value::{Class, Value};
-use crate::tree::Expr;
+use crate::tree::{Expr, Statement, StatementKind};
 use crate::x86::abi::{GENERAL_ARGUMENTS, Passing, Returning, VECTOR_ARGUMENTS};
 use crate::x86::body::{Area, Slot, SlotId};
 use crate::x86::code::{Anchor, Check, Condition, Form, Memory, Operand};
-use crate::x86::register::{AX, Reg, Registers, XMM0};
+use crate::x86::register::{AX, BX, Reg, Registers, XMM0};
 
 /// Where the vector registers begin in a variadic function's save area, and its size.
 pub const SAVED_GENERAL_BYTES: i32 = 48;
@@ -31,6 +31,13 @@ pub fn in_registers(pieces: &[(Reg, u8)]) -> Value {
     }
 }
 
+fn ends_with_loop(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Block(block) => block.statements.last().is_some_and(ends_with_loop),
+        kind => matches!(kind, StatementKind::Loop { .. } | StatementKind::DoWhile { .. }),
+    }
+}
+
 impl Lowering<'_, '_> {
     pub(super) fn receive_parameters(&mut self) {
         let (word, plan) = (self.word, self.plan.clone());
@@ -40,15 +47,26 @@ impl Lowering<'_, '_> {
             self.canary = Some(slot);
         }
         if let Returning::Memory(passing) = &plan.result {
-            let area = match passing {
-                Passing::Stack(offset) => self.incoming(*offset),
-                Passing::Registers(_) => Area::Home(0),
+            let (area, from) = match *passing {
+                Passing::Registers(ref pieces) => {
+                    (Area::Home(0), Some(Value::Register(pieces[0].0)))
+                }
+                Passing::Stack(offset) if self.canary.is_none() => (self.incoming(offset), None),
+                Passing::Stack(offset) => {
+                    let original = self.word_slot(
+                        "result address",
+                        TypeId::VOID_POINTER,
+                        Role::Argument,
+                        self.incoming(offset),
+                    );
+                    (Area::Home(0), Some(Value::Stored(Memory::slot(original))))
+                }
             };
             let slot =
                 self.word_slot("result address", TypeId::VOID_POINTER, Role::ReturnPointer, area);
             self.return_pointer = Some(slot);
-            if let Passing::Registers(pieces) = passing {
-                self.mov(Memory::slot(slot).sized(word), pieces[0].0.sized(word));
+            if let Some(from) = from {
+                self.put(Memory::slot(slot), from, self.word_class(), Check::None);
             }
         }
         let mut converted = Vec::new();
@@ -97,7 +115,9 @@ impl Lowering<'_, '_> {
         let slot = self.body.slot_mut(id);
         let (declared_size, declared_align) = (slot.size, slot.align);
         (slot.area, slot.size) = (Area::Home(id.0 + 1), home_size);
-        slot.align = if size == 12 { 8 } else { home_size.min(16) as u32 };
+        if class != Class::Other {
+            slot.align = home_size.min(16) as u32;
+        }
 
         let value = match passing {
             Passing::Registers(pieces) => {
@@ -223,6 +243,7 @@ impl Lowering<'_, '_> {
                     self.record_into(&copy, expr);
                     copy
                 };
+                self.note_record_in_registers(&pieces, size);
                 for (register, value, class) in self.load_record(&place, expr.ty, &pieces) {
                     self.set(Value::Register(register), value, class);
                     self.last().check = Check::Copy;
@@ -243,12 +264,25 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// gcc takes rbx to put together a 16-byte struct that travels partly in a vector register.
+    pub(super) fn note_record_in_registers(&mut self, pieces: &[(Reg, u8)], size: u64) {
+        if size == 16 && pieces.iter().any(|piece| piece.0.is_vector()) {
+            self.pretend_to_use(BX.bit());
+        }
+    }
+
     /// What follows the last statement.
     pub(super) fn leave_function(&mut self) {
         let (word, result) = (self.word, self.signature.result);
         self.position = self.function.body.close.start;
         let is_main = &*self.unit.global(self.function.global).symbol == "main";
         let mut filled = self.result_registers();
+        if self.types.is_void(result)
+            && self.function.body.statements.last().is_some_and(ends_with_loop)
+        {
+            // gcc gives the edge out of the loop an instruction of its own.
+            self.read(Mnemonic::Nop, &[]);
+        }
         self.statement_start = Some(self.position);
         if is_main && self.class(result) == Class::INT {
             self.mov(AX.sized(4), Operand::Immediate(0));

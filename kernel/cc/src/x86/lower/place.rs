@@ -207,6 +207,19 @@ impl Lowering<'_, '_> {
         self.locate(place, self.body.element_starts.len() as u32)
     }
 
+    /// For several accesses, which then need only one register.
+    pub(super) fn memory_without_index(&mut self, place: &Place) -> Memory {
+        let memory = self.memory(place);
+        if memory.index.is_none() {
+            return memory;
+        }
+        let start = self.define(Mnemonic::Lea, self.word, memory.sized(0));
+        if let Some(index) = (memory.access as usize).checked_sub(1) {
+            self.body.element_starts[index] -= memory.offset;
+        }
+        Memory { access: memory.access, ..Memory::at(start) }
+    }
+
     pub(super) fn address(&mut self, place: &Place, reach: Option<u32>) -> Value {
         let word = self.word;
         let pointer = match place.base {

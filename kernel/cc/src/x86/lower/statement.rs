@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use crate::tree::{Block, Expr, LabelId, LocalId, Statement, StatementKind};
 use crate::x86::body::{Area, Scope, SlotId, Table, Virtual};
-use crate::x86::code::{Form, Memory};
-use crate::x86::register::{Reg, SP};
+use crate::x86::code::Form;
+use crate::x86::register::{self, Reg, SP};
 
 /// Where jumps go, and what each must do to the stack pointer.
 #[derive(Default)]
@@ -81,7 +81,8 @@ impl Lowering<'_, '_> {
         if is_outermost {
             self.place_over_aligned_locals();
         }
-        let registers = self.reserve_register_variables(&block.locals);
+        let lasting = self.lasting.len();
+        self.reserve_register_variables(&block.locals);
         for statement in &block.statements {
             self.statement(statement, levels);
         }
@@ -92,8 +93,8 @@ impl Lowering<'_, '_> {
             self.position = block.close.start;
             self.unwind_to(levels);
         }
-        let saved: Vec<_> = self.jumps.levels.drain(levels..).flatten().collect();
-        for register in saved.into_iter().chain(registers) {
+        self.jumps.levels.truncate(levels);
+        for register in self.lasting.split_off(lasting) {
             self.pseudo(Form::Keep, &[register.sized(self.word)]);
         }
         if has_scope {
@@ -117,20 +118,24 @@ impl Lowering<'_, '_> {
 
     /// gcc keeps a `register` variable in one. Here it has a slot, where it can be shown, but the
     /// register is set aside all the same so that the rest of the frame agrees.
-    fn reserve_register_variables(&mut self, locals: &[LocalId]) -> Vec<Reg> {
-        let mut reserved = Vec::new();
+    fn reserve_register_variables(&mut self, locals: &[LocalId]) {
         for &id in locals {
             let local = self.function.local(id);
             if local.is_register && local.used && self.body.slot(SlotId(id.0)).area == Area::Scratch
             {
-                let register = self.body.add_virtual(Virtual::Lasting);
-                self.pseudo(Form::Reserve, &[register.sized(self.word)]);
-                let destroyed = crate::x86::register::caller_saved(self.word);
+                self.reserve_for_block();
+                let destroyed = register::caller_saved(self.word);
                 self.pseudo(Form::Keep, &[]).writes = destroyed;
-                reserved.push(register);
             }
         }
-        reserved
+    }
+
+    /// A register that is in use from here to the end of the block.
+    pub(super) fn reserve_for_block(&mut self) -> Reg {
+        let register = self.body.add_virtual(Virtual::Lasting);
+        self.pseudo(Form::Reserve, &[register.sized(self.word)]);
+        self.lasting.push(register);
+        register
     }
 
     fn start_statement(&mut self, position: u32) {
@@ -189,28 +194,10 @@ impl Lowering<'_, '_> {
         self.scratch.release(scratch);
     }
 
-    fn mark_declaration(&mut self, id: LocalId) {
+    pub(super) fn mark_declaration(&mut self, id: LocalId) {
         let label = self.label();
         self.body.slot_mut(SlotId(id.0)).declared = Some(label);
         self.pseudo(Form::Position(label), &[]);
-    }
-
-    fn allocate_array(&mut self, id: LocalId, size: &Expr, outer_levels: usize) {
-        let word = self.word;
-        self.mark_declaration(id);
-        // A block's arrays go together, unless a jump could come back between them.
-        if self.jumps.levels.len() == outer_levels || self.function.label_count > 0 {
-            let saved = self.body.add_virtual(Virtual::Lasting);
-            self.mov(saved.sized(word), SP.sized(word));
-            self.jumps.levels.push(Some(saved));
-        }
-        let mut ty = Some(self.function.local(id).ty);
-        while ty.is_some_and(|ty| self.types.is_variable_length(ty)) {
-            self.reserve_for_variable_length();
-            ty = ty.and_then(|ty| self.types.element(ty));
-        }
-        let start = self.grow_stack(size, Some(SlotId(id.0)));
-        self.mov(Memory::slot(SlotId(id.0)).sized(word), start.sized(word));
     }
 
     fn if_statement(&mut self, condition: &Expr, then: &Statement, otherwise: Option<&Statement>) {

@@ -29,6 +29,10 @@ impl Lowering<'_, '_> {
     ) {
         let default = default.map_or(end, |label| self.source_label(label));
         let choice = Choice { class: self.class(value.ty), value: self.value(value), default };
+        let labels = cases.iter().map(|case| self.source_label(case.label));
+        let targets = std::iter::once(default).chain(labels).collect();
+        self.pseudo(Form::Fork(self.body.tables.len() as u32), &[]);
+        self.body.tables.push(Table { label: None, targets });
         let mut cases = cases.to_vec();
         let sign_flip = if choice.class.is_signed() { 0 } else { i64::MIN };
         cases.retain(|case| case.low ^ sign_flip <= case.high ^ sign_flip);

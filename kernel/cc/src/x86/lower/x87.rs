@@ -2,7 +2,7 @@
 //!
 //! As under gcc, a value keeps its 80 bits for as long as it stays on that stack.
 
-use iced_x86::Mnemonic::*;
+use iced_x86::Mnemonic::{self, *};
 use program::types::{Integer, TypeId};
 
 use super::Lowering;
@@ -86,9 +86,9 @@ impl Lowering<'_, '_> {
         self.newly_pushed()
     }
 
-    pub(super) fn x87_negate(&mut self, operand: Value, size: u8) -> Value {
+    pub(super) fn x87_unary(&mut self, mnemonic: Mnemonic, operand: Value, size: u8) -> Value {
         self.push_x87(operand, size);
-        self.read(Fchs, &[]);
+        self.read(mnemonic, &[]);
         self.newly_pushed()
     }
 
