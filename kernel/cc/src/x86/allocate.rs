@@ -49,7 +49,9 @@ fn priority(kind: Virtual, life: &Life) -> u32 {
         Virtual::PairLow | Virtual::PairHigh => 160,
         Virtual::General | Virtual::Vector => {
             let mentions = life.mentions.max(1);
-            (4 * mentions - u32::from(life.computed)) * (mentions.ilog2() + 1)
+            let cost =
+                4 * mentions + u32::from(life.received) - u32::from(life.computed && life.stored);
+            cost * (mentions.ilog2() + 1)
         }
     }
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use super::code::{Form, Instruction, Operand, Use};
-use super::register::{Reg, Registers, XMM0};
+use super::register::{AX, Reg, Registers, XMM0};
 
 pub struct Lifetimes {
     /// The real registers in use at each point.
@@ -25,8 +25,10 @@ pub struct Life {
     /// First and last points, the latest range first.
     pub ranges: SmallVec<[(u32, u32); 2]>,
     pub mentions: u32,
-    /// Whether an instruction works out its value, where others are loaded or copied.
+    /// Whether arithmetic makes it, whether a store uses it, and whether it comes from eax.
     pub computed: bool,
+    pub stored: bool,
+    pub received: bool,
     pub used_as_byte: bool,
     /// Whether anything but a move mentions it, and whether a move joins it to xmm0.
     pub operated_on: bool,
@@ -80,18 +82,22 @@ impl Scan {
     fn instruction(&mut self, instruction: &Instruction, point: u32) {
         let (mut reads, mut writes) = (instruction.reads, instruction.writes);
         let mut still_needed = 0;
-        if let Operand::Register(register, size) = instruction.operands[0] {
-            let usage = instruction.use_of(0);
-            if usage == Use::Write {
-                writes |= self.write(instruction, register, size, point + 1);
-            } else {
-                let last = point + u32::from(usage == Use::Both);
-                reads |= self.read(instruction, register, size, last);
-            }
+        let first_use = instruction.use_of(0);
+        if let (Operand::Register(register, size), Use::Write) =
+            (instruction.operands[0], first_use)
+        {
+            writes |= self.write(instruction, register, size, point + 1);
         }
-        for position in [0, 2, 1] {
+        // gcc meets the destination first, and the sources from last to first.
+        let order = if first_use == Use::Read { [2, 1, 0] } else { [0, 2, 1] };
+        for position in order {
             match instruction.operands[position] {
-                Operand::Register(register, size) if position > 0 => {
+                Operand::Register(..) if position == 0 && first_use == Use::Write => {}
+                Operand::Register(register, size) if position == 0 => {
+                    let last = point + u32::from(first_use == Use::Both);
+                    reads |= self.read(instruction, register, size, last);
+                }
+                Operand::Register(register, size) => {
                     // The result takes the left operand's value before the right one is read.
                     let read_late = position == 2 && !instruction.is_commutative();
                     let real = self.read(instruction, register, size, point + u32::from(read_late));
@@ -125,6 +131,8 @@ impl Scan {
         let life = self.mention(instruction, index, size);
         life.ranges.push((point, last));
         life.computed |= instruction.form == Form::Combine;
+        life.received |=
+            instruction.form == Form::Move && instruction.operands[1].register() == Some(AX);
         0
     }
 
@@ -141,6 +149,7 @@ impl Scan {
             self.found.order.push(index);
         }
         life.mentions += u32::from(instruction.makes_code());
+        life.stored |= instruction.form == Form::Move && instruction.operands[0].is_memory();
         life.used_as_byte |= size == 1;
         life.operated_on |= instruction.form != Form::Move;
         life.meets_xmm0 |= instruction.operands[..2].iter().any(|it| it.register() == Some(XMM0));

@@ -3,7 +3,7 @@
 use program::types::TypeId;
 
 use super::Lowering;
-use super::expression::{Operation, Pending};
+use super::expression::{Operation, Pending, is_commutative};
 use super::place::Place;
 use super::value::{Class, Value};
 use crate::backend::walk::{has_effects, may_call};
@@ -44,7 +44,11 @@ impl<'unit> Lowering<'_, 'unit> {
             self.reserve_for_length(length);
         }
         let destination = Destination { place, ty: target.ty, is_variable: is_variable(target) };
-        self.store_expression(&destination, source, pending, target.extent.start, wanted)
+        // gcc reads a plain variable back, rather than keep its new value.
+        let variable = self.plain_variable(target).filter(|_| wanted);
+        let kept = wanted && variable.is_none();
+        let value = self.store_expression(&destination, source, pending, target.extent.start, kept);
+        variable.map_or(value, Value::Stored)
     }
 
     /// A conversion that changes no bit does not stop a store from being a plain copy.
@@ -131,8 +135,10 @@ impl<'unit> Lowering<'_, 'unit> {
     pub(super) fn update(&mut self, update: &Update, wanted: bool) -> Value {
         let Update { place: target, op, operand, operation: ty, postfix } = update;
         let (class, keeps_old) = (self.class(target.ty), wanted && *postfix);
-        // gcc evaluates an operand with effects first.
-        let early = has_effects(operand).then(|| {
+        // gcc evaluates an operand with effects first, and a variable last.
+        let goes_first =
+            has_effects(operand) || is_commutative(*op) && self.goes_second(target, operand, false);
+        let early = goes_first.then(|| {
             let value = self.value(operand);
             self.keep_across(value, operand.ty, target)
         });
@@ -166,8 +172,9 @@ impl<'unit> Lowering<'_, 'unit> {
             (Class::X87(_), Class::X87(_)) => result,
             _ => self.cast(result, *ty, target.ty),
         };
-        let new = self.store(&to, new, Check::None, wanted && !postfix);
-        if keeps_old { old } else { new }
+        let variable = self.plain_variable(target);
+        let new = self.store(&to, new, Check::None, wanted && !postfix && variable.is_none());
+        if keeps_old { old } else { variable.map_or(new, Value::Stored) }
     }
 
     fn assign_record(&mut self, target: &Expr, source: &Expr) -> Place {

@@ -30,9 +30,7 @@ impl Lowering<'_, '_> {
                 self.pretend_to_use(BX.bit());
             }
             let [to, from] = [to, from].map(|place| self.address_register(place));
-            self.mov(DI.sized(self.word), to.sized(self.word));
-            self.mov(SI.sized(self.word), from.sized(self.word));
-            let rest = self.repeat([Mnemonic::Movsd, Mnemonic::Movsq], size, SI);
+            let rest = self.repeat([Mnemonic::Movsd, Mnemonic::Movsq], size, to, Some(from));
             return self.move_singly(Memory::at(DI), Memory::at(SI), rest);
         }
         let (to, from) = (self.memory_without_index(to), self.memory_without_index(from));
@@ -67,9 +65,14 @@ impl Lowering<'_, '_> {
     }
 
     /// Runs a string instruction over the whole words, and returns how many bytes are left.
-    fn repeat(&mut self, mnemonics: [Mnemonic; 2], size: u64, source: Reg) -> u64 {
+    fn repeat(&mut self, mnemonics: [Mnemonic; 2], size: u64, to: Reg, from: Option<Reg>) -> u64 {
         let word = u64::from(self.word);
         self.mov(CX.sized(4), super::value::immediate((size / word) as i64, 4));
+        self.mov(DI.sized(self.word), to.sized(self.word));
+        if let Some(from) = from {
+            self.mov(SI.sized(self.word), from.sized(self.word));
+        }
+        let source = if from.is_some() { SI } else { AX };
         let instruction = self.op(Form::Repeat, mnemonics[usize::from(word == 8)], &[]);
         instruction.reads = DI.bit() | CX.bit() | source.bit();
         instruction.writes = instruction.reads;
@@ -81,8 +84,8 @@ impl Lowering<'_, '_> {
         let (memory, rest) = if size > most_singly {
             let start = self.address_register(place);
             self.mov(AX.sized(4), Operand::Immediate(0));
-            self.mov(DI.sized(self.word), start.sized(self.word));
-            (Memory::at(DI), self.repeat([Mnemonic::Stosd, Mnemonic::Stosq], size, AX))
+
+            (Memory::at(DI), self.repeat([Mnemonic::Stosd, Mnemonic::Stosq], size, start, None))
         } else {
             (self.memory(place), size)
         };

@@ -114,7 +114,8 @@ impl<'unit> Lowering<'_, 'unit> {
                 Pending::Binary(Operation::of_source(*op, left, right, class))
             }
             ExprKind::Offset { pointer, bytes, subtract } => {
-                let (left, right) = self.operands(pointer, bytes);
+                let left = self.value(pointer);
+                let right = self.offset_of_neighbour(bytes).unwrap_or_else(|| self.value(bytes));
                 if let (Value::Address(_), Value::Constant(_), false) = (left, right, subtract) {
                     return Pending::Done(self.offset_pointer(left, right));
                 }

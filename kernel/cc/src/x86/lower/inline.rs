@@ -7,7 +7,7 @@ use program::types::TypeId;
 use super::Lowering;
 use super::value::{Class, Value};
 use crate::backend::walk::{has_effects, same};
-use crate::tree::{Comparison, Expr, ExprKind, GlobalId, GlobalKind, Unit};
+use crate::tree::{BinaryOp, Comparison, Expr, ExprKind, GlobalId, GlobalKind, Unit};
 use crate::x86::code::{Anchor, Check};
 
 /// The names that mean the library's function unless the unit defines one of them.
@@ -106,6 +106,32 @@ impl<'unit> Lowering<'_, 'unit> {
                 Value::Register(result)
             }
         })
+    }
+
+    /// For the scaled subscript of `p[i + 1]` or `p[i - 1]`, gcc widens `i` before it adds.
+    pub(super) fn offset_of_neighbour(&mut self, bytes: &Expr) -> Option<Value> {
+        let ExprKind::Binary(BinaryOp::Multiply, widened, stride) = &bytes.kind else {
+            return None;
+        };
+        let ExprKind::Convert(sum) = &widened.kind else { return None };
+        let ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), index, step) = &sum.kind
+        else {
+            return None;
+        };
+        let (stride, step) = (stride.as_integer()?, step.as_integer()?);
+        if self.word != 8 || self.class(sum.ty) != Class::INT {
+            return None;
+        }
+        let (index, class) = (self.value(index), self.word_class());
+        let mut offset = self.convert(index, Class::INT, class);
+        let steps = match op {
+            BinaryOp::Add => [(*op, step), (BinaryOp::Multiply, stride)],
+            _ => [(BinaryOp::Multiply, stride), (*op, step.wrapping_mul(stride))],
+        };
+        for (op, constant) in steps {
+            offset = self.wrapping(op, offset, Value::Constant(constant), class);
+        }
+        Some(offset)
     }
 
     /// `a > b ? a : b` and its like take each operand once, and no jump.

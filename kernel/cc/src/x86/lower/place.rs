@@ -280,11 +280,17 @@ impl Lowering<'_, '_> {
         };
         let scale = 1 << place.subscripts.iter().map(alignment_of).fold(3, u32::min);
         let mut sum = None;
-        for subscript in place.subscripts.iter().rev() {
+        let count = place.subscripts.len();
+        for position in 0..count {
+            // On x86-64 gcc widens the last subscript first.
+            let subscript =
+                &place.subscripts[if self.word == 8 { count - 1 - position } else { position }];
             let term = self.scaled_subscript(subscript, scale, access);
             sum = Some(match sum {
-                Some(inner) => {
-                    self.combine(Mnemonic::Add, self.word, term, Reg::sized(inner, self.word))
+                Some(earlier) => {
+                    let (outer, inner) =
+                        if self.word == 8 { (term, earlier) } else { (earlier, term) };
+                    self.combine(Mnemonic::Add, self.word, outer, Reg::sized(inner, self.word))
                 }
                 None => term,
             });

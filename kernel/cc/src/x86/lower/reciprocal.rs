@@ -82,7 +82,7 @@ impl Lowering<'_, '_> {
             1 => self.shift_by(Shr, value, 8 * u32::from(size) - 1, size),
             _ => self.bias(value, twos, size),
         };
-        let biased = self.combine(Add, size, bias, value.sized(size));
+        let biased = self.combine(Add, size, value, bias.sized(size));
         self.shift_by(Sar, biased, twos, size)
     }
 
