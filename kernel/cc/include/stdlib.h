@@ -6,7 +6,7 @@
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
-#define MB_CUR_MAX ((size_t)1)
+#define MB_CUR_MAX (__ctype_get_mb_cur_max())
 
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
@@ -46,6 +46,7 @@ long long llabs(long long number);
 div_t div(int dividend, int divisor);
 ldiv_t ldiv(long dividend, long divisor);
 lldiv_t lldiv(long long dividend, long long divisor);
+size_t __ctype_get_mb_cur_max(void);
 int mblen(const char *text, size_t size);
 int mbtowc(wchar_t *wide, const char *text, size_t size);
 int wctomb(char *text, wchar_t wide);
@@ -64,3 +65,6 @@ void srand48(long seed);
 int setenv(const char *name, const char *value, int overwrite);
 int unsetenv(const char *name);
 int putenv(char *setting);
+int mkstemp(char *pattern);
+void qsort_r(void *array, size_t count, size_t size,
+    int (*compare)(const void *, const void *, void *), void *context);
