@@ -48,6 +48,7 @@ int main(void) {
     }
     FILE *file = fopen("/dev/null", "w");
     fputc('x', file);
+    free(blocks[0]);
     blocks[0] = malloc(3000);
     printf("%tx %tx\n", (char *)file - first, (char *)blocks[0] - first);
     printf("%d %d\n", malloc(SIZE_MAX - 9) == NULL, calloc(SIZE_MAX / 2, 3) == NULL);

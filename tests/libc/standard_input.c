@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+char *gets(char *line);
+
 int main(void) {
     int count, sum = 0, number;
     char line[16], *grown = NULL;
