@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define SHOW(expression) printf("%s = %ld\n", #expression, (long)(expression))
@@ -91,6 +93,11 @@ static void descriptors(void) {
     int file = open("raw.txt", O_RDWR | O_CREAT | O_TRUNC, 0644), twin = dup(file);
     SHOW(twin - file);
     SHOW(write(file, "abcdef", 6));
+    struct stat status;
+    SHOW(fstat(file, &status) + status.st_size + 100 * S_ISREG(status.st_mode));
+    SHOW(stat("raw.txt", &status) + status.st_size + sizeof status);
+    SHOW(syscall(SYS_lseek, file, 0L, SEEK_CUR));
+    FAILS(syscall(SYS_close, 999));
     SHOW(lseek(twin, -4, SEEK_CUR));
     SHOW(unlink("raw.txt"));
     SHOW(read(file, text, sizeof text));

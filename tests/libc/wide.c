@@ -20,6 +20,8 @@ int main(void) {
     printf("%d ", swprintf(wide, 32, L"%3ls|%d|%s|%lc", L"栈", 7, "é", one));
     printf("%ls %d %ld\n", wide, swprintf(wide + 16, 3, L"%d", 12345), wcstol(L" -42", NULL, 10));
     printf("%d %d %lc\n", !!iswalpha(L'é'), !!iswdigit(L'x'), towupper(L'é'));
+    printf("%d ", swscanf(L"12 栈", L"%*d %lc", &one));
+    printf("%lc\n", one);
     sscanf("栈帧 x", "%ls", wide);
     printf("%zu %s\n", wcslen(wide), localeconv()->decimal_point);
 }

@@ -189,9 +189,9 @@ impl Machine {
     }
 
     /// Call it before cloning for a checkpoint: the clone, and later ones, then share every page
-    /// that has not changed in between.
-    pub fn share_pages(&mut self) {
-        self.memory.share();
+    /// that has not changed in between. Gives how many pages had changed.
+    pub fn share_pages(&mut self) -> usize {
+        self.memory.share()
     }
 
     /// The host memory that this machine holds and `other` does not.

@@ -174,7 +174,8 @@ impl Process {
 
     fn host(&mut self, convention: Convention) -> Call<'_> {
         let Process { machine, system, libc, .. } = self;
-        Call { machine, system, libc, convention, precision: Precision::Double, name: "" }
+        let precision = Precision::Double;
+        Call { machine, system, libc, convention, precision, name: "", skips_an_argument: false }
     }
 
     /// Set-up can only fail in a process whose guest has made libc's memory read-only, and which

@@ -6,6 +6,7 @@
 mod frozen;
 mod open;
 pub(crate) mod page;
+mod plane;
 mod regions;
 pub(crate) mod state;
 mod unaligned;
@@ -14,7 +15,8 @@ use std::ops::Range;
 
 use frozen::FrozenPages;
 use open::OpenPages;
-use page::{Frozen, NOWHERE, Page, Plane, SIZE};
+use page::{Frozen, NOWHERE, Page, SIZE};
+use plane::Plane;
 pub use regions::Region;
 use regions::Regions;
 
@@ -296,13 +298,16 @@ impl Memory {
         }
     }
 
-    /// Freezes what has changed, so that clones made now share it.
-    pub fn share(&mut self) {
+    /// Freezes what has changed, so that clones made now share it. Gives the number of pages.
+    pub fn share(&mut self) -> usize {
+        let mut count = 0;
         for page in self.open.iter_mut().filter(|page| page.changed) {
             freeze_into(&mut self.frozen, page, self.word);
             page.changed = false;
             page.store_address = NOWHERE;
+            count += 1;
         }
+        count
     }
 
     pub fn bytes_beyond(&self, other: Option<&Memory>) -> usize {

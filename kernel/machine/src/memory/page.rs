@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::plane::Plane;
 use super::state;
 use crate::word::Tag;
 
@@ -90,37 +91,5 @@ impl Frozen {
         pointers
             + self.bytes.bytes_beyond(other.map(|page| &page.bytes))
             + self.states.bytes_beyond(other.map(|page| &page.states))
-    }
-}
-
-/// A byte for each byte of a page.
-#[derive(Clone)]
-pub enum Plane {
-    Uniform(u8),
-    Mixed(Arc<[u8; SIZE]>),
-}
-
-impl Plane {
-    fn of(bytes: &[u8; SIZE], before: Option<&Plane>) -> Plane {
-        match before {
-            _ if bytes[1..] == bytes[..SIZE - 1] => Plane::Uniform(bytes[0]),
-            Some(Plane::Mixed(same)) if **same == *bytes => Plane::Mixed(same.clone()),
-            _ => Plane::Mixed(Arc::new(*bytes)),
-        }
-    }
-
-    pub fn read(&self, offset: usize, into: &mut [u8]) {
-        match self {
-            Plane::Uniform(byte) => into.fill(*byte),
-            Plane::Mixed(bytes) => into.copy_from_slice(&bytes[offset..offset + into.len()]),
-        }
-    }
-
-    fn bytes_beyond(&self, other: Option<&Plane>) -> usize {
-        match (self, other) {
-            (Plane::Uniform(_), _) => 0,
-            (Plane::Mixed(ours), Some(Plane::Mixed(theirs))) if Arc::ptr_eq(ours, theirs) => 0,
-            (Plane::Mixed(_), _) => SIZE,
-        }
     }
 }

@@ -62,6 +62,8 @@ pub struct Call<'a> {
     pub precision: Precision,
     /// The function's own name.
     pub name: &'static str,
+    /// Whether the first argument is not the function's own, as when `syscall` has chosen it.
+    pub skips_an_argument: bool,
 }
 
 impl Call<'_> {
@@ -91,7 +93,12 @@ impl Call<'_> {
             _ if self.target() == Target::X86_64 => &arguments::SYSTEM_V,
             _ => &[],
         };
-        Arguments::new(registers, self.stack_pointer().wrapping_add(self.word()))
+        let stack = self.stack_pointer().wrapping_add(self.word());
+        match (self.skips_an_argument, registers) {
+            (false, _) => Arguments::new(registers, stack),
+            (true, [_, rest @ ..]) => Arguments::new(rest, stack),
+            (true, []) => Arguments::new(registers, stack.wrapping_add(self.word())),
+        }
     }
 
     /// On CS107, a long double is a double.

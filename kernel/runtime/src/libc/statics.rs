@@ -24,6 +24,7 @@ pub enum Static {
     TimeZone = 0x8f0,
     LocaleName = 0x900,
     LocaleConventions = 0x920,
+    TemporaryName = 0x9c0,
     Stdin = 0xa00,
     Stdout = 0xb00,
     Stderr = 0xc00,

@@ -26,6 +26,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "dup" => |call: &mut Call, descriptor| Ok(call.system.duplicate(descriptor)?),
     "dup2" => |call: &mut Call, descriptor, new| Ok(call.system.duplicate_to(descriptor, new)?),
     "isatty" => isatty,
+    "fstat" => fstat,
+    "stat" | "lstat" => stat,
+    "syscall" => syscall,
     "access" => |call: &mut Call, name| {
         let name = path(call, name)?;
         Ok(call.system.check_exists(&name).map(|()| 0)?)
@@ -77,7 +80,7 @@ fn open(call: &mut Call, name: Pointer, flags: u32) -> Outcome<i32> {
 fn mkstemp(call: &mut Call, template: Pointer) -> Outcome<i32> {
     let mut name = call.string(template)?;
     let stem = name.strip_suffix(b"XXXXXX").ok_or(Errno::INVALID)?.len();
-    name[stem..].fill_with(|| b'a' + call.system.noise.byte() % 26);
+    name[stem..].copy_from_slice(&call.system.noise.letters());
     call.write(template, &name)?;
     Ok(call.system.open(&name, flags::READ_WRITE | flags::CREATE | flags::EXCLUSIVE)?)
 }
@@ -109,6 +112,37 @@ fn writev(call: &mut Call, descriptor: i32, pieces: Pointer, count: u32) -> Outc
         }
     }
     Ok(written)
+}
+
+/// Gives the kind of file, its permissions and its size; the rest is zero.
+fn store_status(call: &mut Call, to: Pointer, mode: u64, size: u64) -> Outcome<i32> {
+    let (whole, mode_at, size_at) = if call.word() == 8 { (144, 24, 48) } else { (88, 16, 44) };
+    call.fill(to, 0, whole)?;
+    call.store(to.offset(mode_at), 4, mode)?;
+    call.store(to.offset(size_at), call.word(), size).map(|()| 0)
+}
+
+fn fstat(call: &mut Call, descriptor: i32, to: Pointer) -> Outcome<i32> {
+    const REGULAR_FILE: u64 = 0o100644;
+    const DEVICE: u64 = 0o20620;
+    let size = call.system.file_size(descriptor)?;
+    store_status(call, to, if size.is_some() { REGULAR_FILE } else { DEVICE }, size.unwrap_or(0))
+}
+
+fn stat(call: &mut Call, name: Pointer, to: Pointer) -> Outcome<i32> {
+    const FOLDER: u64 = 0o40755;
+    let descriptor = match open(call, name, flags::READ_ONLY) {
+        Err(Interrupt::Failed(Errno::IS_FOLDER)) => return store_status(call, to, FOLDER, PAGE_SIZE),
+        opened => opened?,
+    };
+    let status = fstat(call, descriptor, to);
+    call.system.close(descriptor)?;
+    status
+}
+
+fn syscall(call: &mut Call, number: u32) -> Outcome {
+    call.skips_an_argument = true;
+    crate::system::calls::perform_numbered(call, number, call.word() == 4)
 }
 
 fn isatty(call: &mut Call, descriptor: i32) -> Outcome<bool> {

@@ -9,6 +9,18 @@ const PARTS: u64 = 250;
 /// Replaying this much takes too little time to be worth a checkpoint.
 const SHORTEST_GAP: u64 = 250_000;
 
+/// Freezing a changed page takes about as long as running this many instructions.
+const PAGE_WORK: u64 = 500;
+/// The gap that keeps a jump under a hundredth of a run of a billion instructions.
+const LONGEST_WANTED_GAP: u64 = 4_000_000;
+
+/// Checkpoints may take a twentieth of the time; or up to half, where they would otherwise lie
+/// too far apart.
+fn affordable_gap(changed_pages: u64, new_bytes: u64) -> u64 {
+    let work = (changed_pages * PAGE_WORK).max(new_bytes / 4);
+    (20 * work).min(LONGEST_WANTED_GAP).max(work)
+}
+
 struct Checkpoint {
     process: Process,
     /// What it holds that the one before does not.
@@ -52,15 +64,14 @@ impl History {
         if process.effort() < self.next_due {
             return;
         }
-        process.machine.share_pages();
+        let pages = process.machine.share_pages() as u64;
         let mut copy = process.clone();
         copy.system.console.outbox = Vec::new();
         let size = copy.bytes_beyond(self.before(u64::MAX));
         self.checkpoints.push(Checkpoint { process: copy, size });
         let gap = ((process.effort() - self.effort(0)) / PARTS).max(SHORTEST_GAP);
         self.thin(gap);
-        // Copying a byte costs about a quarter of an instruction, and must stay a small share.
-        self.next_due = process.effort() + gap.max(size as u64 * 2);
+        self.next_due = process.effort() + gap.max(affordable_gap(pages, size as u64));
     }
 
     /// Drops the checkpoints that leave the smallest gap, while that is small or memory is short.

@@ -10,12 +10,16 @@ use crate::ending::{Ending, Limit};
 use crate::libc::table::Entry;
 use crate::libc::unistd;
 
+const NONE: u32 = u32::MAX;
+
 /// The x86-64 number, the i386 number, and the name.
 const CALLS: &[(u32, u32, &str)] = &[
     (1, 4, "write"),
     (0, 3, "read"),
     (2, 5, "open"),
     (3, 6, "close"),
+    (4, NONE, "stat"),
+    (5, NONE, "fstat"),
     (8, 19, "lseek"),
     (9, 192, "mmap"),
     (10, 125, "mprotect"),
@@ -43,7 +47,7 @@ const CALLS: &[(u32, u32, &str)] = &[
     (231, 252, "_exit"),
     (257, 295, "openat"),
     (318, 355, "getrandom"),
-    (u32::MAX, 90, "old_mmap"),
+    (NONE, 90, "old_mmap"),
     // libc has none of these, so they end the run with their name.
     (13, 174, "rt_sigaction"),
     (22, 42, "pipe"),
@@ -56,9 +60,9 @@ const CALLS: &[(u32, u32, &str)] = &[
     (59, 11, "execve"),
     (61, 114, "wait4"),
     (62, 37, "kill"),
-    (u32::MAX, 7, "waitpid"),
-    (u32::MAX, 48, "signal"),
-    (u32::MAX, 102, "socketcall"),
+    (NONE, 7, "waitpid"),
+    (NONE, 48, "signal"),
+    (NONE, 102, "socketcall"),
 ];
 
 pub fn perform(call: &mut Call, legacy: bool) -> Outcome {
@@ -66,10 +70,14 @@ pub fn perform(call: &mut Call, legacy: bool) -> Outcome {
         call.system.note(Note::LegacySystemCall);
     }
     let number = call.machine.argument(Register::RAX).value as u32;
+    perform_numbered(call, number, legacy)
+}
+
+pub fn perform_numbered(call: &mut Call, number: u32, legacy: bool) -> Outcome {
     let known = CALLS.iter().find(|&&(new, old, _)| number == if legacy { old } else { new });
-    let Some(&(_, _, name)) = known else {
+    let Some(&(_, _, name)) = known.filter(|_| number != NONE) else {
         call.system.note(Note::UnknownSystemCall(number.into()));
-        call.set_failure(Errno::NOT_IMPLEMENTED, 0);
+        call.set_failure(Errno::NOT_IMPLEMENTED, u64::MAX);
         return Ok(());
     };
     match (name, Entry::named(name)) {

@@ -196,6 +196,12 @@ impl System {
         Ok(self.descriptors.get(descriptor)?.flags)
     }
 
+    /// `None` for a device.
+    pub fn file_size(&mut self, descriptor: i32) -> Result<Option<u64>, Errno> {
+        let Device::File(name) = &self.descriptors.get(descriptor)?.device else { return Ok(None) };
+        Ok(Some(self.files.find(name)?.size() as u64))
+    }
+
     pub fn is_terminal(&mut self, descriptor: i32) -> bool {
         let file = self.descriptors.get(descriptor);
         self.terminal && file.is_ok_and(|file| matches!(file.device, Device::Console(_)))

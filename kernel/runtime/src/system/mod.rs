@@ -87,4 +87,9 @@ impl Noise {
         self.0 = self.0.wrapping_add(1).wrapping_mul(0x5851_f42d_4c95_7f2d);
         (self.0 >> 56) as u8
     }
+
+    /// For the name of a temporary file.
+    pub fn letters(&mut self) -> [u8; 6] {
+        std::array::from_fn(|_| b'a' + self.byte() % 26)
+    }
 }

@@ -13,7 +13,7 @@ pub static FUNCTIONS: &[Function] = functions! {
     "pow" => pow,
     "exp" => |call: &mut Call, x| power(call, x, libm::exp, 1.0.into()),
     "exp2" => |call: &mut Call, x| power(call, x, libm::exp2, precise::LN_2),
-    "exp10" => |call: &mut Call, x| power(call, x, libm::exp10, precise::LN_10),
+    "exp10" | "__exp10" => |call: &mut Call, x| power(call, x, libm::exp10, precise::LN_10),
     "log" => |call: &mut Call, x| logarithm(call, x, libm::log, 1.0.into()),
     "log2" => |call: &mut Call, x| logarithm(call, x, libm::log2, precise::LN_2),
     "log10" => |call: &mut Call, x| logarithm(call, x, libm::log10, precise::LN_10),
@@ -24,6 +24,7 @@ pub static FUNCTIONS: &[Function] = functions! {
     "sin" => sin,
     "cos" => cos,
     "sincos" => sincos,
+    "__sincos_stret" => sincos_in_registers,
     "tan" => |call: &mut Call, x| unary(call, x, libm::tan, |x| precise::sine(x, 0) / precise::sine(x, 1)),
     "asin" => |call: &mut Call, x| unary(call, x, libm::asin, |x| precise::atan2(x, precise::other_side(x))),
     "acos" => |call: &mut Call, x| unary(call, x, libm::acos, |x| precise::atan2(precise::other_side(x), x)),
@@ -137,4 +138,12 @@ fn sincos(call: &mut Call, x: Real, sine_at: Pointer, cosine_at: Pointer) -> Out
     let (sine, cosine) = (sin(call, x)?, cos(call, x)?);
     call.store_real(sine_at, sine)?;
     call.store_real(cosine_at, cosine)
+}
+
+/// clang calls it in code for macOS.
+fn sincos_in_registers(call: &mut Call, x: Real) -> Outcome<Real> {
+    let (sine, cosine) = (sin(call, x)?, cos(call, x)?);
+    call.leave();
+    call.machine.set_xmm(1, cosine.to_bits());
+    Ok(sine)
 }

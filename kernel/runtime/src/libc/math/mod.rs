@@ -15,7 +15,7 @@ fn checked(call: &mut Call, arguments: &[Real], result: Real) -> Outcome<Real> {
     if result.is_nan() {
         call.set_errno(Errno::DOMAIN);
         let nan = Real::from_f64(f64::NAN, result.precision());
-        let is_positive = matches!(call.name, "acos" | "asin" | "log2" | "log10" | "tgamma");
+        let is_positive = matches!(call.name, "acos" | "asin" | "log10" | "tgamma");
         return Ok(if is_positive { nan } else { nan.negated() });
     }
     if !result.is_finite() && arguments.iter().all(|argument| argument.is_finite()) {

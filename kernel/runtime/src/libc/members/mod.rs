@@ -61,6 +61,7 @@ fn code(target: Target, name: &str) -> Option<(Vec<Part>, bool)> {
             ([&before[..], &after].concat(), false)
         }
         CELL_ENTRY => (vec![AlignStack, CallScratch, step("leave cell")?, Idle], false),
+        "___chkstk_darwin" => (vec![Return], false),
         RESOLVER => (vec![step("resolve import")?, DropTwoWords, JumpToScratch], true),
         _ => {
             let Entry { kind, number, .. } = Entry::named(name)?;

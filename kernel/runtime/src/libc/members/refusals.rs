@@ -22,8 +22,8 @@ const REFUSED: &[(&str, &str)] = &[
     ),
     ("it has no threads", "pthread_* thrd_* mtx_* cnd_* tss_* sem_* call_once __tls_get_addr"),
     (
-        "programs can open files by name, but see no folders or file details",
-        "opendir readdir closedir scandir mkdir rmdir chdir getcwd realpath stat lstat fstat chmod \
+        "programs can open files by name, but see no folders, owners or links",
+        "opendir readdir closedir scandir mkdir rmdir chdir getcwd realpath chmod \
          chown link symlink readlink glob",
     ),
     ("its terminal reads whole lines, and has no settings", "tcgetattr tcsetattr ioctl"),
@@ -36,8 +36,8 @@ const REFUSED: &[(&str, &str)] = &[
     (
         "it is outside the part of libc that Stackbook has",
         "fmemopen open_memstream regcomp regexec regerror regfree getcontext setcontext \
-         makecontext swapcontext backtrace backtrace_symbols getopt_long strptime wscanf fwscanf \
-         swscanf fcntl fesetround fegetround feclearexcept fetestexcept mallinfo mallinfo2",
+         makecontext swapcontext backtrace backtrace_symbols getopt_long strptime wcsftime wctype \
+         iswctype wctrans towctrans mbsrtowcs wcsrtombs getrusage times fcntl fesetround fegetround feclearexcept fetestexcept mallinfo mallinfo2",
     ),
 ];
 

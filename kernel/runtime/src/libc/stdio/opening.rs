@@ -3,6 +3,7 @@
 use super::file::{Buffering, File};
 use super::{Handle, flush_all};
 use crate::call::{Call, LongLong, Outcome, Pointer};
+use crate::libc::statics::Static;
 use crate::libc::table::{Function, functions};
 use crate::malloc::{self, Purpose};
 use crate::system::{Errno, flags};
@@ -12,6 +13,7 @@ pub static FUNCTIONS: &[Function] = functions! {
     "freopen" | "freopen64" => freopen,
     "fdopen" => fdopen,
     "tmpfile" | "tmpfile64" => tmpfile,
+    "tmpnam" => tmpnam,
     "fclose" => fclose,
     "fflush" | "fflush_unlocked" => fflush,
     "__fpurge" => |call: &mut Call, stream: Handle| Ok(stream.file(call).map(File::discard_input)?),
@@ -58,6 +60,8 @@ fn new_stream(call: &mut Call, open: impl FnOnce(&mut Call) -> Outcome<File>) ->
     let number = (3..files.len()).find(|&number| files[number].is_none()).unwrap_or(files.len());
     files.resize(files.len().max(number + 1), None);
     files[number] = Some(file);
+    // With no buffer in sight, the getc and putc that optimisers inline call libc every time.
+    call.fill(block, 0, size)?;
     Handle(number).write_into(call, block)?;
     Ok(block)
 }
@@ -89,6 +93,13 @@ fn fdopen(call: &mut Call, descriptor: i32, mode: Pointer) -> Outcome<Pointer> {
 
 fn tmpfile(call: &mut Call) -> Outcome<Pointer> {
     new_stream(call, |call| Ok(File::new(call.system.open_nameless()?, flags::READ_WRITE)))
+}
+
+fn tmpnam(call: &mut Call, buffer: Pointer) -> Outcome<Pointer> {
+    let to = if buffer.is_null() { Static::TemporaryName.pointer(call.target()) } else { buffer };
+    let mut name = b"/tmp/file".to_vec();
+    name.extend(call.system.noise.letters());
+    call.write_string(to, name).map(|()| to)
 }
 
 fn freopen(call: &mut Call, path: Pointer, mode: Pointer, file: Pointer) -> Outcome<Pointer> {

@@ -10,11 +10,12 @@ use crate::system::Errno;
 pub static FUNCTIONS: &[Function] = functions! {
     "fputc" | "putc" | "_IO_putc" | "fputc_unlocked" | "putc_unlocked" => fputc,
     "putchar" | "putchar_unlocked" => |call: &mut Call, byte| fputc(call, byte, Handle::STDOUT),
+    "__overflow" => |call: &mut Call, stream, byte| fputc(call, byte, stream),
     "fputs" | "fputs_unlocked" => fputs,
     "puts" => puts,
     "fwrite" | "fwrite_unlocked" => fwrite,
     "perror" => perror,
-    "fgetc" | "getc" | "_IO_getc" | "fgetc_unlocked" | "getc_unlocked" => fgetc,
+    "fgetc" | "getc" | "_IO_getc" | "fgetc_unlocked" | "getc_unlocked" | "__uflow" => fgetc,
     "getchar" | "getchar_unlocked" => |call: &mut Call| fgetc(call, Handle::STDIN),
     "ungetc" => ungetc,
     "fgets" | "fgets_unlocked" => fgets,

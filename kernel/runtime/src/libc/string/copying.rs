@@ -15,7 +15,8 @@ pub static FUNCTIONS: &[Function] = functions! {
     "memccpy" => memccpy,
     "memset" => memset,
     "wmemset" => wmemset,
-    "bzero" | "explicit_bzero" => |call: &mut Call, to, size| memset(call, to, 0, size),
+    "memset_pattern16" => memset_pattern16,
+    "bzero" | "explicit_bzero" | "__bzero" => |call: &mut Call, to, size| memset(call, to, 0, size),
     "strcpy" => strcpy::<1>,
     "wcscpy" => strcpy::<4>,
     "stpcpy" => stpcpy::<1>,
@@ -68,6 +69,11 @@ fn memccpy(call: &mut Call, to: Pointer, from: Pointer, last: i32, size: u64) ->
 
 fn memset(call: &mut Call, to: Pointer, byte: i32, size: u64) -> Outcome<Pointer> {
     call.fill(to, byte as u8, size).map(|()| to)
+}
+
+/// clang calls it in code for macOS.
+fn memset_pattern16(call: &mut Call, to: Pointer, pattern: Pointer, size: u64) -> Outcome {
+    (0..size).step_by(16).try_for_each(|at| call.copy(to.offset(at), pattern, (size - at).min(16)))
 }
 
 fn wmemset(call: &mut Call, to: Pointer, character: u32, count: u64) -> Outcome<Pointer> {

@@ -1,0 +1,113 @@
+//! A byte for each byte of a frozen page, kept in as little host memory as is quick to read.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::page::SIZE;
+
+/// Beyond this many, changes take more room than a copy of the page.
+const MOST_CHANGES: usize = SIZE / size_of::<Change>();
+
+#[derive(Clone)]
+pub enum Plane {
+    Uniform(u8),
+    /// A journal's first bytes, after this many of its changes.
+    Mixed(Arc<Journal>, u16),
+}
+
+/// Serves a page for a row of checkpoints, so that a program which changes a few bytes on each of
+/// many pages does not copy them all each time. Changes are only ever added at the end.
+pub struct Journal {
+    first: [u8; SIZE],
+    changes: Mutex<Vec<Change>>,
+}
+
+#[derive(Clone, Copy)]
+struct Change {
+    offset: [u8; 2],
+    byte: u8,
+}
+
+impl Journal {
+    fn changes(&self) -> MutexGuard<'_, Vec<Change>> {
+        self.changes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, changes: &[Change], offset: usize, into: &mut [u8]) {
+        into.copy_from_slice(&self.first[offset..offset + into.len()]);
+        for change in changes {
+            let at = usize::from(u16::from_le_bytes(change.offset)).wrapping_sub(offset);
+            if let Some(byte) = into.get_mut(at) {
+                *byte = change.byte;
+            }
+        }
+    }
+
+    /// Adds what it takes to get from the first `count` changes to `now`, and gives the new count.
+    /// `None` when that is too much, or another machine has gone on from there already.
+    fn extend(&self, count: u16, now: &[u8; SIZE]) -> Option<u16> {
+        let (mut changes, count) = (self.changes(), usize::from(count));
+        let mut before = [0; SIZE];
+        self.read(&changes[..count], 0, &mut before);
+        if before == *now {
+            return Some(count as u16);
+        }
+        let added = differences(&before, now, MOST_CHANGES - count).filter(|_| changes.len() == count)?;
+        if changes.capacity() < count + added.len() {
+            changes.reserve_exact(added.len() + count / 4);
+        }
+        changes.extend(added);
+        Some(changes.len() as u16)
+    }
+}
+
+fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec<Change>> {
+    let mut changes = Vec::with_capacity(most + 16);
+    let pieces = before.as_chunks::<16>().0.iter().zip(now.as_chunks::<16>().0);
+    for (index, (old, new)) in pieces.enumerate() {
+        let mut differing = u128::from_le_bytes(*old) ^ u128::from_le_bytes(*new);
+        while differing != 0 {
+            let at = differing.trailing_zeros() as usize / 8;
+            changes.push(Change { offset: ((index * 16 + at) as u16).to_le_bytes(), byte: new[at] });
+            differing &= !(0xff << (8 * at));
+            if changes.len() > most {
+                return None;
+            }
+        }
+    }
+    Some(changes)
+}
+
+impl Plane {
+    pub fn of(bytes: &[u8; SIZE], before: Option<&Plane>) -> Plane {
+        if bytes[1..] == bytes[..SIZE - 1] {
+            return Plane::Uniform(bytes[0]);
+        }
+        if let Some(Plane::Mixed(journal, count)) = before
+            && let Some(count) = journal.extend(*count, bytes)
+        {
+            return Plane::Mixed(journal.clone(), count);
+        }
+        Plane::Mixed(Arc::new(Journal { first: *bytes, changes: Mutex::default() }), 0)
+    }
+
+    pub fn read(&self, offset: usize, into: &mut [u8]) {
+        match self {
+            Plane::Uniform(byte) => into.fill(*byte),
+            Plane::Mixed(journal, 0) => journal.read(&[], offset, into),
+            Plane::Mixed(journal, count) => {
+                journal.read(&journal.changes()[..usize::from(*count)], offset, into);
+            }
+        }
+    }
+
+    pub fn bytes_beyond(&self, other: Option<&Plane>) -> usize {
+        let with_slack = |changes: u16| usize::from(changes) * size_of::<Change>() * 5 / 4;
+        match (self, other) {
+            (Plane::Uniform(_), _) => 0,
+            (Plane::Mixed(ours, count), Some(Plane::Mixed(theirs, shared))) if Arc::ptr_eq(ours, theirs) => {
+                with_slack(count.saturating_sub(*shared))
+            }
+            (Plane::Mixed(_, count), _) => size_of::<Journal>() + with_slack(*count),
+        }
+    }
+}
