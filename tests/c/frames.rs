@@ -20,7 +20,9 @@ fn gcc_frames(source: &Path, target: Target, canary: bool) -> Frames {
     let mut function = "";
     for entry in dump.split("Abbrev Number") {
         let name_line = entry.lines().find(|line| line.contains("DW_AT_name"));
-        let Some(name) = name_line.and_then(|line| line.split_whitespace().last()) else { continue };
+        let Some(name) = name_line.and_then(|line| line.split_whitespace().last()) else {
+            continue;
+        };
         let offset = entry.split_once("(DW_OP_fbreg: ").and_then(|(_, rest)| rest.split_once(')'));
         if entry.contains("DW_TAG_subprogram") && entry.contains("DW_AT_low_pc") {
             function = name;

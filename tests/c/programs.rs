@@ -19,7 +19,8 @@ fn check(source: &Path, target: Target, flags: &[&str], our_flags: &[&str]) {
         assert_eq!(line, expected, "{context}");
     }
     assert_eq!((ours.status.code(), printed.len()), (Some(0), expected.len()), "{context}");
-    let report: serde_json::Value = serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
     assert_eq!(report["findings"], serde_json::json!([]), "{context}");
 }
 

@@ -14,8 +14,8 @@ use runtime::Options;
 const WORKLOADS: [(&str, u64, &str); 4] = [
     ("sieve", 27_000_000, include_str!("../../../tests/c/workloads/sieve.c")),
     ("fib", 37, include_str!("../../../tests/c/workloads/fib.c")),
-    ("sort", 2_000_000, include_str!("../../../tests/c/workloads/sort.c")),
-    ("tree", 1_000_000, include_str!("../../../tests/c/workloads/tree.c")),
+    ("sort", 1_700_000, include_str!("../../../tests/c/workloads/sort.c")),
+    ("tree", 1000, include_str!("../../../tests/c/workloads/tree.c")),
 ];
 const JUMPS: u64 = 101;
 
@@ -27,7 +27,8 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let image = build::compile(Target::X86_64, r#"int main() { printf("%d\n", 1); }"#);
-    let ((), starts) = timed(|| (0..1000).for_each(|_| drop(build::start(image.clone(), &Options::default()))));
+    let ((), starts) =
+        timed(|| (0..1000).for_each(|_| drop(build::start(image.clone(), &Options::default()))));
     println!("starting a process and its run: {:.0?}", starts / 1000);
     for (name, size, text) in WORKLOADS {
         if !wanted.is_empty() && !wanted.iter().any(|wanted| wanted == name) {

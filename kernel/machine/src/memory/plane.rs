@@ -51,7 +51,8 @@ impl Journal {
         if before == *now {
             return Some(count as u16);
         }
-        let added = differences(&before, now, MOST_CHANGES - count).filter(|_| changes.len() == count)?;
+        let added =
+            differences(&before, now, MOST_CHANGES - count).filter(|_| changes.len() == count)?;
         if changes.capacity() < count + added.len() {
             changes.reserve_exact(added.len() + count / 4);
         }
@@ -67,7 +68,8 @@ fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec
         let mut differing = u128::from_le_bytes(*old) ^ u128::from_le_bytes(*new);
         while differing != 0 {
             let at = differing.trailing_zeros() as usize / 8;
-            changes.push(Change { offset: ((index * 16 + at) as u16).to_le_bytes(), byte: new[at] });
+            changes
+                .push(Change { offset: ((index * 16 + at) as u16).to_le_bytes(), byte: new[at] });
             differing &= !(0xff << (8 * at));
             if changes.len() > most {
                 return None;
@@ -104,7 +106,9 @@ impl Plane {
         let with_slack = |changes: u16| usize::from(changes) * size_of::<Change>() * 5 / 4;
         match (self, other) {
             (Plane::Uniform(_), _) => 0,
-            (Plane::Mixed(ours, count), Some(Plane::Mixed(theirs, shared))) if Arc::ptr_eq(ours, theirs) => {
+            (Plane::Mixed(ours, count), Some(Plane::Mixed(theirs, shared)))
+                if Arc::ptr_eq(ours, theirs) =>
+            {
                 with_slack(count.saturating_sub(*shared))
             }
             (Plane::Mixed(_, count), _) => size_of::<Journal>() + with_slack(*count),

@@ -132,7 +132,9 @@ fn fstat(call: &mut Call, descriptor: i32, to: Pointer) -> Outcome<i32> {
 fn stat(call: &mut Call, name: Pointer, to: Pointer) -> Outcome<i32> {
     const FOLDER: u64 = 0o40755;
     let descriptor = match open(call, name, flags::READ_ONLY) {
-        Err(Interrupt::Failed(Errno::IS_FOLDER)) => return store_status(call, to, FOLDER, PAGE_SIZE),
+        Err(Interrupt::Failed(Errno::IS_FOLDER)) => {
+            return store_status(call, to, FOLDER, PAGE_SIZE);
+        }
         opened => opened?,
     };
     let status = fstat(call, descriptor, to);

@@ -23,7 +23,10 @@ const INVERSE_FACTORIALS: [Pair; 24] = {
 };
 
 /// `1/a! + x/b! + x²/c! + ...` for the numbers a, b, c... Doubles are enough for the small terms.
-fn series(x: Pair, numbers: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone) -> Pair {
+fn series(
+    x: Pair,
+    numbers: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone,
+) -> Pair {
     const LARGE_TERMS: usize = 5;
     let coefficients = numbers.map(|n| INVERSE_FACTORIALS[n]);
     let small = coefficients.clone().skip(LARGE_TERMS).rfold(0.0, |sum, c| sum * x.high + c.high);
@@ -38,7 +41,8 @@ fn small_expm1(x: Pair) -> Pair {
 
 pub fn exp(x: Pair) -> Scaled {
     const BEYOND_ANY_RANGE: f64 = 20_000.0;
-    let x = if x.high.abs() > BEYOND_ANY_RANGE { BEYOND_ANY_RANGE.copysign(x.high).into() } else { x };
+    let x =
+        if x.high.abs() > BEYOND_ANY_RANGE { BEYOND_ANY_RANGE.copysign(x.high).into() } else { x };
     let doublings = libm::rint(x.high * consts::LOG2_E);
     Scaled { pair: small_expm1(x - LN_2 * doublings) + 1.0, exponent: doublings as i32 }
 }
@@ -64,7 +68,8 @@ pub fn log(x: Scaled) -> Pair {
         return f64::NAN.into();
     }
     let (_, halvings) = libm::frexp(x.pair.high * consts::FRAC_1_SQRT_2);
-    LN_2 * (f64::from(x.exponent) + f64::from(halvings)) + small_log1p(x.pair.scaled(-halvings) - 1.0)
+    LN_2 * (f64::from(x.exponent) + f64::from(halvings))
+        + small_log1p(x.pair.scaled(-halvings) - 1.0)
 }
 
 pub fn log1p(x: Pair) -> Pair {

@@ -14,7 +14,8 @@ fn declared_in(folder: &Path, names: &mut Vec<String>) {
         }
         let text = std::fs::read_to_string(&path).unwrap();
         let starts_declaration = |line: &&str| {
-            line.starts_with(|first: char| first.is_ascii_alphabetic()) && !line.starts_with("typedef")
+            line.starts_with(|first: char| first.is_ascii_alphabetic())
+                && !line.starts_with("typedef")
         };
         for line in text.lines().filter(starts_declaration) {
             let variable = line.strip_prefix("extern").and_then(|line| line.strip_suffix(';'));
@@ -39,7 +40,12 @@ fn whatever_a_header_declares_links_or_is_refused_by_name() {
 
 #[test]
 fn refusals_name_the_function_and_the_reason() {
-    for (name, reason) in [("fork", "one process"), ("signal", "signals"), ("socket", "network"), ("pthread_create", "threads")] {
+    for (name, reason) in [
+        ("fork", "one process"),
+        ("signal", "signals"),
+        ("socket", "network"),
+        ("pthread_create", "threads"),
+    ] {
         let Lookup::Refused(message) = Libc.member(Target::X86_64, name) else { panic!("{name}") };
         assert!(message.contains(name) && message.contains(reason), "{message}");
     }

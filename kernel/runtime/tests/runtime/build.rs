@@ -18,9 +18,14 @@ pub fn link_object(object: Object) -> Arc<Image> {
 
 /// The usual headers are included.
 pub fn compile(target: Target, text: &str) -> Arc<Image> {
-    let headers = ["stdio", "stdlib", "string", "unistd"].map(|name| format!("#include <{name}.h>\n"));
+    let headers =
+        ["stdio", "stdlib", "string", "unistd"].map(|name| format!("#include <{name}.h>\n"));
     let source = Source::new("test.c", &(headers.concat() + text));
-    link_object(value(cc::compile(&source, &cc::Options { target, ..Default::default() }, &NoFiles)))
+    link_object(value(cc::compile(
+        &source,
+        &cc::Options { target, ..Default::default() },
+        &NoFiles,
+    )))
 }
 
 pub fn assemble(target: Target, text: &str) -> Arc<Image> {

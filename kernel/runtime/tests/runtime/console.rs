@@ -31,7 +31,11 @@ fn the_prompt_shows_first_and_unread_input_is_kept() {
         while (printf("? "), scanf("%d", &n) == 1) printf("%d\n", 2 * n);
         puts("done");
     }"#;
-    check(program, &[("? ", Some("1 2\n")), ("2\n? 4\n? ", Some("3\n")), ("6\n? ", None)], "done\n");
+    check(
+        program,
+        &[("? ", Some("1 2\n")), ("2\n? 4\n? ", Some("3\n")), ("6\n? ", None)],
+        "done\n",
+    );
 }
 
 #[test]
@@ -47,8 +51,13 @@ fn one_call_may_wait_several_times() {
 
 #[test]
 fn read_takes_one_line_at_a_time() {
-    let program = "int main() { char text[9]; for (int n; (n = read(0, text, 9));) write(1, text, n); }";
-    check(program, &[("", Some("a\n")), ("a\n", Some("longer than nine\n")), ("longer than nine\n", None)], "");
+    let program =
+        "int main() { char text[9]; for (int n; (n = read(0, text, 9));) write(1, text, n); }";
+    check(
+        program,
+        &[("", Some("a\n")), ("a\n", Some("longer than nine\n")), ("longer than nine\n", None)],
+        "",
+    );
 }
 
 #[test]

@@ -22,7 +22,11 @@ const CASES: &[(&str, &str, Option<FindingKind>)] = &[
     ("char a[8];", r#"strcmp(a, "");"#, Some(Uninitialized)),
     ("char a[8];", "atoi(a);", Some(Uninitialized)),
     (r#"char *p = strdup("a"); free(p);"#, "puts(p);", Some(UseAfterFree)),
-    ("char *p = malloc(8), *q = malloc(8); kept = realloc(p, 99); free(q);", "memset(p, 0, 1);", Some(UseAfterFree)),
+    (
+        "char *p = malloc(8), *q = malloc(8); kept = realloc(p, 99); free(q);",
+        "memset(p, 0, 1);",
+        Some(UseAfterFree),
+    ),
     ("FILE *f = tmpfile(); fclose(f);", "fgetc(f);", Some(UseAfterFree)),
     ("char *p = malloc(8); free(p);", "realloc(p, 9);", Some(DoubleFree)),
     ("char a[8];", "free(a);", Some(InvalidFree)),
@@ -34,7 +38,11 @@ const CASES: &[(&str, &str, Option<FindingKind>)] = &[
     ("char a[3] = {65, 66, 67};", r#"printf("%.3s", a); strnlen(a, 3); memchr(a, 66, 99);"#, None),
     (r#"char a[8]; a[0] = 'x';"#, r#"strcmp(a, "y"); strchr(a, 'x');"#, None),
     ("struct { char c; int i; } s; s.c = s.i = 1;", "fwrite(&s, sizeof s, 1, stdout);", None),
-    ("", r#"fputc(0, tmpfile()); setenv("A", "b", 1); setvbuf(stdout, malloc(99), _IOFBF, 99);"#, None),
+    (
+        "",
+        r#"fputc(0, tmpfile()); setenv("A", "b", 1); setvbuf(stdout, malloc(99), _IOFBF, 99);"#,
+        None,
+    ),
     ("char *p = malloc(8);", "exit(0);", None),
 ];
 
@@ -45,7 +53,8 @@ fn on_the_callers_line() {
         for target in [Target::X86_64, Target::I386] {
             let image = compile(target, &format!("void *kept; int main() {{ {before}\n{call}\n}}"));
             let run = finish(image.clone(), &options);
-            let first = run.findings().first().map(|it| (it.kind, image.location(it.pc).unwrap().text()));
+            let first =
+                run.findings().first().map(|it| (it.kind, image.location(it.pc).unwrap().text()));
             assert_eq!(first, kind.map(|kind| (kind, call)), "{call} on {target}");
         }
     }
@@ -59,7 +68,8 @@ fn freeing_a_b_a_aborts_with_a_tcache_and_makes_a_cycle_without() {
         return malloc(8) == a && malloc(8) == b && malloc(8) == a;
     }";
     for (malloc, status) in [(MallocMode::Tcache, 134), (MallocMode::Fastbin, 1)] {
-        let run = finish(compile(Target::X86_64, program), &Options { malloc, ..Options::default() });
+        let run =
+            finish(compile(Target::X86_64, program), &Options { malloc, ..Options::default() });
         assert_eq!((run.findings()[0].kind, run.ending().unwrap().status()), (DoubleFree, status));
     }
 }

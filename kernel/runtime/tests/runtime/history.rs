@@ -20,7 +20,8 @@ fn fingerprint(run: &Run, process: &Process) -> u64 {
         let start = if is_stack { machine.stack_pointer() } else { region.range.start };
         let mut bytes = vec![0; (region.range.end - start) as usize];
         assert!(machine.peek(start, &mut bytes));
-        let some_states = (start..region.range.end).step_by(61).map(|at| machine.is_initialized(at));
+        let some_states =
+            (start..region.range.end).step_by(61).map(|at| machine.is_initialized(at));
         (bytes, some_states.collect::<Vec<_>>()).hash(&mut hasher);
     }
     machine.blocks().iter().for_each(|block| block.range.hash(&mut hasher));

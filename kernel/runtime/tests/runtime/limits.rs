@@ -17,7 +17,9 @@ fn malloc_returns_null_when_the_heap_is_full() {
 
 #[test]
 fn a_file_cannot_grow_without_end() {
-    let run = run(r#"FILE *f = fopen("big", "w"); fseek(f, 1L << 40, SEEK_SET); fputc(0, f); return fclose(f);"#);
+    let run = run(
+        r#"FILE *f = fopen("big", "w"); fseek(f, 1L << 40, SEEK_SET); fputc(0, f); return fclose(f);"#,
+    );
     assert_eq!((run.ending(), run.notes()), (Some(&Ending::Exit(255)), &[Note::FilesFull][..]));
 }
 
@@ -29,10 +31,14 @@ fn endless_output_ends_the_run() {
 
 #[test]
 fn the_instruction_limit_is_exact() {
-    let first = start(compile(Target::I386, "int main() { for (;;) rand(); }"), &Options::default());
+    let first =
+        start(compile(Target::I386, "int main() { for (;;) rand(); }"), &Options::default());
     let mut run = Run::new(first.latest().clone(), 12_345);
     assert_eq!(run.resume(u64::MAX), Pause::Ended);
-    assert_eq!((run.ending(), run.steps()), (Some(&Ending::Limit(Limit::Instructions(12_345))), 12_345));
+    assert_eq!(
+        (run.ending(), run.steps()),
+        (Some(&Ending::Limit(Limit::Instructions(12_345))), 12_345)
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ fn run(target: Target, code: &str) -> Run {
         X86_64 => "mov %eax, %edi; mov $60, %eax; syscall",
         _ => "mov %eax, %ebx; mov $1, %eax; int $0x80",
     };
-    let text = format!(".data\nname: .asciz \"file\"\n.text\n.globl _start\n_start: {code}; {exit}\n");
+    let text =
+        format!(".data\nname: .asciz \"file\"\n.text\n.globl _start\n_start: {code}; {exit}\n");
     let options = Options { args: vec!["./a".into(), "xy".into()], ..Options::default() };
     finish(assemble(target, &text), &options)
 }
@@ -50,7 +51,8 @@ fn files_are_made_written_and_measured() {
 
 #[test]
 fn brk_and_mmap_give_zeroed_memory() {
-    let grow = "mov $12, %eax; xor %edi, %edi; syscall; lea 9000(%rax), %rdi; mov $12, %eax; syscall";
+    let grow =
+        "mov $12, %eax; xor %edi, %edi; syscall; lea 9000(%rax), %rdi; mov $12, %eax; syscall";
     check(X86_64, &format!("{grow}; incb -1(%rax); movzbl -1(%rax), %eax"), "", 1);
     let old_mmap = "push $0; push $-1; push $0x22; push $3; push $5000; push $0
         mov $90, %eax; mov %esp, %ebx; int $0x80";
@@ -59,7 +61,8 @@ fn brk_and_mmap_give_zeroed_memory() {
 
 #[test]
 fn int_0x80_in_64_bit_code_cannot_reach_the_stack() {
-    let write = |from| format!("mov $4, %eax; mov $1, %ebx; mov {from}, %rcx; mov $4, %edx; int $0x80");
+    let write =
+        |from| format!("mov $4, %eax; mov $1, %ebx; mov {from}, %rcx; mov $4, %edx; int $0x80");
     check(X86_64, &write("$name"), "file", 4);
     check(X86_64, &write("%rsp"), "", -14);
     assert_eq!(run(X86_64, &write("%rsp")).notes(), [Note::LegacySystemCall]);

@@ -62,7 +62,8 @@ fn compute<const N: usize>(
     call.spend(WORK);
     let precision = arguments[0].precision();
     let scaled = arguments.map(|x| Scaled::of(x).filter(|_| precision != Precision::Float));
-    let answer = scaled.iter().all(Option::is_some).then(|| precise(scaled.map(Option::unwrap_or_default)));
+    let answer =
+        scaled.iter().all(Option::is_some).then(|| precise(scaled.map(Option::unwrap_or_default)));
     let result = match answer.filter(|answer| answer.pair.high.is_finite()) {
         Some(answer) => answer.rounded(precision),
         None => widened(quick(arguments.map(Real::to_f64)), arguments[0]),
@@ -79,18 +80,29 @@ fn widened(result: f64, argument: Real) -> Real {
             argument.with_sign(result.is_sign_negative())
         }
         Real::LongDouble(_) if [1.0, 2.0, 3.0, 4.0].contains(&eighths.abs()) => {
-            Scaled::from(precise::atan2(1.0.into(), 1.0.into()) * eighths).rounded(Precision::LongDouble)
+            Scaled::from(precise::atan2(1.0.into(), 1.0.into()) * eighths)
+                .rounded(Precision::LongDouble)
         }
         _ => Real::from_f64(result, argument.precision()),
     }
 }
 
-fn unary<T: Into<Scaled>>(call: &mut Call, x: Real, quick: fn(f64) -> f64, precise: fn(Pair) -> T) -> Outcome<Real> {
+fn unary<T: Into<Scaled>>(
+    call: &mut Call,
+    x: Real,
+    quick: fn(f64) -> f64,
+    precise: fn(Pair) -> T,
+) -> Outcome<Real> {
     compute(call, [x], |[x]| quick(x), |[x]| precise(x.flat()).into())
 }
 
 /// For the functions whose doubles glibc works out in much the same way as libm.
-fn classic<T: Into<Scaled>>(call: &mut Call, x: Real, quick: fn(f64) -> f64, precise: fn(Pair) -> T) -> Outcome<Real> {
+fn classic<T: Into<Scaled>>(
+    call: &mut Call,
+    x: Real,
+    quick: fn(f64) -> f64,
+    precise: fn(Pair) -> T,
+) -> Outcome<Real> {
     match x {
         Real::LongDouble(_) => unary(call, x, quick, precise),
         _ => as_double(call, x, quick),
@@ -110,10 +122,17 @@ fn check_underflow(call: &mut Call, arguments: &[Real], result: Real) -> Outcome
 }
 
 fn pow(call: &mut Call, x: Real, y: Real) -> Outcome<Real> {
-    let result = compute(call, [x, y], |[x, y]| libm::pow(x, y), |[x, y]| match y.flat() {
-        Pair { high: 2.0, low: 0.0 } => Scaled { pair: x.pair * x.pair, exponent: 2 * x.exponent },
-        y => precise::pow(x, y),
-    })?;
+    let result = compute(
+        call,
+        [x, y],
+        |[x, y]| libm::pow(x, y),
+        |[x, y]| match y.flat() {
+            Pair { high: 2.0, low: 0.0 } => {
+                Scaled { pair: x.pair * x.pair, exponent: 2 * x.exponent }
+            }
+            y => precise::pow(x, y),
+        },
+    )?;
     check_underflow(call, &[x, y], result)
 }
 
