@@ -77,6 +77,7 @@ struct Gatherer<'a> {
 
 pub fn calls(traveller: &mut Traveller, request: &CallsRequest) -> Result<CallTree, Interrupted> {
     let steps = request.from..traveller.run.last_step();
+    let first_step = traveller.run.first_step();
     let spacing = ((steps.end - steps.start) / CHART_POINTS).max(1);
     let tree = CallTree { steps: steps.clone(), ..CallTree::default() };
     let mut gatherer =
@@ -97,8 +98,22 @@ pub fn calls(traveller: &mut Traveller, request: &CallsRequest) -> Result<CallTr
             machine.depth()..=machine.depth()
         }));
         if cursor.advance(if sampled { spacing } else { u64::MAX })?.is_none() {
-            return Ok(gatherer.tree);
+            return Ok(gatherer.tree.counted_from(first_step));
         }
+    }
+}
+
+impl CallTree {
+    /// The live process's steps do not start from 0, but a run's as the user sees them do.
+    fn counted_from(mut self, first_step: u64) -> CallTree {
+        self.steps = self.steps.start - first_step..self.steps.end - first_step;
+        self.depths.iter_mut().for_each(|(step, _)| *step -= first_step);
+        for node in &mut self.nodes {
+            if let CallNode::Call(call) = node {
+                call.step = call.step.saturating_sub(first_step);
+            }
+        }
+        self
     }
 }
 

@@ -4,6 +4,7 @@ pub mod backtrace;
 pub mod calls;
 pub mod explain;
 pub mod expression;
+pub mod film;
 pub mod layout;
 pub mod listing;
 pub mod memory;

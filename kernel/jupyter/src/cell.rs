@@ -1,10 +1,13 @@
-//! A running cell's view of Jupyter: its outputs, its input, and interrupts.
+//! A running cell's view of Jupyter: its outputs, its input, interrupts and the debugger.
 
+use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use notebook::debugger::{Debuggee, Debugger, Resume, StopReason, Wishes};
 use notebook::{Frontend, Input, Output};
 use serde_json::json;
 
+use crate::debugger::{Adapter, DebugRequest};
 use crate::outbox::Responder;
 use crate::protocol::{ExecuteRequest, ExecuteResult};
 use crate::wire::Channel;
@@ -20,6 +23,9 @@ pub struct Mailbox {
 struct Letters {
     interrupted: bool,
     input: Option<String>,
+    adapter: Adapter,
+    /// Those that came while the cell was paused, which only it can answer.
+    debug_requests: VecDeque<(Responder, DebugRequest)>,
 }
 
 impl Mailbox {
@@ -33,7 +39,19 @@ impl Mailbox {
 
     /// What came while no cell ran is not meant for the next one.
     pub fn clear(&self) {
-        *self.open() = Letters::default();
+        let mut letters = self.open();
+        (letters.interrupted, letters.adapter.pause_requested) = (false, false);
+    }
+
+    pub fn note_execution(&self, code: &str, count: u32) {
+        self.open().adapter.cells.note_execution(code, count);
+    }
+
+    pub fn put_debug_request(&self, responder: &Responder, request: DebugRequest) {
+        self.put(|letters| match letters.adapter.paused {
+            true => letters.debug_requests.push_back((responder.clone(), request)),
+            false => drop(letters.adapter.handle(responder, &request, None)),
+        });
     }
 
     fn put(&self, write: impl FnOnce(&mut Letters)) {
@@ -96,5 +114,40 @@ impl Frontend for RunningCell<'_> {
 
     fn interrupted(&mut self) -> bool {
         self.mailbox.open().interrupted
+    }
+
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        let is_attached = self.mailbox.open().adapter.started && !self.request.silent;
+        is_attached.then_some(self)
+    }
+}
+
+impl Debugger for RunningCell<'_> {
+    fn wishes(&mut self) -> Wishes {
+        self.mailbox.open().adapter.wishes()
+    }
+
+    fn stopped(&mut self, reason: StopReason, debuggee: &mut Debuggee) -> Option<Resume> {
+        self.mailbox.open().adapter.announce_stop(self.responder, reason);
+        let _pause = Pause(self);
+        self.mailbox.wait_for(|Letters { adapter, debug_requests, .. }| {
+            let mut requests = std::iter::from_fn(|| debug_requests.pop_front());
+            requests.find_map(|(responder, request)| {
+                adapter.handle(&responder, &request, Some(debuggee))
+            })
+        })
+    }
+}
+
+/// However a pause ends, a panic included, Lab must hear of it and have its requests answered.
+struct Pause<'a>(&'a RunningCell<'a>);
+
+impl Drop for Pause<'_> {
+    fn drop(&mut self) {
+        let Letters { adapter, debug_requests, .. } = &mut *self.0.mailbox.open();
+        adapter.announce_resumption(self.0.responder);
+        for (responder, request) in debug_requests.drain(..) {
+            adapter.handle(&responder, &request, None);
+        }
     }
 }

@@ -16,6 +16,9 @@ pub struct Control {
 
 impl Control {
     pub fn handle(&self, responder: &Responder, request: serde_json::Result<ControlRequest>) {
+        if let Ok(ControlRequest::Debug(request)) = request {
+            return self.mailbox.put_debug_request(responder, request);
+        }
         let is_last = matches!(request, Ok(ControlRequest::Shutdown(_)));
         responder.while_busy(|| match request {
             Ok(ControlRequest::KernelInfo {}) => responder.reply(kernel_info_reply(self.language)),
@@ -24,6 +27,7 @@ impl Control {
                 responder.reply(Status::Ok(Map::new()));
             }
             Ok(ControlRequest::Shutdown(shutdown)) => responder.acknowledge_shutdown(shutdown),
+            Ok(ControlRequest::Debug(_)) => {}
             Err(error) => responder.refuse(error),
         });
         if is_last {

@@ -4,6 +4,7 @@
 mod cell;
 mod connection;
 mod control;
+mod debugger;
 mod history;
 mod kernelspec;
 mod outbox;

@@ -4,6 +4,7 @@ use notebook::{Bundle, CellLanguage, Failure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::debugger::DebugRequest;
 use crate::wire::Incoming;
 
 /// Later versions promise a welcome on iopub. That needs an XPUB socket, on which one subscriber
@@ -41,6 +42,8 @@ pub enum ControlRequest {
     KernelInfo {},
     #[serde(rename = "interrupt_request")]
     Interrupt {},
+    #[serde(rename = "debug_request")]
+    Debug(DebugRequest),
     #[serde(rename = "shutdown_request")]
     Shutdown(Shutdown),
 }

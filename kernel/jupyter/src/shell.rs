@@ -111,6 +111,7 @@ impl Shell {
         if !request.silent {
             let input = json!({"code": request.code, "execution_count": execution_count});
             responder.publish("execute_input", input);
+            self.mailbox.note_execution(&request.code, execution_count);
         }
 
         let mailbox = &self.mailbox;

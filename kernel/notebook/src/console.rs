@@ -4,9 +4,11 @@ use inspect::travel::Interrupted;
 use runtime::{Pause, Run};
 
 use crate::frontend::Input;
+use crate::options::Options;
 use crate::output::{Output, Stream};
 use crate::presenter::Presenter;
 use crate::role::Role;
+use crate::walk::debugger::Follower;
 
 /// A few milliseconds' worth, so that output streams and an interrupt is noticed.
 const SLICE: u64 = 1_000_000;
@@ -20,6 +22,11 @@ pub trait Console {
     fn write(&mut self, stream: Stream, bytes: &[u8]);
     fn read(&mut self) -> Supply;
     fn interrupted(&mut self) -> bool;
+
+    /// Comes after each slice of the run, before that slice's output.
+    fn follow(&mut self, _run: &Run) -> Result<(), Interrupted> {
+        Ok(())
+    }
 }
 
 pub enum Supply {
@@ -31,9 +38,9 @@ pub enum Supply {
 pub fn drive(run: &mut Run, console: &mut dyn Console) -> Result<(), Interrupted> {
     loop {
         let pause = run.resume(SLICE);
+        console.follow(run)?;
         for (stream, bytes) in run.take_output() {
-            let is_stdout = stream == runtime::Stream::Stdout;
-            console.write(if is_stdout { Stream::Stdout } else { Stream::Stderr }, &bytes);
+            console.write(stream.into(), &bytes);
         }
         match pause {
             Pause::Ended => return Ok(()),
@@ -48,6 +55,12 @@ pub fn drive(run: &mut Run, console: &mut dyn Console) -> Result<(), Interrupted
     }
 }
 
+impl From<runtime::Stream> for Stream {
+    fn from(stream: runtime::Stream) -> Stream {
+        if stream == runtime::Stream::Stdout { Stream::Stdout } else { Stream::Stderr }
+    }
+}
+
 /// The console of a cell: text in Jupyter's streams, and its prompts.
 pub struct CellConsole<'a, 'b> {
     presenter: &'a mut Presenter<'b>,
@@ -57,10 +70,14 @@ pub struct CellConsole<'a, 'b> {
     changes_of_stream: usize,
     written: usize,
     typed: Vec<String>,
+    options: &'a Options,
+    debugger: Follower,
+    /// How much of the output still to come was shown already, at the debugger's stops.
+    shown_early: usize,
 }
 
 impl<'a, 'b> CellConsole<'a, 'b> {
-    pub fn new(presenter: &'a mut Presenter<'b>) -> CellConsole<'a, 'b> {
+    pub fn new(presenter: &'a mut Presenter<'b>, options: &'a Options) -> CellConsole<'a, 'b> {
         let (partial, typed) = Default::default();
         CellConsole {
             presenter,
@@ -69,6 +86,9 @@ impl<'a, 'b> CellConsole<'a, 'b> {
             changes_of_stream: 0,
             written: 0,
             typed,
+            options,
+            debugger: Follower::default(),
+            shown_early: 0,
         }
     }
 
@@ -94,7 +114,25 @@ impl<'a, 'b> CellConsole<'a, 'b> {
 }
 
 impl Console for CellConsole<'_, '_> {
+    fn follow(&mut self, run: &Run) -> Result<(), Interrupted> {
+        let handed_over = self.written;
+        while let Some(stop) = self.debugger.next_stop(run, self.presenter.frontend)? {
+            self.shown_early = self.written;
+            for (stream, bytes) in run.output_until(&stop.1) {
+                self.write(stream.into(), &bytes);
+            }
+            self.debugger.pause(run, stop, self.options, self.presenter.frontend)?;
+        }
+        self.shown_early = self.written - handed_over;
+        Ok(())
+    }
+
     fn write(&mut self, mut stream: Stream, bytes: &[u8]) {
+        let (shown, bytes) = bytes.split_at(self.shown_early.min(bytes.len()));
+        self.shown_early -= shown.len();
+        if bytes.is_empty() {
+            return;
+        }
         if self.changes_of_stream >= MOST_CHANGES_OF_STREAM {
             stream = Stream::Stdout;
         }

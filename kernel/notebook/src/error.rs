@@ -36,6 +36,10 @@ pub enum CellError {
     #[error("{0}")]
     Test(String),
     #[error(transparent)]
+    Walk(#[from] crate::walk::WalkError),
+    #[error(transparent)]
+    Expression(#[from] inspect::expression::ExpressionError),
+    #[error(transparent)]
     Export(#[from] diagram::ExportError),
     #[error("this is a fault in Stackbook, not in your code: {0}")]
     Panic(String),

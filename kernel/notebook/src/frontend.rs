@@ -1,6 +1,7 @@
 //! What a running cell needs from whoever shows it.
 
 use crate::output::Output;
+use crate::walk::debugger::Debugger;
 
 pub trait Frontend {
     /// Outputs come in order, and are never held back past a prompt.
@@ -14,6 +15,11 @@ pub trait Frontend {
 
     /// Polled every few milliseconds while a cell works.
     fn interrupted(&mut self) -> bool;
+
+    /// While a graphical debugger is attached.
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@ mod session;
 pub mod standalone;
 mod testing;
 mod toolchain;
+mod walk;
 
 pub use console::{Console, Supply};
 pub use document::{CellFailure, Difference, Document, ReadError, Verdict};
@@ -27,8 +28,9 @@ pub use folders::write_atomically;
 pub use frontend::{Frontend, Input};
 pub use options::Options;
 pub use output::{Bundle, Failure, Output, Stream};
-pub use session::{CellLanguage, Completeness, Completions, Session};
+pub use session::{CellLanguage, Completeness, Completions, Session, cell_name};
 pub use toolchain::Inputs;
+pub use walk::debugger;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

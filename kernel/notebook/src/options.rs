@@ -155,11 +155,11 @@ fn expectations() -> impl TypedValueParser<Value = Expectation> {
     one_of(others.into_iter().chain(findings))
 }
 
-fn up_to(most: usize) -> impl TypedValueParser<Value = usize> {
+pub(crate) fn up_to(most: usize) -> impl TypedValueParser<Value = usize> {
     clap::builder::RangedU64ValueParser::new().range(1..=most as u64)
 }
 
-fn instruction_count(text: &str) -> Result<u64, std::num::ParseIntError> {
+pub(crate) fn instruction_count(text: &str) -> Result<u64, std::num::ParseIntError> {
     text.replace([',', '_'], "").parse()
 }
 

@@ -39,22 +39,32 @@ impl Presenter<'_> {
         self.draw_as(figure, options, Role::Diagram)
     }
 
-    /// The HTML form is the one that an untrusted notebook shows.
     pub fn draw_as(
         &mut self,
         figure: &Figure,
         options: &Options,
         role: Role,
     ) -> Result<(), CellError> {
-        let svg = figure.svg();
-        let mut bundle = Bundle::text(figure.text.trim_end())
-            .with("text/html", figure.html_image(&svg))
-            .with("image/svg+xml", svg);
+        let bundle = self.bundle(figure, options)?;
+        self.show(bundle, role);
+        Ok(())
+    }
+
+    /// For a figure that is about to be shown.
+    pub fn bundle(&mut self, figure: &Figure, options: &Options) -> Result<Bundle, CellError> {
+        let mut bundle = Presenter::forms(figure);
         if options.pdf == Some(true) {
             bundle = bundle.with("application/pdf", STANDARD.encode(figure.pdf()?));
         }
         self.frontend.figure(figure);
-        self.show(bundle, role);
-        Ok(())
+        Ok(bundle)
+    }
+
+    /// The HTML form is the one that an untrusted notebook shows.
+    pub fn forms(figure: &Figure) -> Bundle {
+        let svg = figure.svg();
+        Bundle::text(figure.text.trim_end())
+            .with("text/html", figure.html_image(&svg))
+            .with("image/svg+xml", svg)
     }
 }

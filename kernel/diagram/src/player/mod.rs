@@ -61,16 +61,13 @@ struct StoredShot {
 }
 
 impl Player {
-    /// The player starts on the first track added.
-    pub fn add_track(&mut self, name: &'static str, shots: impl Iterator<Item = (Shot, Figure)>) {
-        let store = |(shot, figure): (Shot, Figure)| StoredShot {
-            shot,
-            picture: self.pieces.add(&figure.svg()),
-            text: self.pieces.add(&figure.text),
-        };
-        let shots: Vec<_> = shots.map(store).collect();
-        if !shots.is_empty() {
-            self.tracks.push(Track { name, shots });
+    /// A track's shots come together, and the player starts on the first track.
+    pub fn add(&mut self, track: &'static str, shot: Shot, figure: &Figure) {
+        let (picture, text) = (self.pieces.add(&figure.svg()), self.pieces.add(&figure.text));
+        let stored = StoredShot { shot, picture, text };
+        match self.tracks.last_mut() {
+            Some(last) if last.name == track => last.shots.push(stored),
+            _ => self.tracks.push(Track { name: track, shots: vec![stored] }),
         }
     }
 

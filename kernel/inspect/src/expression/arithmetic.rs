@@ -87,7 +87,8 @@ impl<'a> Evaluator<'a> {
     fn moved(&self, target: &Typed<'a>, count: i64) -> Operand<'a> {
         let bytes = count.wrapping_mul(target.size().max(1) as i64);
         let mut moved = target.clone();
-        moved.address = self.wrapped(target.address.wrapping_add_signed(bytes));
+        moved.address = target.address.wrapping_add_signed(bytes);
+        moved.address &= u64::MAX >> (64 - 8 * self.types.target().word());
         Operand::Pointer(moved)
     }
 

@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             Operand::Pointer(target) if !target.types.is_void(target.ty) => Ok(target),
             Operand::Float(_, ty) => Err(self.wrong_type(ty, "followed as a pointer")),
             other => {
-                let (address, target) = (self.address(other)?, self.types.target());
+                let (address, target) = (other.address(self.context.machine)?, self.types.target());
                 Ok(Typed::raw(
                     target,
                     address..address.saturating_add(target.word()),
@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
         let value = operand.value(machine)?;
         Ok(match (self.types.get(ty), self.types.integer(ty)) {
             (Type::Pointer(pointee), _) => {
-                Operand::Pointer(Typed::new(self.types, pointee, self.address(value)?))
+                Operand::Pointer(Typed::new(self.types, pointee, value.address(machine)?))
             }
             (Type::Float(kind), _) => {
                 let number = match value {
@@ -119,14 +119,6 @@ impl<'a> Evaluator<'a> {
             ),
             _ => return Err(self.wrong_type(ty, "made by a cast")),
         })
-    }
-
-    pub fn address(&self, operand: Operand) -> Result<u64, ExpressionError> {
-        Ok(self.wrapped(operand.whole(self.context.machine)? as u64))
-    }
-
-    pub fn wrapped(&self, address: u64) -> u64 {
-        address & (u64::MAX >> (64 - 8 * self.types.target().word()))
     }
 
     pub fn wrong_type(&self, ty: TypeId, done: &'static str) -> ExpressionError {

@@ -87,7 +87,7 @@ impl Format {
     ) -> Result<String, ExpressionError> {
         match &operand {
             _ if matches!(self, Format::String | Format::Instruction | Format::Float) => {
-                Ok(operand.text(machine))
+                operand.shown(machine)
             }
             Operand::Object(whole) if !matches!(whole.shape(), Shape::Scalar) => {
                 let mut parts = Vec::new();

@@ -67,6 +67,20 @@ impl<'a> Operand<'a> {
         })
     }
 
+    pub fn address(self, machine: &Machine) -> Result<u64, ExpressionError> {
+        Ok(self.whole(machine)? as u64 & (u64::MAX >> (64 - 8 * machine.target().word())))
+    }
+
+    /// As gdb prints it.
+    pub fn shown(&self, machine: &Machine) -> Result<String, ExpressionError> {
+        match self {
+            Operand::Object(object) if !machine.peek(object.address, &mut [0]) => {
+                Err(ExpressionError::Unmapped(object.address))
+            }
+            _ => Ok(self.text(machine)),
+        }
+    }
+
     pub fn in_memory(self) -> Result<Typed<'a>, ExpressionError> {
         if let Operand::Object(object) = self {
             Ok(object)
@@ -83,7 +97,7 @@ impl<'a> Operand<'a> {
         }
     }
 
-    pub fn text(&self, machine: &Machine) -> String {
+    fn text(&self, machine: &Machine) -> String {
         let types = Types::new(machine.target());
         let held = |ty, bytes: &[u8]| Typed::held(&types, ty, bytes).line(machine);
         match self {

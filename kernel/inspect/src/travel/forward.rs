@@ -19,6 +19,7 @@ pub struct Forward {
 }
 
 /// The line that each call under way has reached, outermost first.
+#[derive(Default)]
 pub struct Lines(Vec<(ActivationId, Option<Location>)>);
 
 impl Lines {

@@ -74,6 +74,15 @@ impl Traveller<'_> {
         Ok(landing.unwrap_or(Landing { step: last, reason: Reason::Edge }))
     }
 
+    /// Continues from the very start of the run, where a breakpoint may already lie.
+    pub fn rerun(&mut self, count: u64, traps: &Traps) -> Result<Landing, Interrupted> {
+        let step = self.run.first_step();
+        match traps.breakpoint_met(self.run.first().machine()) {
+            Some(reason) if count == 1 => Ok(Landing { step, reason }),
+            met => self.forwards(step, Motion::Continue, count - u64::from(met.is_some()), traps),
+        }
+    }
+
     /// The moment before the user's first statement, where gdb's `start` stops.
     pub fn start(&mut self) -> Result<u64, Interrupted> {
         let first = self.run.first_step();

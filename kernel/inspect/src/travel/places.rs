@@ -35,7 +35,7 @@ pub fn statement_addresses(image: &Image) -> Vec<u64> {
 
 /// Where the line begins in each function that has code for it. A line with no code of its own
 /// stands for the next one that has.
-pub fn line_addresses<'a>(image: &'a Image, source: &str, line: u32) -> Vec<(u64, &'a Location)> {
+pub fn line_addresses(image: &Image, source: &str, line: u32) -> Vec<u64> {
     let is_candidate =
         |location: &Location| location.source.name == source && location.line >= line;
     let mut found: Vec<_> =
@@ -49,7 +49,7 @@ pub fn line_addresses<'a>(image: &'a Image, source: &str, line: u32) -> Vec<(u64
             .site(*address)
             .map(|site| (site.module_index, site.function().map(|(_, start)| start)))
     });
-    found
+    found.into_iter().map(|(address, _)| address).collect()
 }
 
 /// Just after a C function's prologue, or at a label.

@@ -8,6 +8,7 @@ use program::diagnostic::did_you_mean;
 use super::words::{self, UnclosedQuote};
 use crate::options::Options;
 use crate::testing::TestHeader;
+use crate::walk::WalkCommand;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -22,6 +23,8 @@ pub enum Command {
     Disasm(Disasm),
     /// Draw a function's frame, or a type's size, alignment and padding
     Layout(Layout),
+    #[command(flatten)]
+    Walk(WalkCommand),
     /// Set an option from here on; with no value, put its default back; alone, list those set
     Set {
         option: Option<String>,

@@ -7,7 +7,9 @@ use crate::cell::command::Command;
 use crate::error::CellError;
 use crate::folders::SaveError;
 use crate::help;
+use crate::options::Options;
 use crate::presenter::Presenter;
+use crate::walk;
 
 impl Session {
     pub(super) fn obey(&mut self, command: &Command, out: &mut Presenter) -> Result<(), CellError> {
@@ -17,6 +19,10 @@ impl Session {
             Command::Registers(flags) => self.show_registers(flags, out)?,
             Command::Disasm(command) => self.show_listing(command, out)?,
             Command::Layout(command) => self.show_layout(command, out)?,
+            Command::Walk(command) => {
+                let options = self.settings.with(command.flags().unwrap_or(&Options::default()));
+                walk::obey(command, &mut self.breakpoints, self.latest.as_mut(), &options, out)?;
+            }
             Command::Set { option: None, .. } => out.note(self.settings.listed()),
             Command::Set { .. } => self.settings.follow(command)?,
             Command::Reset => self.reset(),

@@ -32,6 +32,7 @@ use crate::output::Failure;
 use crate::pictures::{Camera, Shot};
 use crate::presenter::Presenter;
 use crate::toolchain::SourceFile;
+use crate::walk::{Breakpoints, Progress};
 use live::LiveProcesses;
 
 /// What a cell holds when it does not start with `%%`.
@@ -57,6 +58,7 @@ pub struct Session {
     /// The last cell with `main` or `_start`, for tests to run.
     pub(crate) program: Option<WholeProgram>,
     pub(crate) latest: Option<Latest>,
+    breakpoints: Breakpoints,
     /// What the last cell with code defined, if it did not run.
     newly_defined: Vec<Arc<str>>,
 }
@@ -70,6 +72,7 @@ pub(crate) struct Latest {
     /// since returned, while questions are about the state that the cell left.
     pub shot: Shot,
     pub earlier: Option<Trail>,
+    pub progress: Progress,
     /// The `target` and `canary` that `%set` had given when it ran.
     was_set: (Option<Target>, Option<bool>),
 }
@@ -96,8 +99,12 @@ impl Piece {
 }
 
 /// How messages name the cell with this execution count.
+pub fn cell_name(count: u32) -> String {
+    format!("Cell [{count}]")
+}
+
 pub(crate) fn cell_source(count: u32, code: &str) -> Arc<Source> {
-    Source::new(format!("Cell [{count}]"), code)
+    Source::new(cell_name(count), code)
 }
 
 impl Session {
@@ -120,6 +127,7 @@ impl Session {
             live: LiveProcesses::default(),
             program: None,
             latest: None,
+            breakpoints: Breakpoints::default(),
             newly_defined: Vec::new(),
         }
     }

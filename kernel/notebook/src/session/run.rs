@@ -162,7 +162,7 @@ impl Session {
         // Its history goes first, so that two never take memory together.
         self.latest = None;
         let mut run = Run::new(process, options.instruction_limit());
-        let mut console = CellConsole::new(out);
+        let mut console = CellConsole::new(out, options);
         // An interrupted run has no ending, which is how that shows from here on.
         drive(&mut run, &mut console).ok();
         console.close();
@@ -174,7 +174,14 @@ impl Session {
         let step =
             if run.ending() == Some(&Ending::Returned) { run.last_step() } else { shot.step };
         let set = self.settings.with(&Options::default());
-        self.latest = Some(Latest { run, step, shot, earlier, was_set: (set.target, set.canary) });
+        self.latest = Some(Latest {
+            run,
+            step,
+            shot,
+            earlier,
+            progress: Default::default(),
+            was_set: (set.target, set.canary),
+        });
         self.newly_defined.clear();
     }
 

@@ -1,0 +1,137 @@
+//! The moments of a stretch of a run, by line, by stage or by instruction, each with its sentence.
+
+use std::ops::Range;
+
+use machine::Machine;
+
+use crate::moment::{self, Follower, Moment, Request};
+use crate::narration::{self, Stage};
+use crate::travel::{Interrupted, Lines, Traveller, statement_addresses};
+
+/// A film is cut after this many instructions, however few lines they make.
+const MOST_STEPS: u64 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grain {
+    Line,
+    Stage,
+    Instruction,
+}
+
+impl Grain {
+    pub fn name(self) -> &'static str {
+        match self {
+            Grain::Line => "line",
+            Grain::Stage => "stage of a call",
+            Grain::Instruction => "instruction",
+        }
+    }
+}
+
+pub struct Still {
+    pub grain: Grain,
+    pub step: u64,
+    pub pc: u64,
+    /// How many bytes the program had printed.
+    pub printed: usize,
+    pub sentence: String,
+    pub moment: Moment,
+}
+
+pub struct Film {
+    /// Those of each grain together, in order.
+    pub stills: Vec<Still>,
+    /// Where it stopped, if that was before the end of the steps asked for.
+    pub cut_at: Option<u64>,
+}
+
+struct Track {
+    grain: Grain,
+    stills: Vec<Still>,
+    /// As it was at the last still.
+    previous: Option<Machine>,
+}
+
+/// Steps inside the library are passed over. No grain gets more than `most` stills.
+pub fn shoot(
+    traveller: &mut Traveller,
+    steps: Range<u64>,
+    grains: &[Grain],
+    most: usize,
+    request: &Request,
+) -> Result<Film, Interrupted> {
+    let run = traveller.run;
+    let image = run.latest().image();
+    let statements = statement_addresses(image);
+    let mut follower = Follower::new(run, steps.start, request.earlier.as_ref());
+    let mut tracks: Vec<Track> =
+        grains.iter().map(|&grain| Track { grain, stills: Vec::new(), previous: None }).collect();
+    let mut lines = Lines::default();
+    let (mut last_stage, mut cut_at) = (None, None);
+
+    for step in steps.start..=steps.end {
+        if step % 64 == 0 && (traveller.interrupted)() {
+            return Err(Interrupted);
+        }
+        let process = follower.replay.process();
+        let machine = process.machine();
+        let is_users = image.is_user_code(machine.pc());
+        // The return from `main` is worth a picture, though it leads into the library.
+        let has_left = !is_users && last_stage == Some(Stage::Return);
+        let is_last = step == steps.end && last_stage.is_some();
+        if is_users || has_left || is_last {
+            let stage = is_users.then(|| Stage::next(machine));
+            let starts_line =
+                statements.binary_search(&machine.pc()).is_ok() && lines.arrives(machine);
+            let starts_stage =
+                stage != last_stage || matches!(stage, Some(Stage::Call | Stage::Return));
+            last_stage = stage;
+            for track in &mut tracks {
+                let is_due = match track.grain {
+                    Grain::Line => starts_line,
+                    Grain::Stage => starts_line || starts_stage,
+                    Grain::Instruction => true,
+                };
+                if is_due
+                    || is_last
+                    || (has_left && machine.calls().iter().all(|call| !call.is_user()))
+                {
+                    let moment =
+                        moment::of(machine, track.previous.as_ref(), &follower.trail, request);
+                    track.add(machine, process.output_size(), moment, request);
+                }
+            }
+        }
+        if step < steps.end
+            && (step - steps.start >= MOST_STEPS || tracks.iter().any(|it| it.stills.len() >= most))
+        {
+            cut_at = Some(step);
+            break;
+        }
+        follower.advance(1);
+        follower.replay.machine_mut().share_pages();
+    }
+    if cut_at.is_none() && steps.end == run.last_step() {
+        // Leaving flushes what was printed without a newline.
+        let last_stills = tracks.iter_mut().filter_map(|track| track.stills.last_mut());
+        last_stills.for_each(|still| still.printed = run.latest().output_size());
+    }
+    Ok(Film { stills: tracks.into_iter().flat_map(|track| track.stills).collect(), cut_at })
+}
+
+impl Track {
+    fn add(&mut self, machine: &Machine, printed: usize, moment: Moment, request: &Request) {
+        let before = self.previous.as_ref().unwrap_or(machine);
+        let narrate = if self.grain == Grain::Line { narration::stretch } else { narration::step };
+        let sentence = narrate(before, machine, &moment, request.detail);
+        self.stills.push(Still {
+            grain: self.grain,
+            step: machine.steps(),
+            pc: machine.pc(),
+            printed,
+            sentence,
+            moment,
+        });
+        self.previous = Some(machine.clone());
+    }
+}

@@ -1,0 +1,213 @@
+//! Commands that ask about the current moment.
+
+use inspect::backtrace::{arguments, levels, resume_address};
+use inspect::calls::CallsRequest;
+use inspect::expression::{Context, Examination, Expression, ExpressionError, Operand};
+use inspect::travel::{Traveller, last_write};
+use inspect::value::{Activation, Typed};
+use inspect::wording::{count, grouped};
+use machine::Machine;
+use program::types::{Convention, Signature, TypeId, Types};
+use runtime::{Process, Run};
+
+use super::commands::Calls;
+use super::{Walk, WalkError};
+use crate::error::CellError;
+use crate::options::Options;
+use crate::pictures::syntax_for;
+use crate::role::Role;
+use crate::session::Latest;
+
+/// A moment and a frame, in which expressions have a meaning.
+pub(super) struct Inquiry {
+    process: Process,
+    pub level: usize,
+    /// A waiting frame's registers are as they were when it made its call.
+    at_call: Option<Process>,
+}
+
+impl Inquiry {
+    pub fn new(latest: &Latest) -> Inquiry {
+        Inquiry::at(&latest.run, latest.run.at(latest.step), latest.progress.frame)
+    }
+
+    pub fn at(run: &Run, process: Process, frame: usize) -> Inquiry {
+        let calls = process.machine().calls();
+        let level = calls.len().saturating_sub(frame);
+        Inquiry { at_call: calls.get(level).map(|call| run.at(call.step)), level, process }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.process.machine()
+    }
+
+    pub fn activation(&self) -> Activation<'_> {
+        Activation::at_level(self.machine(), self.level)
+    }
+
+    pub fn with_value<T>(
+        &self,
+        text: &str,
+        then: impl FnOnce(Operand) -> Result<T, ExpressionError>,
+    ) -> Result<T, ExpressionError> {
+        let expression = Expression::parse(text, self.process.image(), self.activation().pc)?;
+        let registers = self.at_call.as_ref().unwrap_or(&self.process).machine();
+        then(expression.evaluate(Context {
+            machine: self.machine(),
+            level: self.level,
+            registers,
+        })?)
+    }
+
+    /// `ret` is the frame's return address, unless the program has a use for the name; a label
+    /// stands for the word at it.
+    pub fn with_object<T>(&self, text: &str, then: impl Fn(&Typed) -> T) -> Result<T, CellError> {
+        let mut types = Types::new(self.machine().target());
+        let found = self.with_value(text, |value| {
+            let object = value.in_memory()?;
+            let word = Typed::new(&types, TypeId::LONG, object.address);
+            Ok(then(if object.types.is_void(object.ty) { &word } else { &object }))
+        });
+        if found.is_ok() || !matches!(text, "ret" | "$ret" | "return address") {
+            return Ok(found?);
+        }
+        let call = self.activation().call.ok_or(WalkError::NotCalled)?;
+        let (result, parameters, convention) = (TypeId::VOID, Vec::new(), Convention::Default);
+        let code = types.function(Signature {
+            result,
+            parameters,
+            variadic: false,
+            prototyped: false,
+            convention,
+        });
+        let code_pointer = types.pointer_to(code);
+        Ok(then(&Typed::new(&types, code_pointer, call.return_slot)))
+    }
+}
+
+/// `/8gx $rsp` as the examination and the expression.
+fn split_format(text: &str) -> Result<(Examination, &str), ExpressionError> {
+    let Some(rest) = text.strip_prefix('/') else { return Ok((Examination::default(), text)) };
+    let (format, expression) =
+        rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len()));
+    Ok((format.parse()?, expression.trim()))
+}
+
+impl Walk<'_, '_> {
+    pub fn print(&mut self, text: &str) -> Result<(), CellError> {
+        let (examination, text) = split_format(text)?;
+        let inquiry = Inquiry::new(self.latest);
+        let value = inquiry.with_value(text, |value| match examination.format {
+            Some(format) => format.show(value, inquiry.machine()),
+            None => value.shown(inquiry.machine()),
+        })?;
+        self.answer(format!("{text} = {value}"), format!("{text} = ____"))
+    }
+
+    pub fn examine(&mut self, text: &str) -> Result<(), CellError> {
+        let (examination, text) = split_format(text)?;
+        let inquiry = Inquiry::new(self.latest);
+        let (machine, syntax) =
+            (inquiry.machine(), syntax_for(inquiry.machine().image(), self.options));
+        let lines = inquiry.with_value(text, |value| {
+            examination.lines(machine, value.address(machine)?, syntax)
+        })?;
+        self.answer(lines, format!("At {text}: ____"))
+    }
+
+    pub fn backtrace(&mut self, most: usize) -> Result<(), CellError> {
+        let process = self.latest.run.at(self.latest.step);
+        let levels = levels(process.machine());
+        let line = |(number, &level)| {
+            frame_line(&Activation::at_level(process.machine(), level), number, self.options)
+        };
+        let mut lines: Vec<String> = levels.iter().enumerate().take(most).map(line).collect();
+        if levels.len() > most {
+            lines.push(format!("… and {}", count((levels.len() - most) as u64, "more frame")));
+        }
+        self.answer(lines.join("\n"), "The calls under way: ____".to_owned())
+    }
+
+    pub fn origin(&mut self, text: &str) -> Result<(), CellError> {
+        let inquiry = Inquiry::new(self.latest);
+        let machine = inquiry.machine();
+        let (bytes, value) =
+            inquiry.with_object(text, |object| (object.range(), object.line(machine)))?;
+        let run = &self.latest.run;
+        let mut traveller = Traveller { run, interrupted: &mut || self.out.frontend.interrupted() };
+        let is_set = bytes.clone().take(4096).any(|address| machine.is_initialized(address));
+        let story = match last_write(&mut traveller, bytes, self.latest.step)? {
+            Some(write) => {
+                let writer = writer(run.at(write.step).machine());
+                let step = grouped(self.user_step(write.step) + 1);
+                match is_set {
+                    true => format!("Last written at step {step} by {writer}"),
+                    false => format!(
+                        "It has not been set. Its bytes were left at step {step} by {writer}"
+                    ),
+                }
+            }
+            None if is_set => {
+                "It has not been written in this run: it had this value from the start.".to_owned()
+            }
+            None => "Nothing has ever written it.".to_owned(),
+        };
+        self.answer(
+            format!("{text} = {value}\n{story}"),
+            format!("{text} was last written by ____"),
+        )
+    }
+
+    pub fn calls(&mut self, command: &Calls) -> Result<(), CellError> {
+        let from = self.machine_step(command.from)?;
+        let request = CallsRequest {
+            from,
+            current: self.latest.step,
+            most: command.most,
+            levels: command.depth,
+        };
+        let mut traveller = Traveller {
+            run: &self.latest.run,
+            interrupted: &mut || self.out.frontend.interrupted(),
+        };
+        let tree = inspect::calls::calls(&mut traveller, &request)?;
+        self.out.draw(&diagram::calls::calls(&tree, &self.options.style()), self.options)
+    }
+
+    /// A worksheet must hold no answers.
+    fn answer(&mut self, text: String, blank: String) -> Result<(), CellError> {
+        self.out.say(if self.options.style().shows_values() { text } else { blank }, Role::Answer);
+        Ok(())
+    }
+}
+
+/// `#1  0x401156 in main (argc=1) at Cell [1], line 9`
+pub(super) fn frame_line(activation: &Activation, number: usize, options: &Options) -> String {
+    let machine = activation.machine;
+    let given: Vec<_> =
+        arguments(activation).iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let address = match number > 0 && options.style().shows_machine() {
+        true => format!("{:#x} in ", resume_address(machine, machine.calls().len() - number)),
+        false => String::new(),
+    };
+    let place = activation.location().map_or(String::new(), |location| format!(" at {location}"));
+    format!("#{number:<2} {address}{} ({}){place}", activation.name(), given.join(", "))
+}
+
+/// Who is about to write: `strcpy, called by main at Cell [1], line 5: strcpy(a, b);`
+pub(super) fn writer(machine: &Machine) -> String {
+    let running = Activation::running(machine);
+    let mut frames = levels(machine).into_iter().map(|level| Activation::at_level(machine, level));
+    match frames.find_map(|frame| Some((frame, frame.location()?))) {
+        Some((user, location)) => {
+            let through = if running.is_user() {
+                String::new()
+            } else {
+                format!("{}, called by ", running.name())
+            };
+            let code: String = location.text().trim().chars().take(200).collect();
+            format!("{through}{} at {location}: {code}", user.name())
+        }
+        None => format!("{}, in the library", running.name()),
+    }
+}
