@@ -416,7 +416,12 @@ impl Checker<'_> {
             };
             let overridden =
                 parts[first..].partition_point(|old| self.covered(old).start < range.end);
-            parts.splice(first..first + overridden, part);
+            // As in gcc, naming a piece of a struct that was given whole drops the whole.
+            let is_split = |old: &Part| {
+                matches!(old.value, PartValue::Value(_)) && self.covered(old).end > range.start
+            };
+            let split = usize::from(parts[..first].last().is_some_and(is_split));
+            parts.splice(first - split..first + overridden, part);
         }
         parts
     }

@@ -17,7 +17,7 @@ pub struct Token {
 }
 
 /// What stands before a token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Spacing {
     Nothing,
     Space,

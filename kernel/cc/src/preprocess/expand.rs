@@ -22,8 +22,12 @@ struct Invocation<'m> {
 
 impl Preprocessor<'_> {
     pub(super) fn next_expanded(&mut self) -> Outcome<Token> {
+        // The space before a macro goes to whatever comes of it, or after it.
+        let mut spacing = Spacing::Nothing;
         loop {
-            let token = self.next_raw()?;
+            let mut token = self.next_raw()?;
+            spacing = spacing.max(token.spacing);
+            token.spacing = spacing;
             if token.kind != Kind::Word || token.painted {
                 return Ok(token);
             }
@@ -84,7 +88,7 @@ impl Preprocessor<'_> {
         let mut invocation = Invocation { definition, arguments, expanded, extent };
         let mut tokens = self.substitute(&mut invocation, &definition.body)?;
         if let Some(first) = tokens.first_mut() {
-            first.spacing = name.spacing;
+            first.spacing = Spacing::Nothing;
         }
         self.slot(name.name).expanding = true;
         self.pending.push(Token { kind: Kind::EndOfMacro, ..name });
@@ -152,6 +156,7 @@ impl Preprocessor<'_> {
         let mut result: Vec<Token> = Vec::with_capacity(body.len());
         // Whether the operand before a `##` gave a token to paste onto.
         let mut has_left = false;
+        let mut spacing = Spacing::Nothing;
         while let Some(first) = body.first() {
             let pastes = first.kind == Kind::HashHash && body.len() > 1;
             body = &body[usize::from(pastes)..];
@@ -164,8 +169,9 @@ impl Preprocessor<'_> {
             };
             if !pastes || !has_left {
                 has_left = !is_empty;
+                spacing = spacing.max(if pastes { Spacing::Nothing } else { first.spacing });
                 if let Some(token) = result.get_mut(start) {
-                    token.spacing = first.spacing;
+                    token.spacing = std::mem::replace(&mut spacing, Spacing::Nothing);
                 }
             } else if result[start - 1].kind == Kind::Comma && definition.variadic && is_rest() {
                 // GNU's `, ## __VA_ARGS__` drops the comma when nothing follows.

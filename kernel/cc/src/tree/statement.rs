@@ -80,7 +80,7 @@ pub enum Initializer {
     /// A scalar, or a record copied whole; it has the local's type.
     Value(Expr),
     /// Every byte that no part covers is zero. Parts are in order of offset, and one overlaps
-    /// another only to change a piece of an earlier record or string.
+    /// another only to change a piece of an earlier string.
     Parts(Vec<Part>),
 }
 
