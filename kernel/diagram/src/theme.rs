@@ -53,6 +53,7 @@ roles! {
         SavedRegister = "sav" 0xe4daf7 0x42356a,
         Parameter = "par" 0xd3f0df 0x1b4a3a,
         Local = "loc" 0xdcecfc 0x1d3c5e,
+        Temporary = "tem" 0xe8edcb 0x3b4423,
         Canary = "can" 0xf9d9ea 0x5a2747,
         Heap = "hea" 0xfff3c2 0x4a4116,
         Global = "glo" 0xd2f0f2 0x17474d,

@@ -19,7 +19,15 @@ struct Arrow {
     /// Each with the points that lead on from it, inside its box.
     targets: Vec<(Port, Vec<Point>)>,
     stroke: Stroke,
-    has_dot: bool,
+    rank: Rank,
+}
+
+/// The order in which arrows choose their ways.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Branch,
+    Pointer,
+    Note,
 }
 
 /// The room needed beside the stack, when only the stack has been drawn.
@@ -34,13 +42,17 @@ pub fn gutter_width(spots: &Spots) -> i32 {
 pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
     let from_pointer = |spot: &Spot| {
         let pointer = spot.cell.pointer()?;
-        let sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
-        Some(Arrow {
-            sources,
-            targets: pointer_targets(spots, pointer)?,
-            stroke: stroke(pointer),
-            has_dot: true,
-        })
+        let mut sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
+        let mut targets = pointer_targets(spots, pointer)?;
+        // A tree's branch leaves on the side of its child and comes down onto it.
+        let top = targets.iter().map(|&(port, _)| port).find(|port| port.side == Side::Top);
+        let branch = top.filter(|top| spot.is_branch && top.at.1 > spot.row.bottom());
+        if let Some(top) = branch {
+            sources.retain(|port| (port.side == Side::Left) == (top.at.0 < spot.row.center_x()));
+            targets = plain(vec![top]);
+        }
+        let rank = if branch.is_some() { Rank::Branch } else { Rank::Pointer };
+        Some(Arrow { sources, targets, stroke: stroke(pointer), rank })
     };
     let from_note = |note: &Placed| {
         let targets = match &note.note.subject {
@@ -51,7 +63,7 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
             Subject::Nothing => return None,
         };
         let sources = side_ports(note.rect, note.rect.y + ROW_HEIGHT / 2, false);
-        Some(Arrow { sources, targets, stroke: Stroke::thin(note.ink), has_dot: false })
+        Some(Arrow { sources, targets, stroke: Stroke::thin(note.ink), rank: Rank::Note })
     };
     let mut arrows: Vec<Arrow> = spots
         .cells
@@ -65,7 +77,7 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
     // Short arrows first: they take the inner lanes, and the long ones go round them.
     arrows.sort_by_key(|arrow| {
         let (from, to) = (arrow.sources[0].at, arrow.targets[0].0.at);
-        (!arrow.has_dot, from.0.abs_diff(to.0) + from.1.abs_diff(to.1))
+        (arrow.rank, from.0.abs_diff(to.0) + from.1.abs_diff(to.1))
     });
 
     let bounds = scene.bounds();
@@ -85,7 +97,7 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
             continue;
         };
         route.points.extend(&arrow.targets[route.to].1);
-        if arrow.has_dot {
+        if arrow.rank != Rank::Note {
             route.points[0].0 += if arrow.sources[route.from].side == Side::Left { 8 } else { -8 };
             scene.pointer(&route.points, arrow.stroke);
         } else {
@@ -128,8 +140,7 @@ fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Po
                 || (1..=spot.cell.range.end - aim).contains(&pointer.size)
         });
         if object.fold.is_some() || !is_part {
-            let y = if object.fold.is_some() { PITCH / 2 } else { HEADER_HEIGHT - PITCH / 2 };
-            let mut ports = side_ports(rect, rect.y + y, false);
+            let mut ports = side_ports(rect, rect.y + HEADER_HEIGHT - PITCH / 2, false);
             ports.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
             return Some(plain(ports));
         }

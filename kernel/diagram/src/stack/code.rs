@@ -14,6 +14,7 @@ pub struct Panel {
     pub width: i32,
     lines: i32,
     number_width: i32,
+    source_width: i32,
     instruction_width: i32,
 }
 
@@ -38,7 +39,13 @@ impl Panel {
         let instruction_width = instruction_width.min(WIDEST / 2);
         let wanted = number_width + source_width + instruction_width + 7 * PADDING;
         let lines = moments.iter().map(|moment| moment.code.len() as i32).max().unwrap_or(0);
-        Panel { width: wanted.min(WIDEST).max(least_width), lines, number_width, instruction_width }
+        Panel {
+            width: wanted.min(WIDEST).max(least_width),
+            lines,
+            number_width,
+            source_width,
+            instruction_width,
+        }
     }
 
     /// Draws it under `above`, and as wide.
@@ -50,7 +57,8 @@ impl Panel {
             Rect::new(above.x, above.bottom() + 16, above.width, self.lines * LINE_HEIGHT + 8);
         scene.panel(panel, Fill::Panel);
         let numbers = panel.x + 2 * PADDING + self.number_width;
-        let instructions = panel.right() - PADDING - self.instruction_width;
+        let wanted = (numbers + self.source_width + 3 * PADDING).max(panel.center_x());
+        let instructions = wanted.min(panel.right() - PADDING - self.instruction_width);
         let mut y = panel.bottom() - 4 - moment.code.len() as i32 * LINE_HEIGHT;
         for line in &moment.code {
             let (mut pen, middle) = (PEN.ink(Ink::Muted), y + LINE_HEIGHT / 2);
@@ -60,7 +68,11 @@ impl Panel {
                     .band(Rect::new(panel.x + 1, y, panel.width - 2, LINE_HEIGHT), Fill::Highlight);
                 scene.text((panel.x + 7, middle), Anchor::Start, "▶", PEN);
             }
-            let [number, source, instruction] = parts(line);
+            let [mut number, mut source, instruction] = parts(line);
+            let is_repeated = |next: &CodeLine| next.current && next.location == line.location;
+            if !line.current && !instruction.is_empty() && moment.code.iter().any(is_repeated) {
+                (number, source) = Default::default();
+            }
             let source = pen.fit(&source, instructions - numbers - 2 * PADDING);
             let instruction = pen.fit(&instruction, self.instruction_width);
             scene.text((numbers, middle), Anchor::End, &number, pen);

@@ -12,6 +12,7 @@ use crate::{Anchor, Detail, High, Ink, Pen, Rect, Scene, Stroke};
 
 const GAP: i32 = 10;
 const WIDEST_NAME: i32 = 170;
+const NARROWEST_NAMES: i32 = 72;
 const WIDEST_FRAME_LABEL: i32 = 150;
 const FACT_HEIGHT: i32 = 14;
 const BADGE: Pen = Pen::SMALL_CODE.bold().ink(Ink::Inverse);
@@ -37,6 +38,12 @@ impl<'p> Column<'p> {
         for moment in moments {
             let frame_height = |frame| frame_height(frame, painter);
             height = height.max(moment.frames.iter().map(frame_height).sum());
+            if style.shows_machine() {
+                badge = badges_of(moment)
+                    .iter()
+                    .map(|it| BADGE.width(&it.text) + 26)
+                    .fold(badge, i32::max);
+            }
             for frame in &moment.frames {
                 let lines = label_lines(frame, painter);
                 label = lines.iter().map(|(text, pen)| pen.width(text)).fold(label, i32::max);
@@ -53,8 +60,6 @@ impl<'p> Column<'p> {
                         offset.max(Pen::SMALL_CODE.width(&words::offset(moment, frame, at)) + GAP);
                 }
                 address = Pen::SMALL_CODE.width(&painter.words.last_digits(0)) + GAP;
-                let is_shared = moment.frame_pointer == Some(moment.stack_pointer);
-                badge = badge.max(BADGE.width(if is_shared { "rbp rsp" } else { "rsp" }) + 26);
                 for slot in &frame.slots {
                     let lines = zone_of(moment, frame, slot).filter(|_| style.shows_names());
                     let width =
@@ -64,8 +69,8 @@ impl<'p> Column<'p> {
             }
         }
         // A worksheet needs room to write the names in.
-        let name = if style.shows_names() { name } else { 110 };
-        let offsets = -snap(box_width) - name - GAP;
+        let name = if style.shows_names() { name.max(NARROWEST_NAMES) } else { 110 };
+        let offsets = -snap(box_width) - name - 2 * GAP;
         let badges = offsets - offset - address;
         // No badge points into the red zone, so the two share a column.
         let is_cs107 = moments.iter().any(|moment| moment.target == Target::Cs107);
@@ -77,6 +82,9 @@ impl<'p> Column<'p> {
 
     pub fn draw<'a>(&self, scene: &mut Scene, spots: &mut Spots<'a>, moment: &'a Moment) {
         let style = &self.painter.words.style;
+        if self.height == 0 {
+            return;
+        }
         scene.reserve(Rect::new(self.bars, -HEADINGS, -self.bars, self.height + HEADINGS));
         self.draw_headings(scene);
         let aims = rows::aims(moment);
@@ -113,7 +121,7 @@ impl<'p> Column<'p> {
         let order = if words.style.detail == Detail::Bytes { "; low byte first" } else { "" };
         let heading = format!("STACK (grows {direction}{order})");
         scene.text((-self.box_width / 2, -12), Anchor::Middle, &heading, Pen::HEADING);
-        if words.style.shows_machine() && self.height > 0 {
+        if words.style.shows_machine() {
             scene.text((self.addresses, -12), Anchor::End, &words.prefix(), Pen::SMALL_CODE);
         }
     }
@@ -191,6 +199,8 @@ impl<'p> Column<'p> {
         if slot.rows.len() > 1 {
             bracket(scene, x + 3, top, bottom);
             y = (top + bottom) / 2;
+        } else if slot.rows.iter().any(|row| row.kind == RowKind::Folded) {
+            y = (top + bottom) / 2;
         } else if slot.rows.iter().any(|row| row.kind == RowKind::Value) {
             y = y.min(top + ROW_HEIGHT / 2);
         }
@@ -199,18 +209,17 @@ impl<'p> Column<'p> {
         }
         if slot.rows.len() > 1 {
             let remark = match words::scope(slot.scope) {
+                "" if slot.rows.iter().any(|row| row.overlays) => "same bytes",
                 "" => slot.origin.as_str(),
                 scope => scope,
             };
             let room: i32 = name_parts(slot).iter().map(part_width).sum();
-            scene.text(
-                (x, y + 13),
-                Anchor::End,
-                &Pen::REMARK.fit(remark, room.max(70)),
-                Pen::REMARK,
-            );
+            let remark = Pen::REMARK.fit(remark, room.max(NARROWEST_NAMES));
+            scene.text((x, y + 13), Anchor::End, &remark, Pen::REMARK);
         }
         for part in name_parts(slot) {
+            // `int *p`, as C is written.
+            x += if part.0.ends_with('*') { 4 } else { 0 };
             scene.text((x, y), Anchor::End, &part.0, part.1);
             x -= part_width(&part);
         }
@@ -222,35 +231,44 @@ impl<'p> Column<'p> {
         if bottom - top < ROW_HEIGHT {
             scene.text((x, y), Anchor::End, lines[0], Pen::REMARK.italic());
         } else {
-            scene.text((x, y - 6), Anchor::End, lines[0], Pen::REMARK.ink(Ink::Text));
-            scene.text((x, y + 6), Anchor::End, lines[1], Pen::REMARK.italic());
+            scene.text((x, y - 5), Anchor::End, lines[0], Pen::REMARK.ink(Ink::Text));
+            scene.text((x, y + 6), Anchor::End, lines[1], Pen { size: 9, ..Pen::REMARK });
         }
     }
 
     fn draw_badges(&self, scene: &mut Scene, moment: &Moment, rows: &[(&Row, i32)]) {
-        let (stack_pointer, frame_pointer) = words::pointer_registers(moment.target);
-        let height_of = |address: u64| {
-            rows.iter().find(|(row, _)| row.range.contains(&address)).map(|&(_, y)| y)
-        };
-        let frame_y =
-            moment.frame_pointer.filter(|&it| it >= moment.stack_pointer).and_then(height_of);
-        let stack_y = height_of(moment.stack_pointer);
-        let badges = match frame_y == stack_y {
-            true => vec![(stack_y, format!("{frame_pointer} {stack_pointer}"), Ink::Pointer)],
-            false => vec![
-                (frame_y, frame_pointer.to_owned(), Ink::Chain),
-                (stack_y, stack_pointer.to_owned(), Ink::Pointer),
-            ],
-        };
-        for (y, name, ink) in badges {
-            let Some(y) = y else { continue };
-            let (width, tip) = (BADGE.width(&name) + 12, self.badges + 6);
+        for Badge { row, text, ink } in badges_of(moment) {
+            let Some(&(_, y)) = rows.iter().find(|(placed, _)| std::ptr::eq(*placed, row)) else {
+                continue;
+            };
+            let (width, tip) = (BADGE.width(&text) + 12, self.badges + 6);
             let rect = Rect::new(tip - 12 - width, y - 8, width, 16);
             scene.arrow(&[(rect.right() - 1, y), (tip, y)], Stroke::thick(ink));
             scene.pill(rect, ink);
-            scene.label(rect, &name, BADGE);
+            scene.label(rect, &text, BADGE);
         }
     }
+}
+
+/// A register's name, beside the address that it holds.
+struct Badge<'a> {
+    row: &'a Row,
+    text: String,
+    ink: Ink,
+}
+
+fn badges_of(moment: &Moment) -> Vec<Badge<'_>> {
+    let mut badges: Vec<Badge> = Vec::new();
+    for ((row, text), ink) in words::pointed_rows(moment)
+        .into_iter()
+        .zip([Ink::Chain, Ink::Pointer])
+        .filter_map(|(it, ink)| Some((it?, ink)))
+    {
+        let shared = badges.pop_if(|other| std::ptr::eq(other.row, row));
+        let text = shared.map_or(text.clone(), |other| format!("{} {text}", other.text));
+        badges.push(Badge { row, text, ink });
+    }
+    badges
 }
 
 fn frame_height(frame: &Frame, painter: &Painter) -> i32 {
@@ -261,9 +279,16 @@ fn frame_height(frame: &Frame, painter: &Painter) -> i32 {
 fn label_lines(frame: &Frame, painter: &Painter) -> Vec<(String, Pen)> {
     let is_live = matches!(frame.state, FrameState::Running | FrameState::Waiting);
     let pen = Pen::CODE.bold().ink(if is_live { Ink::Text } else { Ink::Muted });
-    let mut lines = words::frame_facts(frame, &painter.words.style);
-    lines.insert(0, (frame.function.clone(), pen));
-    lines.into_iter().map(|(text, pen)| (pen.fit(&text, WIDEST_FRAME_LABEL), pen)).collect()
+    let facts =
+        words::frame_facts(frame, &painter.words.style).into_iter().flat_map(|(text, pen)| {
+            let mut lines = pen.wrap(&text, WIDEST_FRAME_LABEL);
+            if lines.len() > 3 {
+                let rest = lines.split_off(2).join(" ");
+                lines.push(pen.fit(&rest, WIDEST_FRAME_LABEL));
+            }
+            lines.into_iter().map(move |line| (line, pen))
+        });
+    std::iter::once((pen.fit(&frame.function, WIDEST_FRAME_LABEL), pen)).chain(facts).collect()
 }
 
 /// From right to left, so that it reads as a declaration.
@@ -290,14 +315,16 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
     }
     let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
     match moment.target {
-        Target::X86_64 if is_below && saved_pc.is_some() => {
+        Target::X86_64
+            if is_below && moment.frame_pointer.is_none_or(|it| it >= moment.stack_pointer) =>
+        {
             (moment.stack_pointer - slot.range.start <= moment.target.red_zone())
                 .then_some(RED_ZONE)
         }
         Target::Cs107 if !is_below => Some(match slot.range.start.cmp(&saved_pc?.range.start) {
-            std::cmp::Ordering::Greater => ["parameters", "the caller's job"],
-            std::cmp::Ordering::Equal => ["saved PC", "CALL and RET"],
-            std::cmp::Ordering::Less => ["locals", "the callee's job"],
+            std::cmp::Ordering::Greater => ["parameters", "by the caller"],
+            std::cmp::Ordering::Equal => ["saved PC", "by CALL"],
+            std::cmp::Ordering::Less => ["locals", "by the callee"],
         }),
         _ => None,
     }

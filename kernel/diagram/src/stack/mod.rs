@@ -12,7 +12,7 @@ mod structures;
 mod text;
 mod words;
 
-use inspect::moment::Moment;
+use inspect::moment::{Moment, Subject};
 
 use crate::scene::router::snap;
 use crate::{Figure, Page, Rect, Scene, Style};
@@ -88,9 +88,20 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     let arrangements: Vec<Arrangement> = moments.iter().zip(&drawn).map(arrange).collect();
     let objects_bottom = arrangements.iter().map(|it| it.height).max().unwrap_or(0);
     let table = registers::Table::measure(moments);
-    let table_top = match objects_bottom {
-        0 => 0,
-        _ => snap((objects_bottom + 2 * HEADINGS).max(column.height - table.height)),
+    let is_noted =
+        |moment: &&Moment| moment.notes.iter().any(|it| matches!(it.subject, Subject::Register(_)));
+    let under_stack = column.height + 2 * HEADINGS;
+    let table_corner = match objects_bottom {
+        0 => (left, 0),
+        // No arrow can reach under the stack.
+        _ if column.height > 0
+            && under_stack < objects_bottom
+            && table.width < 400
+            && !moments.iter().any(is_noted) =>
+        {
+            (-table.width, under_stack)
+        }
+        _ => (left, snap((objects_bottom + 2 * HEADINGS).max(column.height - table.height))),
     };
 
     let mut bodies = Vec::new();
@@ -98,7 +109,7 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
         drawn.into_iter().zip(arrangements).zip(moments)
     {
         objects::draw(&mut scene, &mut spots, moment, &arrangement, left, painter);
-        table.draw(&mut scene, &mut spots, moment, (left, table_top));
+        table.draw(&mut scene, &mut spots, moment, table_corner);
         let notes = notes::draw(&mut scene, &mut spots, moment, gutter);
         arrows::draw(&mut scene, &spots, &notes);
         bodies.push(scene);

@@ -23,7 +23,8 @@ pub fn aim(note: &Note) -> Option<u64> {
 }
 
 fn box_width(note: &Note) -> i32 {
-    snap(PEN.width(&note.text).min(WIDEST) + 2 * PADDING)
+    let widths = PEN.wrap(&note.text, WIDEST).into_iter().map(|line| PEN.width(&line));
+    snap(widths.max().unwrap_or(0) + 2 * PADDING)
 }
 
 /// With the room for arrows on the column's right.

@@ -20,7 +20,7 @@ pub fn region(role: Role) -> &'static str {
         Role::Heap => "HEAP",
         Role::Global => "GLOBAL",
         Role::ReadOnly => "READ-ONLY",
-        _ => "ELSEWHERE",
+        _ => "ABOVE THE FRAMES",
     }
 }
 
@@ -50,6 +50,7 @@ fn header(object: &Object, style: &Style) -> [(String, Pen); 3] {
     let (ty, name) = match slot.scope {
         Scope::Freed => ("", (words::scope(slot.scope), NAME.ink(Ink::Mistake))),
         _ if is_bare_node(slot, style) => ("", ("", NAME)),
+        _ if slot.role == Role::ReadOnly && slot.name.is_empty() => ("", ("literal", Pen::REMARK)),
         _ if slot.ty.is_empty() => ("", (slot.name.as_str(), Pen::REMARK)),
         _ => (slot.ty.as_str(), (slot.name.as_str(), NAME)),
     };
@@ -63,13 +64,19 @@ fn fold_label(blocks: usize) -> String {
 
 pub fn size(object: &Object, painter: &Painter) -> Point {
     if let Some(fold) = &object.fold {
-        return (snap(Pen::REMARK.width(&fold_label(fold.blocks)) + 32), ROW_HEIGHT);
+        return (
+            snap(Pen::REMARK.width(&fold_label(fold.blocks)) + 16),
+            HEADER_HEIGHT + ROW_HEIGHT,
+        );
     }
     let setting = Setting::new(&object.slot, false);
     let parts = header(object, &painter.words.style);
     let widths =
         parts.iter().filter(|(text, _)| !text.is_empty()).map(|(text, pen)| pen.width(text) + 8);
-    let width = painter.slot_width(&setting).max(widths.sum::<i32>() + 6).max(NARROWEST);
+    let width = painter.slot_width(&setting).max(widths.sum::<i32>() + 6);
+    // A worksheet needs room to write in.
+    let width =
+        width.max(if painter.words.style.shows_values() { NARROWEST } else { 2 * NARROWEST });
     (snap(width), HEADER_HEIGHT + painter.slot_height(&setting))
 }
 
@@ -97,14 +104,20 @@ pub fn draw<'a>(
         spots.obstacles.push(rect.grown(PITCH));
         if let Some(fold) = &object.fold {
             scene.outline(rect, Stroke::thin(Ink::Muted).dashed());
-            scene.label(rect, &fold_label(fold.blocks), Pen::REMARK.italic());
+            scene.label(
+                Rect { height: ROW_HEIGHT, ..rect },
+                &fold_label(fold.blocks),
+                Pen::REMARK.italic(),
+            );
+            let row = Rect { y: rect.y + HEADER_HEIGHT, height: ROW_HEIGHT, ..rect };
             let spot = |cell| Spot {
                 cell,
                 rect,
-                row: rect,
+                row,
                 in_strip: false,
                 on_stack: false,
                 channel: None,
+                is_branch: false,
             };
             spots.cells.extend(object.slot.cells().map(spot));
             continue;

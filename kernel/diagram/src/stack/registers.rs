@@ -12,7 +12,7 @@ const WIDEST: i32 = 300;
 
 pub struct Table {
     name_width: i32,
-    width: i32,
+    pub width: i32,
     pub height: i32,
 }
 

@@ -28,6 +28,8 @@ pub struct Spot<'a> {
     pub on_stack: bool,
     /// In a strip, the height at which an arrow can pass under the other cells to reach this one.
     pub channel: Option<i32>,
+    /// Whether it leads from a node of a tree to a child.
+    pub is_branch: bool,
 }
 
 /// What arrows must know of a picture.
@@ -68,6 +70,7 @@ pub struct Setting<'a> {
     indent: i32,
     /// In a tree the arrows say enough, and addresses would make it too wide.
     hides_links: bool,
+    is_tree: bool,
     strip_label: i32,
     strip_cells: i32,
 }
@@ -75,7 +78,10 @@ pub struct Setting<'a> {
 impl<'a> Setting<'a> {
     pub fn new(slot: &'a Slot, on_stack: bool) -> Setting<'a> {
         let strips = || slot.rows.iter().filter(|row| row.kind == RowKind::Strip);
-        let label = strips().map(|row| Pen::SMALL_CODE.width(&row.path)).max().unwrap_or(0);
+        let label = strips()
+            .map(|row| Pen::SMALL_CODE.width(&row.path) + if row.overlays { 22 } else { 0 })
+            .max()
+            .unwrap_or(0);
         let has_dots = !on_stack && slot.cells().any(|cell| cell.pointer().is_some());
         let indent = if has_dots { DOT_ROOM } else { PADDING };
         Setting {
@@ -83,6 +89,7 @@ impl<'a> Setting<'a> {
             on_stack,
             indent,
             hides_links: !on_stack && slot.rows.iter().filter(|row| row.link).count() > 1,
+            is_tree: !on_stack && super::structures::forward_links(slot) > 1,
             strip_label: if label == 0 { 0 } else { indent + label.min(WIDEST_LABEL) + PADDING },
             strip_cells: strips().map(|row| row.cells.len() as i32).max().unwrap_or(1),
         }
@@ -90,6 +97,12 @@ impl<'a> Setting<'a> {
 
     /// What stands at the left of a row, inside it.
     fn label(&self, row: &Row) -> (String, Pen) {
+        if row.overlays && !self.on_stack {
+            return (
+                Pen::SMALL_CODE.fit(&format!("or {}", row.path), WIDEST_LABEL),
+                Pen::SMALL_CODE,
+            );
+        }
         let (text, pen) = match words::scope(self.slot.scope) {
             _ if !row.path.is_empty() || !self.on_stack => (row.path.as_str(), Pen::SMALL_CODE),
             _ if self.slot.rows.len() > 1 => ("", Pen::REMARK),
@@ -116,10 +129,14 @@ impl Painter {
         let mut channels = BTreeMap::new();
         for moment in moments {
             let aims = aims(moment);
-            let rows = moment.slots().flat_map(|slot| &slot.rows);
-            for row in rows.filter(|row| row.kind == RowKind::Strip) {
+            let on_stack = moment.frames.iter().map(|frame| frame.slots.len()).sum();
+            let rows = moment
+                .slots()
+                .enumerate()
+                .flat_map(|(index, slot)| slot.rows.iter().map(move |row| (row, index < on_stack)));
+            for (row, on_stack) in rows.filter(|(row, _)| row.kind == RowKind::Strip) {
                 let most = channels.entry(row.range.start).or_insert(0);
-                *most = (aimed_at(row, &aims).count() as i32).max(*most);
+                *most = (aimed_at(row, &aims, on_stack).count() as i32).max(*most);
             }
         }
         Painter { words, channels }
@@ -228,6 +245,7 @@ impl Painter {
                     in_strip: false,
                     on_stack,
                     channel: None,
+                    is_branch: row.link && setting.is_tree,
                 });
             }
             return;
@@ -248,7 +266,7 @@ impl Painter {
             rect.x + setting.strip_label + room * index as i32 / setting.strip_cells
         };
         // The cell nearest the gutter gets the highest channel, so that arrows do not cross.
-        let mut aimed: Vec<usize> = aimed_at(row, aims).collect();
+        let mut aimed: Vec<usize> = aimed_at(row, aims, on_stack).collect();
         if on_stack {
             aimed.reverse();
         }
@@ -265,6 +283,7 @@ impl Painter {
                 in_strip: true,
                 on_stack,
                 channel,
+                is_branch: false,
             });
         }
     }
@@ -303,7 +322,9 @@ pub fn draw_marks(scene: &mut Scene, spots: &[Spot]) {
         Cell { was: Some(_), .. } => Some(Stroke::thick(Ink::Change)),
         _ => None,
     };
-    for run in spots.chunk_by(|a, b| a.row == b.row && stroke(a) == stroke(b)) {
+    let runs = spots.chunk_by(|a, b| a.row == b.row && stroke(a) == stroke(b));
+    let (marked, changed): (Vec<_>, Vec<_>) = runs.partition(|run| run[0].cell.marked);
+    for run in changed.into_iter().chain(marked) {
         if let Some(stroke) = stroke(&run[0]) {
             scene.outline(run[0].rect.union(run[run.len() - 1].rect), stroke);
         }
@@ -321,7 +342,12 @@ pub fn aims(moment: &Moment) -> BTreeSet<u64> {
     pointers.chain(moment.notes.iter().filter_map(super::notes::aim)).collect()
 }
 
-fn aimed_at<'a>(row: &'a Row, aims: &'a BTreeSet<u64>) -> impl Iterator<Item = usize> + 'a {
+/// The cells that arrows reach by a channel. Off the stack, the first can be reached from the left.
+fn aimed_at<'a>(
+    row: &'a Row,
+    aims: &'a BTreeSet<u64>,
+    on_stack: bool,
+) -> impl Iterator<Item = usize> + 'a {
     let is_aimed_at = |&index: &usize| aims.range(row.cells[index].range.clone()).next().is_some();
-    (0..row.cells.len()).filter(is_aimed_at)
+    (usize::from(!on_stack && row.path.is_empty())..row.cells.len()).filter(is_aimed_at)
 }

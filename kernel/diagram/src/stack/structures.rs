@@ -1,7 +1,7 @@
 //! Places the objects beside the stack so that their shape shows: a list runs across, a tree
 //! spreads downwards, and a table has its rows to the right of its pointers.
 
-use inspect::moment::{Moment, Object, Role, Row};
+use inspect::moment::{Moment, Object, Role, Row, Slot};
 
 use super::objects::{self, HEADER_HEIGHT};
 use super::rows::{Painter, ROW_HEIGHT, Setting};
@@ -14,7 +14,7 @@ const ACROSS: i32 = 40;
 const DOWN: i32 = 24;
 const CAPTION_HEIGHT: i32 = 24;
 /// A list starts a new line after this.
-const WIDEST_LIST: i32 = 500;
+const WIDEST_LIST: i32 = 560;
 /// Members with such names lead back towards the head or the root.
 const BACKWARD_NAMES: [&str; 6] = ["pre", "pri", "parent", "back", "father", "up"];
 
@@ -138,6 +138,11 @@ fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
     edges
 }
 
+/// One makes a list, and more a tree.
+pub fn forward_links(slot: &Slot) -> usize {
+    slot.rows.iter().filter(|row| row.link && !leads_back(row)).count()
+}
+
 fn leads_back(row: &Row) -> bool {
     let name = row.path.trim_start_matches('.').to_lowercase();
     row.link && BACKWARD_NAMES.iter().any(|start| name.starts_with(start))
@@ -165,12 +170,8 @@ impl Planner<'_> {
         edges
     }
 
-    fn forward_links(&self, index: usize) -> usize {
-        self.objects[index].slot.rows.iter().filter(|row| row.link && !leads_back(row)).count()
-    }
-
     fn cluster(&mut self, root: usize) -> Cluster {
-        match self.forward_links(root) {
+        match forward_links(&self.objects[root].slot) {
             0 => self.table(root),
             1 => self.list(root),
             _ => self.tree(root),
@@ -213,7 +214,8 @@ impl Planner<'_> {
             if x > 0 && x + node.bounds().width > WIDEST_LIST {
                 (x, y) = (0, list.bounds().bottom() + ACROSS);
             }
-            x = list.add(node, (x, y)).right() + ACROSS;
+            let is_double = self.edges[index].iter().any(|edge| edge.backward);
+            x = list.add(node, (x, y)).right() + ACROSS + if is_double { 16 } else { 0 };
         }
         list
     }

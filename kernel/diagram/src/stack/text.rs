@@ -11,19 +11,20 @@ use crate::plain::table;
 
 pub fn form(moment: &Moment, words: &Words) -> String {
     let mut lines: Vec<Vec<String>> = Vec::new();
+    let pointed = words::pointed_rows(moment);
     for frame in words.style.top_down(moment.frames.iter().collect()) {
         let facts = words::frame_facts(frame, &words.style).into_iter().map(|(fact, _)| fact);
         lines.push(vec![heading(std::iter::once(frame.function.clone()).chain(facts))]);
         for slot in words.style.top_down(frame.slots.iter().collect()) {
             for row in words.style.top_down(slot.rows.iter().rev().collect()) {
-                lines.push(row_line(moment, Some(frame), (slot, row), words));
+                lines.push(row_line(moment, &pointed, Some(frame), (slot, row), words));
             }
         }
     }
     for object in &moment.objects {
         lines.push(vec![object_heading(object, words)]);
         let rows = object.slot.rows.iter().filter(|_| object.fold.is_none());
-        lines.extend(rows.map(|row| row_line(moment, None, (&object.slot, row), words)));
+        lines.extend(rows.map(|row| row_line(moment, &pointed, None, (&object.slot, row), words)));
     }
     lines.extend(Some(words::omissions(moment)).filter(|it| !it.is_empty()).map(|it| vec![it]));
     let mut text = table(&lines);
@@ -74,6 +75,7 @@ fn subject(moment: &Moment, subject: &Subject) -> String {
 
 fn row_line(
     moment: &Moment,
+    pointed: &[Option<(&Row, String)>],
     frame: Option<&Frame>,
     (slot, row): (&Slot, &Row),
     words: &Words,
@@ -83,12 +85,9 @@ fn row_line(
     if words.style.shows_machine() {
         address = format!("{:#x}", row.range.start);
         offset = frame.map_or(String::new(), |it| words::offset(moment, it, row.range.start));
-        let (stack_pointer, frame_pointer) = words::pointer_registers(moment.target);
-        for (name, at) in
-            [(frame_pointer, moment.frame_pointer), (stack_pointer, Some(moment.stack_pointer))]
-        {
-            remarks.extend(at.filter(|at| row.range.contains(at)).map(|_| format!("<- {name}")));
-        }
+        let here = pointed.iter().flatten().filter(|(pointed, _)| std::ptr::eq(*pointed, row));
+        let names: Vec<&str> = here.map(|(_, name)| name.as_str()).collect();
+        remarks.extend((!names.is_empty()).then(|| format!("<- {}", names.join(" "))));
     }
     if frame.is_some() {
         remarks.extend([slot.origin.clone(), words::scope(slot.scope).to_owned()]);

@@ -1,6 +1,8 @@
 //! The wording and colour of each thing, shared by the picture and its text form.
 
-use inspect::moment::{Frame, FrameState, Moment, Pointer, PointerKind, Role, Scope, Slot, Value};
+use inspect::moment::{
+    Frame, FrameState, Moment, Pointer, PointerKind, Role, Row, Scope, Slot, Value,
+};
 use inspect::wording::{count, grouped};
 use program::Target;
 
@@ -67,7 +69,7 @@ impl Words {
         let with = |word: &str| format!("{place} {word}").trim_start().to_owned();
         match pointer.kind {
             PointerKind::Null => ("NULL".into(), Pen::CODE.ink(Ink::Muted)),
-            PointerKind::Valid | PointerKind::Chain => (place, Pen::CODE),
+            PointerKind::Valid | PointerKind::Chain | PointerKind::Retired => (place, Pen::CODE),
             PointerKind::PastEnd => (with("(one past end)"), Pen::CODE),
             PointerKind::Dangling => (with("dangling"), Pen::CODE.ink(Ink::Mistake)),
             PointerKind::Wild => (with("invalid"), Pen::CODE.ink(Ink::Mistake)),
@@ -103,7 +105,7 @@ fn role(role: Role, target: Target) -> (Fill, &'static str) {
         Role::SavedRegister => (Fill::SavedRegister, "saved register"),
         Role::Parameter | Role::Argument => (Fill::Parameter, "parameter"),
         Role::Local => (Fill::Local, "local"),
-        Role::Temporary => (Fill::Code, "temporary"),
+        Role::Temporary => (Fill::Temporary, "temporary"),
         Role::Canary => (Fill::Canary, "canary"),
         Role::Unused => (Fill::Unused, ""),
         Role::Heap => (Fill::Heap, "heap"),
@@ -131,6 +133,20 @@ pub fn pointer_registers(target: Target) -> (&'static str, &'static str) {
     }
 }
 
+/// The rows that the frame pointer and the stack pointer point into, each with its address in the
+/// register's terms: just the name, unless the register points into the middle.
+pub fn pointed_rows(moment: &Moment) -> [Option<(&Row, String)>; 2] {
+    let (stack_pointer, frame_pointer) = pointer_registers(moment.target);
+    [(frame_pointer, moment.frame_pointer), (stack_pointer, Some(moment.stack_pointer))].map(
+        |(name, address)| {
+            let (address, slots) = (address?, moment.frames.iter().flat_map(|frame| &frame.slots));
+            let row = slots.flat_map(|slot| &slot.rows).find(|row| row.range.contains(&address))?;
+            let before = address - row.range.start;
+            Some((row, if before == 0 { name.to_owned() } else { format!("{name}-{before}") }))
+        },
+    )
+}
+
 /// `rbp-4`, `rsp+8`; or just `-4`, in a frame that the frame pointer has left.
 pub fn offset(moment: &Moment, frame: &Frame, address: u64) -> String {
     let (stack_pointer, frame_pointer) = pointer_registers(moment.target);
@@ -152,7 +168,8 @@ pub fn frame_facts(frame: &Frame, style: &Style) -> Vec<(String, Pen)> {
     let mut facts = Vec::new();
     if let Some(result) = &frame.result {
         let verb = if frame.state == FrameState::Popped { "returned" } else { "returns" };
-        facts.push((format!("{verb} {result}"), Pen::REMARK.bold().ink(Ink::Note)));
+        let pen = Pen::REMARK.bold().ink(Ink::Note);
+        facts.push((format!("{verb} {result}"), pen));
     }
     let mut remarks = Vec::new();
     match frame.state {
@@ -163,7 +180,10 @@ pub fn frame_facts(frame: &Frame, style: &Style) -> Vec<(String, Pen)> {
     if frame.state == FrameState::Running {
         remarks.push("running".to_owned());
     }
-    if style.shows_machine() && frame.state != FrameState::Popped {
+    let is_a_call = frame.slots.iter().any(|slot| slot.role == Role::ReturnAddress);
+    let has_size = matches!(frame.state, FrameState::Folded(_))
+        || (is_a_call && frame.state != FrameState::Popped);
+    if style.shows_machine() && has_size {
         remarks.push(count(frame.range().end - frame.range().start, "byte"));
     }
     if !frame.unused.is_empty() {
@@ -183,7 +203,7 @@ pub fn omissions(moment: &Moment) -> String {
 }
 
 pub fn page(moment: &Moment, caption: &Caption) -> Page {
-    let place = moment.running().map_or("Stack".to_owned(), |frame| match &frame.location {
+    let place = moment.running().map_or("At the end".to_owned(), |frame| match &frame.location {
         Some(location) => format!("{}, line {}", frame.function, location.line),
         None => frame.function.clone(),
     });
@@ -203,7 +223,10 @@ pub fn page(moment: &Moment, caption: &Caption) -> Page {
     page.alarming = caption.alarming;
     let live = moment.frames.iter().filter(|frame| frame.state != FrameState::Popped);
     let chain: Vec<&str> = live.map(|frame| frame.function.as_str()).collect();
-    page.description = format!("Stack frames, outermost first: {}.", chain.join(", "));
+    page.description = match chain.is_empty() {
+        true => "The variables and the heap.".to_owned(),
+        false => format!("Stack frames, outermost first: {}.", chain.join(", ")),
+    };
     page
 }
 

@@ -5,6 +5,11 @@ use program::types::{TypeId, Types};
 
 use crate::value::{Activation, Typed};
 
+/// A `FILE` is the library's business.
+pub fn is_the_users(block: &Object) -> bool {
+    !matches!(block.origin, Origin::Heap { allocator: "fopen" })
+}
+
 /// `malloc(12), line 11`
 pub fn description(machine: &Machine, block: &Object) -> String {
     let Origin::Heap { allocator } = block.origin else { return String::new() };
@@ -30,14 +35,22 @@ pub fn description(machine: &Machine, block: &Object) -> String {
 pub fn declared_type<'a>(machine: &'a Machine, block: &Object) -> Option<Typed<'a>> {
     let site = Activation::new(machine, None, block.made.pc);
     let ((function, types, _), line) = (site.c?, site.location()?.text());
-    let call = line.find("alloc").or(line.find("dup"))?;
+    let Origin::Heap { allocator } = block.origin else { return None };
+    if !allocator.contains("alloc") {
+        return Some(Typed::new(types, TypeId::CHAR, block.range.start))
+            .filter(|_| is_the_users(block));
+    }
+    // With two calls on the line there is no telling which made the block.
+    let call = line.find(allocator).filter(|_| line.matches(allocator).count() == 1)?;
     let globals = &machine.image().site(block.made.pc)?.module.object.debug.as_ref()?.globals;
     let variables = function.variables.iter().rev().map(|it| (&it.name, it.ty));
     let variables = variables.chain(globals.iter().map(|it| (&it.name, it.ty)));
     let type_of =
         |name: &str| variables.clone().find(|(known, _)| *known == name).map(|(_, ty)| ty);
 
-    let assigned = line[..call].rsplit_once('=').and_then(|(left, _)| {
+    let assigned = line[..call].rsplit_once('=').and_then(|(left, between)| {
+        let is_cast = between.trim().is_empty() || between.trim_end().ends_with("*)");
+        is_cast.then_some(())?;
         let path = left.trim_end().rsplit([' ', '*', '(', ';', '{', ',', '\t']).next()?;
         types.pointee(path_type(types, path, &type_of)?).filter(|&it| types.size(it) > 0)
     });
@@ -54,8 +67,8 @@ pub fn declared_type<'a>(machine: &'a Machine, block: &Object) -> Option<Typed<'
             .all()
             .find(|&ty| types.size(ty) > 0 && squeezed(&types.display(ty)) == squeezed(operand))
     };
-    let copied = || line[call..].starts_with("dup").then_some(TypeId::CHAR);
-    Some(Typed::new(types, assigned.or_else(measured).or_else(copied)?, block.range.start))
+
+    Some(Typed::new(types, assigned.or_else(measured)?, block.range.start))
 }
 
 /// The type of `p`, `p->next`, `rows[i]` or `list.head`.

@@ -193,6 +193,8 @@ pub enum PointerKind {
     Dangling,
     /// To no memory at all.
     Wild,
+    /// In a frame that has been popped.
+    Retired,
     /// A saved frame pointer.
     Chain,
 }
@@ -279,7 +281,7 @@ impl Pointer {
     /// The byte at which its arrow ends, if it has one.
     pub fn aim(&self) -> Option<u64> {
         match self.kind {
-            PointerKind::Null | PointerKind::Wild => None,
+            PointerKind::Null | PointerKind::Wild | PointerKind::Retired => None,
             PointerKind::PastEnd => self.address.checked_sub(1),
             PointerKind::Valid | PointerKind::Dangling | PointerKind::Chain => Some(self.address),
         }

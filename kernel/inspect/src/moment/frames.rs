@@ -12,10 +12,12 @@ use super::rows::Reader;
 use super::trail::Trail;
 use super::{Frame, FrameState, Role, Scope, compiled, gaps};
 use crate::value::Activation;
-use crate::wording::count;
+use crate::wording::grouped;
 
 /// How far below the stack pointer loose code's leftovers are shown, on every target.
 const BELOW: u64 = 128;
+
+const LARGEST_FRAME: u64 = 1 << 30;
 
 pub struct Draft<'a> {
     pub frame: Frame,
@@ -64,7 +66,7 @@ impl<'a> Stack<'_, 'a> {
             drafts.push(self.live(level));
             next = level + 1;
         }
-        self.add_ghosts(&mut drafts);
+
         drafts
     }
 
@@ -116,7 +118,11 @@ impl<'a> Stack<'_, 'a> {
         let top = self.top(level);
         let floor = if is_running { machine.stack_pointer() } else { self.top(level + 1) };
         // A wrecked stack pointer must not make a frame of the whole address space.
-        let floor = floor.clamp(machine.stack_range().start.min(top), top);
+        let floor = if top.wrapping_sub(floor) > LARGEST_FRAME {
+            self.lowest_sure(&activation, top)
+        } else {
+            floor
+        };
         let state = if is_running { FrameState::Running } else { FrameState::Waiting };
         let mut items = compiled::items(&activation, state, floor);
         let mut low = items.iter().map(|item| item.slot.range.start).fold(floor, u64::min);
@@ -144,6 +150,17 @@ impl<'a> Stack<'_, 'a> {
         Draft { frame, items, activation: Some(activation) }
     }
 
+    /// The lowest address that a frame holds whatever the stack pointer says.
+    fn lowest_sure(&self, activation: &Activation, top: u64) -> u64 {
+        match (activation.function(), activation.call) {
+            (Some(function), Some(_)) => {
+                activation.base().saturating_sub(function.frame_size.into())
+            }
+            (_, Some(call)) => call.return_slot,
+            (_, None) => top.saturating_sub(self.machine.target().word()),
+        }
+    }
+
     fn folded(&self, levels: Range<usize>) -> Draft<'a> {
         const LOOKED_AT: usize = 64;
         let mut names: Vec<String> = Vec::new();
@@ -156,7 +173,8 @@ impl<'a> Stack<'_, 'a> {
         }
         let range = self.top(levels.end)..self.top(levels.start);
         let frames = levels.len() as u64;
-        let depths = format!("{} folded", count(frames, "call"));
+        let depth = |level: usize| grouped((level - self.levels().start + 1) as u64);
+        let depths = format!("depth {} to {}", depth(levels.start), depth(levels.end - 1));
         let item = Item::new(range, Role::Unused, depths, Content::Folded(frames));
         let frame = Frame {
             function: names.join(", "),
@@ -167,7 +185,7 @@ impl<'a> Stack<'_, 'a> {
     }
 
     /// Frames that have returned, as long as their return addresses have not been written over.
-    fn add_ghosts(&self, drafts: &mut Vec<Draft<'a>>) {
+    pub fn add_ghosts(&self, drafts: &mut Vec<Draft<'a>>) {
         let (machine, word) = (self.machine, self.machine.target().word());
         for ghost in self
             .trail
@@ -205,16 +223,22 @@ impl<'a> Stack<'_, 'a> {
         else {
             return;
         };
-        let mut items = Vec::new();
-        for &(start, size) in
-            wanted.range((self.machine.stack_range().start, 0)..(top, 0)).rev().take(MOST)
-        {
-            let end = top.min(start + if size == 0 { self.machine.target().word() } else { size });
+        let (mut items, bottom) = (Vec::new(), self.machine.stack_range().start);
+        let lowest = bottom.saturating_sub(program::target::PAGE_SIZE).min(top);
+        for &(start, size) in wanted.range((lowest, 0)..(top, 0)).rev().take(MOST) {
+            let end = top.min(start.saturating_add(if size == 0 {
+                self.machine.target().word()
+            } else {
+                size
+            }));
             if start < end {
                 items.extend((end < top).then(|| Item::gap(end..top, "unused")));
                 let value =
                     crate::value::Typed::raw(self.machine.target(), start..end, size.min(8));
-                items.push(Item::typed(Role::Local, "left over", value));
+                items.push(match start < bottom {
+                    true => Item::gap(start..end, gaps::BEYOND),
+                    false => Item::typed(Role::Local, "left over", value),
+                });
                 top = start;
             }
         }

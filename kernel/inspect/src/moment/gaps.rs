@@ -15,6 +15,7 @@ use crate::value::{Activation, Typed, memory};
 
 /// A stretch of more words than this is drawn as an array.
 const MOST_SEPARATE_WORDS: u64 = 16;
+pub const BEYOND: &str = "past the stack's end";
 const CALLEE_SAVED: [&str; 11] =
     ["rbx", "rbp", "r12", "r13", "r14", "r15", "ebx", "ebp", "esi", "edi", "R28"];
 
@@ -77,16 +78,21 @@ impl<'a> Filler<'_, '_, 'a> {
             .function()
             .map(|it| self.activation.base().wrapping_sub(it.frame_size.into()));
         let top = self.stack.trail.stack_top.filter(|_| self.activation.call.is_none());
-        let mut cuts: Vec<u64> = (marks.chain(own_end).chain(top).chain([machine.stack_pointer()]))
-            .filter(|cut| gap.contains(cut))
-            .chain([gap.start, gap.end])
-            .collect();
+        let mut cuts: Vec<u64> = (marks
+            .chain(own_end)
+            .chain(top)
+            .chain([machine.stack_pointer(), machine.stack_range().start]))
+        .filter(|cut| gap.contains(cut))
+        .chain([gap.start, gap.end])
+        .collect();
         cuts.sort_unstable();
         cuts.dedup();
         for piece in cuts.windows(2).map(|ends| ends[0]..ends[1]) {
             let is_marked = self.stack.reader.marks.iter().any(|mark| mark.contains(&piece.start));
             if top.is_some_and(|top| piece.start >= top) {
                 self.items.push(self.first_word(piece));
+            } else if piece.end <= machine.stack_range().start {
+                self.items.push(Item::gap(piece, BEYOND));
             } else if is_marked {
                 self.add_values(piece, Role::Unused, "no variable");
             } else if !self.activation.is_user() {
@@ -94,7 +100,7 @@ impl<'a> Filler<'_, '_, 'a> {
             } else if piece.start < machine.stack_pointer()
                 || own_end.is_some_and(|end| piece.start >= end)
             {
-                self.items.push(Item::gap(piece, "unused"));
+                self.add_unused(piece);
             } else if self.is_assembly() {
                 self.add_values(piece, Role::Temporary, "");
             } else {
@@ -110,6 +116,16 @@ impl<'a> Filler<'_, '_, 'a> {
                 );
             }
         }
+    }
+
+    /// Joins it to unused bytes just below, unless the stack pointer lies between.
+    fn add_unused(&mut self, mut range: Range<u64>) {
+        let is_apart = range.start == self.stack.machine.stack_pointer();
+        let is_unused = |item: &mut Item| matches!(&item.content, Content::Words(words) if words.ends_with("unused"));
+        if let Some(below) = self.items.pop_if(|item| !is_apart && is_unused(item)) {
+            range.start = below.slot.range.start;
+        }
+        self.items.push(Item::gap(range, "unused"));
     }
 
     /// What lay at the stack pointer when the process began.
@@ -136,21 +152,13 @@ impl<'a> Filler<'_, '_, 'a> {
             let name = if role == Role::Argument { "made at run time" } else { name };
             let values =
                 Item::typed(Role::Temporary, name, Typed::raw(target, range.clone(), word));
-            return self.items.push(if is_set(&range) {
-                values
-            } else {
-                Item::gap(range, "unused")
-            });
+            return if is_set(&range) { self.items.push(values) } else { self.add_unused(range) };
         }
         let words: Vec<Range<u64>> =
             range.clone().step_by(word as usize).map(|at| at..range.end.min(at + word)).collect();
         for run in words.chunk_by(|a, b| !is_set(a) && !is_set(b)) {
             let part = run[0].start..run[run.len() - 1].end;
-            self.items.push(if is_set(&part) {
-                raw(part, word)
-            } else {
-                Item::gap(part, "unused")
-            });
+            if is_set(&part) { self.items.push(raw(part, word)) } else { self.add_unused(part) }
         }
     }
 
@@ -186,7 +194,11 @@ impl<'a> Filler<'_, '_, 'a> {
             }
             Some(Stored::Register(name)) => raw(role, format!("{verb} {name}")),
             Some(Stored::Constant(number @ -9999..=9999)) => raw(role, format!("{verb} {number}")),
-            _ => raw(role, verb.to_owned()),
+            Some(Stored::Constant(address)) => {
+                let name = crate::listing::place_name(machine.image(), address as u64);
+                raw(role, format!("{verb} {}", name.as_deref().unwrap_or("a constant")))
+            }
+            _ => raw(role, format!("{verb} a value")),
         };
         let is_above = self.activation.call.is_some_and(|call| start > call.return_slot);
         if is_above {

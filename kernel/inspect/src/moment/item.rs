@@ -5,13 +5,16 @@ use std::ops::Range;
 use machine::Machine;
 
 use super::rows::Reader;
-use super::{Pointer, PointerKind, Role, Row, RowKind, Slot, Value};
+use super::{Pointer, PointerKind, Role, Row, RowKind, Scope, Slot, Value};
+use crate::Detail;
 use crate::value::{Typed, guessed, memory};
 use crate::wording::count;
 
 pub struct Item<'a> {
     pub slot: Slot,
     pub content: Content<'a>,
+    /// Whether it did not exist in the earlier state, so that it has no old values.
+    pub is_new: bool,
 }
 
 pub enum Content<'a> {
@@ -36,7 +39,11 @@ impl<'a> Item<'a> {
         name: impl Into<String>,
         content: Content<'a>,
     ) -> Item<'a> {
-        Item { slot: Slot { range, role, name: name.into(), ..Slot::default() }, content }
+        Item {
+            slot: Slot { range, role, name: name.into(), ..Slot::default() },
+            content,
+            is_new: false,
+        }
     }
 
     pub fn typed(role: Role, name: impl Into<String>, value: Typed<'a>) -> Item<'a> {
@@ -83,6 +90,32 @@ impl<'a> Item<'a> {
                 )]
             }
         };
+        let is_node = self.slot.role == Role::Heap && self.slot.rows.iter().any(|row| row.link);
+        if is_node && reader.detail != Detail::Bytes {
+            self.slot.rows.retain(|row| row.kind != RowKind::Padding || row.cells[0].marked);
+        }
+        for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
+            if self.is_new {
+                cell.was = cell.was.as_ref().map(|_| Value::Uninitialized);
+            }
+            // malloc keeps its own lists in freed blocks, which make no sense as the old type.
+            if self.slot.scope == Scope::Freed
+                && !cell.marked
+                && !matches!(cell.value, Value::Remark(_) | Value::Elided { .. })
+            {
+                (cell.value, cell.was) = (Value::Remark("–".to_owned()), None);
+            }
+        }
+    }
+
+    /// What lies in a popped frame is no longer news, and its pointers no longer lead anywhere.
+    pub fn retire(&mut self) {
+        for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
+            cell.was = None;
+            if let Value::Pointer(pointer @ Pointer { address: 1.., .. }) = &mut cell.value {
+                pointer.kind = PointerKind::Retired;
+            }
+        }
     }
 
     pub fn is_folded(&self) -> bool {
@@ -132,13 +165,19 @@ fn register_save_area(reader: &Reader, range: Range<u64>) -> Vec<Row> {
             None => Value::Uninitialized,
         };
         if here.end <= range.end && read(reader.now) != Value::Uninitialized {
-            rows.extend(unused_row(reader, unused..here.start));
+            rows.extend(unused_rows(reader, unused..here.start));
             unused = here.end;
             rows.push(Row { path, ..reader.row(RowKind::Value, reader.cell(here.clone(), read)) });
         }
     }
-    rows.extend(unused_row(reader, unused..range.end));
+    rows.extend(unused_rows(reader, unused..range.end));
     rows
+}
+
+/// Cut in two if the stack pointer lies within.
+fn unused_rows(reader: &Reader, range: Range<u64>) -> impl Iterator<Item = Row> {
+    let cut = reader.now.stack_pointer().min(range.end).max(range.start);
+    [range.start..cut, cut..range.end].into_iter().filter_map(|part| unused_row(reader, part))
 }
 
 fn unused_row(reader: &Reader, range: Range<u64>) -> Option<Row> {

@@ -61,10 +61,31 @@ pub enum About {
     Bytes(Range<u64>),
 }
 
-/// The state of `now`, with what has changed since `before` highlighted.
+/// What a picture is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// One of a series, in which things should not come and go.
+    Series,
+    /// One that stands alone, and shows only what bears on it.
+    Still,
+}
+
+/// The state of `now`, with what has changed since `before` highlighted, as one of a series.
 pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Request) -> Moment {
+    capture(now, before, trail, request, Purpose::Series)
+}
+
+fn capture(
+    now: &Machine,
+    before: Option<&Machine>,
+    trail: &Trail,
+    request: &Request,
+    purpose: Purpose,
+) -> Moment {
     let mut reader = reader(now, before, trail, request);
-    let mut drafts = Stack { machine: now, reader: &reader, trail }.drafts();
+    let stack = Stack { machine: now, reader: &reader, trail };
+    let mut drafts = stack.drafts();
+    stack.add_ghosts(&mut drafts);
     let places: Vec<Option<Range<u64>>> = (request.notes.iter())
         .map(|note| match &note.about {
             About::Name(name) => notes::locate(now, &drafts, name),
@@ -75,6 +96,7 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
     reader.focus.extend(&noted);
     items_of(&mut drafts).for_each(|item| item.read(&reader));
     let mut objects = objects::choose(&reader, &drafts, &noted);
+    let has_heap = objects.items.iter().any(|item| item.slot.role == Role::Heap);
 
     // Only now is it known what the pointers in sight point at, which folding must not hide.
     let slots = drafts
@@ -90,6 +112,14 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
     reader.focus.extend(wanted.iter().map(|&(aim, _)| aim));
     wanted
         .extend(request.marks.iter().map(|mark| (mark.start, mark.end.saturating_sub(mark.start))));
+    if purpose == Purpose::Still && has_heap {
+        // Beside a structure, a ghost earns its room only by what points into it.
+        let is_wanted = |item: &Item| wanted.iter().any(|(aim, _)| item.slot.range.contains(aim));
+        while drafts
+            .pop_if(|it| it.frame.state == FrameState::Popped && !it.items.iter().any(is_wanted))
+            .is_some()
+        {}
+    }
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
     let stale = items_of(&mut drafts)
         .chain(&mut objects.items)
@@ -101,8 +131,10 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
         _ => "",
     });
     let running = Activation::running(now);
+    let code = code(now, before, trail, request.syntax);
+    let lines = (purpose == Purpose::Still).then_some(&code[..]);
     let (registers, indices) =
-        registers::worth_showing(&running, before, &names.collect::<Vec<_>>());
+        registers::worth_showing(&running, before, lines, &names.collect::<Vec<_>>());
     let notes = request.notes.iter().zip(places).zip(indices).map(|((note, place), index)| {
         let subject = place.map(Subject::Memory).or(index.map(Subject::Register));
         let text = match (&subject, &note.about) {
@@ -123,7 +155,7 @@ pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Requ
         hidden_globals: objects.hidden_globals,
         stack_pointer: now.stack_pointer(),
         frame_pointer: (is_in_use && now.target() != Target::Cs107).then_some(frame_pointer),
-        code: code(now, trail, request.syntax),
+        code,
         notes: notes.collect(),
         frames,
         registers,
@@ -161,12 +193,20 @@ fn items_of<'d, 'a>(drafts: &'d mut [Draft<'a>]) -> impl Iterator<Item = &'d mut
     drafts.iter_mut().flat_map(|draft| &mut draft.items)
 }
 
-fn finish(draft: Draft) -> Frame {
+fn finish(mut draft: Draft) -> Frame {
+    if draft.frame.state == FrameState::Popped {
+        draft.items.iter_mut().for_each(Item::retire);
+    }
     Frame { slots: draft.items.into_iter().map(|item| item.slot).collect(), ..draft.frame }
 }
 
 /// Inside the library, the line is that of the user's call.
-fn code(machine: &Machine, trail: &Trail, syntax: Syntax) -> Vec<CodeLine> {
+fn code(
+    machine: &Machine,
+    before: Option<&Machine>,
+    trail: &Trail,
+    syntax: Syntax,
+) -> Vec<CodeLine> {
     let image = machine.image();
     let line = |pc: u64, current| {
         let is_source =
@@ -180,6 +220,11 @@ fn code(machine: &Machine, trail: &Trail, syntax: Syntax) -> Vec<CodeLine> {
     };
     let sites = machine.calls().iter().rev().map(|call| call.call_site);
     let current = std::iter::once(machine.pc()).chain(sites).find(|&pc| image.is_user_code(pc));
-    let last = trail.last_pc.filter(|&pc| Some(pc) != current);
+    // After a whole call, the call says more than the callee's `ret`.
+    let is_over = |call: &machine::Call| {
+        call.return_address == machine.pc() && before.is_some_and(|it| it.steps() <= call.step)
+    };
+    let call = trail.ghosts.front().map(|ghost| ghost.call).filter(is_over);
+    let last = call.map(|call| call.call_site).or(trail.last_pc).filter(|&pc| Some(pc) != current);
     last.map(|pc| line(pc, false)).into_iter().chain(current.map(|pc| line(pc, true))).collect()
 }

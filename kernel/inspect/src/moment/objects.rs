@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use machine::Machine;
 use program::object::{Language, SectionKind};
 
-use super::allocation;
+use super::allocation::{self, is_the_users};
 use super::frames::Draft;
 use super::graph::{Graph, Node, What};
 use super::item::{Content, Item};
@@ -30,7 +30,8 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
     let mut graph = Graph::new(machine, machine.stack_range().start..top);
     let mut roots: Vec<usize> = Vec::new();
     let live = drafts.iter().rev().filter(|draft| draft.activation.is_some());
-    for item in live.flat_map(|draft| &draft.items) {
+    for item in live.flat_map(|draft| draft.items.iter().filter(|it| !is_idle_argument(draft, it)))
+    {
         if let (Content::Typed(value), Scope::Visible | Scope::Shadowed) =
             (&item.content, item.slot.scope)
         {
@@ -88,8 +89,12 @@ fn is_in_sight(slot: &Slot, home: u64) -> bool {
     slot.cells().any(|cell| cell.range.start == home && cell.pointer().is_some())
 }
 
-fn is_the_users(block: &machine::Object) -> bool {
-    !matches!(block.origin, machine::Origin::Heap { allocator: "fopen" | "fdopen" | "tmpfile" })
+/// Most programs declare `argv` and never use it.
+fn is_idle_argument(draft: &Draft, item: &Item) -> bool {
+    let is_used = |at: &program::Location| at.source.text.matches(&item.slot.name).count() > 1;
+    draft.frame.function == "main"
+        && item.slot.role == Role::Parameter
+        && !draft.frame.location.as_ref().is_some_and(is_used)
 }
 
 /// Those that the shown functions name, innermost first; or with none running, all of the user's.
@@ -110,7 +115,7 @@ fn globals_in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
             .relocations
             .iter()
             .filter(|it| is_pooled || code.contains(&(section + u64::from(it.offset))));
-        let used = used.filter(|it| site.module.object.symbols[it.symbol].is_shown());
+
         addresses.extend(used.map(|it| site.module.symbol_addresses[it.symbol]));
     }
     if activations.iter().all(|it| it.function().is_some_and(|it| it.name == cc::LOOSE_FUNCTION)) {
@@ -181,7 +186,7 @@ impl<'a> Selection<'_, 'a> {
             }
             self.is_seen[index] = true;
             self.counts[class] += 1;
-            let mut item = item_of(self.reader.now, node);
+            let mut item = item_of(self.reader, node);
             item.read(self.reader);
             let in_sight = node.edges.iter().filter(|edge| is_in_sight(&item.slot, edge.home));
             for edge in in_sight {
@@ -275,13 +280,15 @@ impl<'a> Selection<'_, 'a> {
     }
 }
 
-fn item_of<'a>(machine: &'a Machine, node: &Node<'a>) -> Item<'a> {
+fn item_of<'a>(reader: &Reader<'a>, node: &Node<'a>) -> Item<'a> {
+    let machine = reader.now;
     let value =
         node.value.clone().unwrap_or_else(|| Typed::raw(machine.target(), node.range.clone(), 1));
     let mut item = match &node.what {
         What::Block(block) => {
             let mut item = Item::typed(Role::Heap, "", value.clone())
                 .from(allocation::description(machine, block));
+            item.is_new = reader.before.is_some_and(|before| block.made.step >= before.steps());
             item.slot.scope = if block.ended.is_some() { Scope::Freed } else { Scope::Visible };
             item
         }
@@ -298,6 +305,10 @@ fn item_of<'a>(machine: &'a Machine, node: &Node<'a>) -> Item<'a> {
         }
         What::Elsewhere => Item::typed(Role::Global, "", value.clone()).from("in libc"),
     };
+    if matches!(node.what, What::Block(block) if !is_the_users(block)) {
+        (item.slot.ty, item.content) =
+            ("FILE".to_owned(), Content::Words("the library's own".to_owned()));
+    }
     item.slot.range = node.range.clone();
     if node.is_row {
         item.content = Content::Across(value);

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use iced_x86::{InstructionInfoFactory, Mnemonic, OpAccess, Register as X86};
-use machine::{Machine, Register};
+use machine::{Machine, Register, SPOILED};
 use program::Target;
 use program::types::Float;
 
 use super::instruction::{Instruction, register_name};
-use super::{RegisterValue, Value};
+use super::{CodeLine, RegisterValue, Value};
 use crate::value::{Activation, float, guessed};
 
 /// How much of the code around the program counter is searched.
@@ -136,9 +136,11 @@ fn floats_of(mnemonic: Mnemonic) -> View {
 }
 
 /// The registers, and for each name in `wanted` its index among them if it is a register's.
+/// Given `lines`, a C function's are narrowed to those that these lines use.
 pub fn worth_showing(
     activation: &Activation,
     before: Option<&Machine>,
+    lines: Option<&[CodeLine]>,
     wanted: &[&str],
 ) -> (Vec<RegisterValue>, Vec<Option<usize>>) {
     let (machine, target) = (activation.machine, activation.machine.target());
@@ -152,6 +154,14 @@ pub fn worth_showing(
         (kind, _) => is_c && kind == Kind::Flags,
     };
     all.retain(|mention| !is_plumbing(mention.kind));
+    if is_c {
+        let is_on = |line: &CodeLine, pc| line.location.as_ref() == machine.image().location(pc);
+        let is_in_use = |pc| lines.is_none_or(|lines| lines.iter().any(|line| is_on(line, pc)));
+        // Whole xmm registers are only ever saved for `va_arg`.
+        all.retain(|mention| is_in_use(mention.pc) && mention.view != View::Floats(4, 4));
+    }
+    // Over a line of C, registers are scratch paper: what changed in them is no news.
+    let before = before.filter(|before| !is_c || before.steps() + 1 == machine.steps());
     if let Some(before) = before.filter(|_| !is_c && activation.is_user()) {
         let count = if target == Target::Cs107 { Register::CS107_SP.0 + 1 } else { 16 };
         let is_changed =
@@ -179,7 +189,12 @@ pub fn worth_showing(
     all.dedup_by_key(|mention| mention.kind);
     let indices =
         wanted.iter().map(|&kind| all.iter().position(|it| Some(it.kind) == kind)).collect();
-    (all.iter().map(|mention| describe(mention, machine, before)).collect(), indices)
+    let mut registers: Vec<_> = all.iter().map(|it| describe(it, machine, before)).collect();
+    if is_c {
+        let is_hexadecimal = |it: &&mut RegisterValue| it.meaning.starts_with("0x");
+        registers.iter_mut().filter(is_hexadecimal).for_each(|it| it.meaning.clear());
+    }
+    (registers, indices)
 }
 
 /// A C function; in assembly, from the label that was called to the end of the section.
@@ -208,7 +223,7 @@ fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> R
     // A 32-bit write clears the upper half; if that is not clear, something else wrote last.
     if let (Kind::General(number), View::Part(part)) = (mention.kind, view)
         && part.size() == 4
-        && machine.register(Register(number)) >> 32 != 0
+        && ![0, SPOILED >> 32].contains(&(machine.register(Register(number)) >> 32))
     {
         view = View::Whole;
     }
@@ -221,11 +236,26 @@ fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> R
     };
     let (value, meaning) = read(machine, mention.kind, view);
     let old = before.map(|before| read(before, mention.kind, view).0);
-    RegisterValue { name, was: old.filter(|old| *old != value).map(Value::Plain), value, meaning }
+    RegisterValue {
+        name,
+        was: old
+            .filter(|old| *old != value)
+            .map(|old| if old == "?" { Value::Uninitialized } else { Value::Plain(old) }),
+        value,
+        meaning,
+    }
 }
 
 fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
+    let is_spoiled = match kind {
+        Kind::General(number) => {
+            machine.register(Register(number)) == SPOILED >> (64 - 8 * machine.target().word())
+        }
+        Kind::Xmm(number) => machine.sse().xmm[usize::from(number)] as u64 == SPOILED,
+        Kind::Flags | Kind::X87(_) => false,
+    };
     let text = match (kind, view) {
+        _ if is_spoiled => return ("?".to_owned(), "destroyed by a call".to_owned()),
         (Kind::General(number), _) => {
             let (size, shift) = match view {
                 View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => {
@@ -268,9 +298,7 @@ pub fn integer(machine: &Machine, bits: u64, size: u64) -> (String, String) {
     match guessed(machine, signed, if is_address { machine.target().word() } else { size }) {
         Value::Code { address, name } => (format!("{address:#x}"), name),
         Value::Pointer(pointer) => (format!("{:#x}", pointer.address), pointer.name),
-        Value::Plain(text) if text.starts_with("0x") => {
-            (text, if size <= 4 { signed.to_string() } else { String::new() })
-        }
+        _ if signed.unsigned_abs() >> 40 != 0 => (format!("{unsigned:#x}"), String::new()),
         _ if (0..10).contains(&signed) => (signed.to_string(), String::new()),
         _ => (signed.to_string(), format!("{unsigned:#x}")),
     }

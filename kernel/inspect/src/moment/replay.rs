@@ -4,7 +4,7 @@ use program::object::Language;
 use runtime::{Ending, Process, Replay, Run};
 
 use super::instruction::Instruction;
-use super::{Moment, Request, Trail};
+use super::{FrameState, Moment, Purpose, Request, Trail};
 use crate::value::Activation;
 
 /// How far back a trail begins. C needs only the last change and the last returns; in assembly
@@ -69,13 +69,21 @@ pub fn look(run: &Run, step: u64, request: &Request) -> Look {
     let now = if step >= run.last_step() { run.latest().clone() } else { replay.into_process() };
     let before =
         request.since.or_else(|| trail.last_change(now.machine())).map(|step| run.at(step));
-    let mut moment =
-        super::of(now.machine(), before.as_ref().map(Process::machine), &trail, request);
+    let mut moment = super::capture(
+        now.machine(),
+        before.as_ref().map(Process::machine),
+        &trail,
+        request,
+        Purpose::Still,
+    );
     if request.since.is_none() {
         moment.registers.iter_mut().for_each(|register| register.was = None);
     }
     if step >= run.last_step() && run.ending() == Some(&Ending::Returned) {
         moment.code.retain(|line| !line.current && line.instruction.is_none());
+        for frame in moment.frames.iter_mut().filter(|frame| frame.state == FrameState::Running) {
+            (frame.state, frame.location) = (FrameState::Waiting, None);
+        }
     }
     Look { moment, before, now, trail }
 }

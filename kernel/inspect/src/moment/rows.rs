@@ -12,7 +12,7 @@ use crate::value::{Shape, Typed, character, memory};
 use crate::wording::count;
 use crate::{Detail, Limits};
 
-/// Characters on one line of a strip, and as many as may stand there if they are all.
+/// Characters on one line in the stack, where room is short, and the most that need no second.
 const LINE: u64 = 8;
 const LONGEST_LINE: u64 = 12;
 /// No more than this many bytes of an array are searched for a common value.
@@ -268,7 +268,10 @@ impl Flattener<'_, '_> {
     /// In lines, of which those after the end of the string usually fold into one.
     fn add_text(&mut self, array: &Typed, count: u64, path: &str) {
         let reader = self.reader;
-        let line = if count <= LONGEST_LINE { LONGEST_LINE } else { LINE };
+        let line = match reader.now.stack_range().contains(&array.address) {
+            true if count > LONGEST_LINE => LINE,
+            _ => 2 * LINE,
+        };
         let lines = count.div_ceil(line);
         let most = (reader.limits.elements as u64 / 2).max(2);
         let tail = |used: u64| array.address + used * line..array.range().end;
