@@ -5,7 +5,7 @@ use inspect::moment::{Pointer, PointerKind, Subject};
 use super::HEADINGS;
 use super::notes::Placed;
 use super::objects::HEADER_HEIGHT;
-use super::rows::{ROW_HEIGHT, Spot, Spots};
+use super::rows::{Link, ROW_HEIGHT, Spot, Spots};
 use crate::scene::router::{PITCH, Port, Router, Side, snap};
 use crate::scene::{Point, lanes};
 use crate::{Ink, Rect, Scene, Stroke};
@@ -46,10 +46,16 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
         let mut targets = pointer_targets(spots, pointer)?;
         // A tree's branch leaves on the side of its child and comes down onto it.
         let top = targets.iter().map(|&(port, _)| port).find(|port| port.side == Side::Top);
-        let branch = top.filter(|top| spot.is_branch && top.at.1 > spot.row.bottom());
+        let branch =
+            top.filter(|top| spot.link == Some(Link::Branch) && top.at.1 > spot.row.bottom());
         if let Some(top) = branch {
             sources.retain(|port| (port.side == Side::Left) == (top.at.0 < spot.row.center_x()));
             targets = plain(vec![top]);
+        }
+        match spot.link {
+            Some(Link::Next) => sources.retain(|port| port.side == Side::Right),
+            Some(Link::Previous) => sources.retain(|port| port.side == Side::Left),
+            _ => {}
         }
         let rank = if branch.is_some() { Rank::Branch } else { Rank::Pointer };
         Some(Arrow { sources, targets, stroke: stroke(pointer), rank })
@@ -164,7 +170,7 @@ fn cell_targets(spot: &Spot) -> Vec<(Port, Vec<Point>)> {
     if spot.in_strip {
         let mut ports = side_ports(rect, rect.y + 20, false);
         ports.retain(|port| port.at.0 == row.x || port.at.0 == row.right());
-        ports.push(Port { at: (on_grid(rect.center_x()), rect.bottom()), side: Side::Bottom });
+
         return plain(ports);
     }
     // The middle of a pointer's row is taken by its own arrow.

@@ -3,7 +3,7 @@
 use inspect::moment::{Moment, Object, Role, Scope, Slot};
 use inspect::wording::grouped;
 
-use super::rows::{self, Painter, ROW_HEIGHT, Setting, Spot, Spots};
+use super::rows::{self, Link, Painter, ROW_HEIGHT, Setting, Spot, Spots};
 use super::structures::Arrangement;
 use super::words;
 use crate::scene::Point;
@@ -117,7 +117,7 @@ pub fn draw<'a>(
                 in_strip: false,
                 on_stack: false,
                 channel: None,
-                is_branch: false,
+                link: Some(Link::Next),
             };
             spots.cells.extend(object.slot.cells().map(spot));
             continue;

@@ -17,6 +17,7 @@ const PADDING: i32 = 6;
 const DOT_ROOM: i32 = 16;
 const WIDEST_VALUE: i32 = 260;
 const WIDEST_LABEL: i32 = 150;
+const INDEX: Pen = Pen { size: 9, ..Pen::SMALL_CODE };
 const WAS: Pen = Pen::REMARK.ink(Ink::Change);
 
 /// Where a cell was drawn.
@@ -28,8 +29,15 @@ pub struct Spot<'a> {
     pub on_stack: bool,
     /// In a strip, the height at which an arrow can pass under the other cells to reach this one.
     pub channel: Option<i32>,
-    /// Whether it leads from a node of a tree to a child.
-    pub is_branch: bool,
+    pub link: Option<Link>,
+}
+
+/// A pointer's part in a structure, which decides on which side its arrow leaves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Next,
+    Previous,
+    Branch,
 }
 
 /// What arrows must know of a picture.
@@ -91,7 +99,17 @@ impl<'a> Setting<'a> {
             hides_links: !on_stack && slot.rows.iter().filter(|row| row.link).count() > 1,
             is_tree: !on_stack && super::structures::forward_links(slot) > 1,
             strip_label: if label == 0 { 0 } else { indent + label.min(WIDEST_LABEL) + PADDING },
-            strip_cells: strips().map(|row| row.cells.len() as i32).max().unwrap_or(1),
+            strip_cells: strips().map(|row| row.cells.iter().map(columns).sum()).max().unwrap_or(1),
+        }
+    }
+
+    fn link(&self, row: &Row) -> Option<Link> {
+        match (self.is_tree, super::structures::leads_back(row)) {
+            _ if !row.link || self.on_stack => None,
+            (true, true) => None,
+            (true, false) => Some(Link::Branch),
+            (false, true) => Some(Link::Previous),
+            (false, false) => Some(Link::Next),
         }
     }
 
@@ -146,17 +164,11 @@ impl Painter {
         self.words.style.detail == Detail::Bytes && row.cells.iter().any(|it| !it.bytes.is_empty())
     }
 
-    fn channel_count(&self, setting: &Setting, row: &Row) -> i32 {
-        let count = self.channels.get(&row.range.start).copied().unwrap_or(0);
-        // Off the stack an arrow can reach a lone strip from below.
-        if setting.on_stack || setting.slot.rows.len() > 1 { count } else { 0 }
-    }
-
     pub fn height(&self, setting: &Setting, row: &Row) -> i32 {
         let is_gap = setting.slot.role == Role::Unused
             && row.cells.iter().all(|cell| matches!(cell.value, Value::Remark(_)));
         let plain = match row.kind {
-            RowKind::Strip => match self.channel_count(setting, row) {
+            RowKind::Strip => match self.channels.get(&row.range.start).copied().unwrap_or(0) {
                 0 => STRIP_HEIGHT,
                 count => STRIP_HEIGHT + (count + 1) * PITCH,
             },
@@ -175,8 +187,9 @@ impl Painter {
     pub fn slot_width(&self, setting: &Setting) -> i32 {
         let in_strip = |cell: &Cell| {
             let (value, pen) = self.words.value(&cell.value, true);
-            let small = Pen::SMALL_CODE.width(&cell.index).max(Pen::SMALL_CODE.width(&bytes(cell)));
-            setting.strip_label + (pen.width(&value).max(small).max(14) + 7) * setting.strip_cells
+            let small = INDEX.width(&cell.index).max(Pen::SMALL_CODE.width(&bytes(cell)));
+            let each = (pen.width(&value).max(small) + 6) / columns(cell) + 1;
+            setting.strip_label + each.max(21) * setting.strip_cells
         };
         let alone = |row: &Row, cell: &Cell| {
             let Line { value: (value, pen), bytes, before, after, .. } =
@@ -245,7 +258,7 @@ impl Painter {
                     in_strip: false,
                     on_stack,
                     channel: None,
-                    is_branch: row.link && setting.is_tree,
+                    link: setting.link(row),
                 });
             }
             return;
@@ -263,7 +276,9 @@ impl Painter {
         let height = STRIP_HEIGHT + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 };
         let edge = |index: usize| {
             let room = rect.width - setting.strip_label;
-            rect.x + setting.strip_label + room * index as i32 / setting.strip_cells
+            rect.x
+                + setting.strip_label
+                + room * row.cells[..index].iter().map(columns).sum::<i32>() / setting.strip_cells
         };
         // The cell nearest the gutter gets the highest channel, so that arrows do not cross.
         let mut aimed: Vec<usize> = aimed_at(row, aims, on_stack).collect();
@@ -283,7 +298,7 @@ impl Painter {
                 in_strip: true,
                 on_stack,
                 channel,
-                is_branch: false,
+                link: None,
             });
         }
     }
@@ -291,7 +306,7 @@ impl Painter {
     fn draw_strip_cell(&self, scene: &mut Scene, cell: &Cell, rect: Rect) {
         let was = self.words.was(cell.was.as_ref());
         let (above, above_pen) = match was.is_empty() || WAS.width(&was) > rect.width - 4 {
-            true => (&cell.index, Pen { size: 9, ..Pen::SMALL_CODE }),
+            true => (&cell.index, INDEX),
             false => (&was, WAS),
         };
         let (value, pen) = self.words.value(&cell.value, true);
@@ -301,6 +316,10 @@ impl Painter {
         scene.text((x, rect.y + 22), Anchor::Middle, &value, pen);
         scene.text((x, rect.y + 38), Anchor::Middle, &bytes(cell), Pen::SMALL_CODE);
     }
+}
+
+fn columns(cell: &Cell) -> i32 {
+    1 + cell.widened as i32
 }
 
 fn draw_line(scene: &mut Scene, line: &Line, rect: Rect, indent: i32) {

@@ -143,7 +143,7 @@ pub fn forward_links(slot: &Slot) -> usize {
     slot.rows.iter().filter(|row| row.link && !leads_back(row)).count()
 }
 
-fn leads_back(row: &Row) -> bool {
+pub fn leads_back(row: &Row) -> bool {
     let name = row.path.trim_start_matches('.').to_lowercase();
     row.link && BACKWARD_NAMES.iter().any(|start| name.starts_with(start))
 }
@@ -223,7 +223,7 @@ impl Planner<'_> {
     fn tree(&mut self, root: usize) -> Cluster {
         let edges = self.claim_children(root, true);
         let mut tree = self.node(root);
-        let (width, top) = (self.sizes[root].0, tree.bounds().bottom() + DOWN);
+        let (width, top) = (self.sizes[root].0, tree.bounds().bottom() + DOWN + 8);
         // A child's middle lies clear of its parent's side, so that one bend reaches it.
         let reach = width / 2 + 16;
         let mut children = Cluster::default();

@@ -144,6 +144,8 @@ pub struct Cell {
     pub range: Range<u64>,
     /// In a strip, its index.
     pub index: String,
+    /// In a strip, how many more elements it covers, when a pointer of a wider type points at them.
+    pub widened: usize,
     pub value: Value,
     /// For `detail bytes`, in order of address; `None` for one that was never set.
     pub bytes: Vec<Option<u8>>,
@@ -193,7 +195,7 @@ pub enum PointerKind {
     Dangling,
     /// To no memory at all.
     Wild,
-    /// In a frame that has been popped.
+    /// In a variable whose life is over.
     Retired,
     /// A saved frame pointer.
     Chain,

@@ -91,7 +91,12 @@ impl<'a> Stack<'_, 'a> {
         let Some(call) = activation.call else {
             let inner = machine.calls().first().map(|call| call.return_slot + target.word());
             let lowest = inner.unwrap_or(machine.stack_pointer());
-            return (self.trail.stack_top.unwrap_or(0).max(lowest) + target.word())
+            return self
+                .trail
+                .stack_top
+                .unwrap_or(0)
+                .max(lowest)
+                .saturating_add(target.word())
                 .min(machine.stack_range().end);
         };
         let above = call.return_slot + target.word();

@@ -12,6 +12,7 @@ use super::rows::Run;
 use super::trail::Stamp;
 use super::{Role, Scope};
 use crate::value::{Activation, Typed, memory};
+use program::target::STACK_SIZE;
 
 /// A stretch of more words than this is drawn as an array.
 const MOST_SEPARATE_WORDS: u64 = 16;
@@ -91,7 +92,7 @@ impl<'a> Filler<'_, '_, 'a> {
             let is_marked = self.stack.reader.marks.iter().any(|mark| mark.contains(&piece.start));
             if top.is_some_and(|top| piece.start >= top) {
                 self.items.push(self.first_word(piece));
-            } else if piece.end <= machine.stack_range().start {
+            } else if machine.permissions(piece.start).is_none() {
                 self.items.push(Item::gap(piece, BEYOND));
             } else if is_marked {
                 self.add_values(piece, Role::Unused, "no variable");
@@ -144,7 +145,8 @@ impl<'a> Filler<'_, '_, 'a> {
         let (machine, target) = (self.stack.machine, self.stack.machine.target());
         let (size, word) = (range.end - range.start, target.word());
         let is_set = |part: &Range<u64>| {
-            let set = machine.which_initialized(part.start, (part.end - part.start) as usize);
+            let set = machine
+                .which_initialized(part.start, (part.end - part.start).min(STACK_SIZE) as usize);
             set.is_some_and(|set| set.contains(&true))
         };
         let raw = |part: Range<u64>, unit| Item::typed(role, name, Typed::raw(target, part, unit));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use machine::Machine;
 
 use super::rows::Reader;
-use super::{Pointer, PointerKind, Role, Row, RowKind, Scope, Slot, Value};
+use super::{Cell, Pointer, PointerKind, Role, Row, RowKind, Scope, Slot, Value};
 use crate::Detail;
 use crate::value::{Typed, guessed, memory};
 use crate::wording::count;
@@ -95,6 +95,9 @@ impl<'a> Item<'a> {
             self.slot.rows.retain(|row| row.kind != RowKind::Padding || row.cells[0].marked);
         }
         for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
+            if matches!(self.slot.scope, Scope::Outside | Scope::Popped) {
+                retire_pointer(cell);
+            }
             if self.is_new {
                 cell.was = cell.was.as_ref().map(|_| Value::Uninitialized);
             }
@@ -108,18 +111,23 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// What lies in a popped frame is no longer news, and its pointers no longer lead anywhere.
+    /// What lies in a popped frame is no longer news.
     pub fn retire(&mut self) {
         for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
             cell.was = None;
-            if let Value::Pointer(pointer @ Pointer { address: 1.., .. }) = &mut cell.value {
-                pointer.kind = PointerKind::Retired;
-            }
+            retire_pointer(cell);
         }
     }
 
     pub fn is_folded(&self) -> bool {
         self.slot.cells().any(|cell| matches!(cell.value, Value::Elided { .. }))
+    }
+}
+
+/// A pointer that can no longer be used gets no arrow.
+fn retire_pointer(cell: &mut Cell) {
+    if let Value::Pointer(pointer @ Pointer { address: 1.., .. }) = &mut cell.value {
+        pointer.kind = PointerKind::Retired;
     }
 }
 

@@ -27,7 +27,7 @@ pub use registers::integer as register_words;
 pub use replay::{Follower, Look, at, automatic, look};
 pub use trail::Trail;
 
-use crate::value::Activation;
+use crate::value::{Activation, Typed, memory};
 use crate::{Detail, Limits};
 use frames::{Draft, Stack};
 use item::Item;
@@ -94,6 +94,7 @@ fn capture(
         .collect();
     let noted: Vec<u64> = places.iter().flatten().map(|range| range.start).collect();
     reader.focus.extend(&noted);
+    reader.views = views(now, &drafts);
     items_of(&mut drafts).for_each(|item| item.read(&reader));
     let mut objects = objects::choose(&reader, &drafts, &noted);
     let has_heap = objects.items.iter().any(|item| item.slot.role == Role::Heap);
@@ -186,7 +187,16 @@ fn reader<'a>(
         written,
         claimed,
         focus,
+        views: Vec::new(),
     }
+}
+
+fn views<'a>(machine: &'a Machine, drafts: &[Draft<'a>]) -> Vec<Typed<'a>> {
+    let variables =
+        drafts.iter().rev().filter_map(|draft| draft.activation).flat_map(|it| it.variables());
+    let pointees =
+        variables.filter_map(|it| it.value.pointee(memory::word(machine, it.value.address)?));
+    pointees.filter(|it| it.types.is_arithmetic(it.ty) && it.size() > 1).collect()
 }
 
 fn items_of<'d, 'a>(drafts: &'d mut [Draft<'a>]) -> impl Iterator<Item = &'d mut Item<'a>> {

@@ -159,6 +159,7 @@ pub fn worth_showing(
         let is_in_use = |pc| lines.is_none_or(|lines| lines.iter().any(|line| is_on(line, pc)));
         // Whole xmm registers are only ever saved for `va_arg`.
         all.retain(|mention| is_in_use(mention.pc) && mention.view != View::Floats(4, 4));
+        all.retain(|mention| lines.is_none() || !is_spoiled(machine, mention.kind));
     }
     // Over a line of C, registers are scratch paper: what changed in them is no news.
     let before = before.filter(|before| !is_c || before.steps() + 1 == machine.steps());
@@ -246,16 +247,21 @@ fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> R
     }
 }
 
-fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
-    let is_spoiled = match kind {
+fn is_spoiled(machine: &Machine, kind: Kind) -> bool {
+    match kind {
         Kind::General(number) => {
             machine.register(Register(number)) == SPOILED >> (64 - 8 * machine.target().word())
         }
         Kind::Xmm(number) => machine.sse().xmm[usize::from(number)] as u64 == SPOILED,
         Kind::Flags | Kind::X87(_) => false,
-    };
+    }
+}
+
+fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
     let text = match (kind, view) {
-        _ if is_spoiled => return ("?".to_owned(), "destroyed by a call".to_owned()),
+        _ if is_spoiled(machine, kind) => {
+            return ("?".to_owned(), "destroyed by a call".to_owned());
+        }
         (Kind::General(number), _) => {
             let (size, shift) = match view {
                 View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => {

@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     pub claimed: Range<u64>,
     /// Addresses that folding must keep in sight.
     pub focus: BTreeSet<u64>,
+    /// What the frames' pointers to numbers point at: characters there are shown as that number.
+    pub views: Vec<Typed<'a>>,
 }
 
 /// Which elements of an array are drawn.
@@ -295,6 +297,20 @@ impl Flattener<'_, '_> {
         }
     }
 
+    fn widen(&self, cells: &mut Vec<Cell>, view: &Typed) {
+        let Range { start, end } = view.range();
+        let first = cells.iter().position(|cell| cell.range.start == start);
+        let last = cells.iter().position(|cell| cell.range.end == end);
+        let Some((first, last)) =
+            first.zip(last).filter(|(first, last)| first + view.size() as usize == last + 1)
+        else {
+            return;
+        };
+        let index = format!("{}–{}: {}", cells[first].index, cells[last].index, view.type_name());
+        let cell = self.reader.cell(view.range(), |machine| view.scalar(machine));
+        cells.splice(first..=last, [Cell { index, widened: last - first, ..cell }]);
+    }
+
     fn add_strip(&mut self, array: &Typed, runs: &[Run], path: &str) {
         let cell = |run: &Run| match run {
             Run::Shown(index) => {
@@ -305,7 +321,10 @@ impl Flattener<'_, '_> {
             }
             Run::Hidden(hidden) => self.reader.elided(array, hidden),
         };
-        let cells: Vec<Cell> = runs.iter().map(cell).collect();
+        let mut cells: Vec<Cell> = runs.iter().map(cell).collect();
+        if array.element(0).size() == 1 {
+            self.reader.views.iter().for_each(|view| self.widen(&mut cells, view));
+        }
         if let (Some(first), Some(last)) = (cells.first(), cells.last()) {
             let (range, ty) = (first.range.start..last.range.end, array.type_name());
             self.rows.push(Row {
