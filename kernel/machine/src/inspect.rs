@@ -9,7 +9,7 @@ use crate::cpu::Register;
 use crate::float::{Fpu, Sse};
 use crate::memory::state;
 use crate::objects::{Moment, Object, Origin};
-use crate::word::Word;
+use crate::word::{Tag, Word};
 
 impl Machine {
     pub fn pc(&self) -> u64 {
@@ -123,6 +123,16 @@ impl Machine {
     /// The object, live or not, that the pointer stored at this address was made from.
     pub fn pointer_origin(&self, address: u64) -> Option<&Object> {
         self.objects.get(self.memory.stored_tag(address).object()?)
+    }
+
+    /// Whether a CS107 register holds a value that makes arithmetic floating.
+    pub fn holds_float(&self, register: Register) -> bool {
+        self.cpu.get(register).tag == Tag::FLOAT
+    }
+
+    /// Whether such a value was stored at this address.
+    pub fn is_float_at(&self, address: u64) -> bool {
+        self.memory.stored_tag(address) == Tag::FLOAT
     }
 
     /// The live variable, literal or heap block that holds the address. It searches, so is slow.

@@ -32,6 +32,7 @@ pub struct Process {
     pub(crate) system: System,
     pub(crate) libc: libc::State,
     cell: Option<Cell>,
+    initial_stack_pointer: u64,
 }
 
 /// How the live process knows that a cell is over.
@@ -60,15 +61,25 @@ impl Process {
         let mut machine = Machine::new(image.clone());
         machine.set_pc(image.address_of("_start").unwrap_or(0));
         let libc = libc::State::new(options.malloc);
-        let mut process = Process { machine, system, libc, cell: None };
+        let mut process = Process { machine, system, libc, cell: None, initial_stack_pointer: 0 };
         process.prepare(|call| start::prepare(call, &options.args));
+        process.initial_stack_pointer = process.machine.stack_pointer();
         process.set_stdin(options.stdin.as_deref());
         process
     }
 
     /// The notebook's live process, which runs nothing until it is given a cell.
     pub fn live(image: Arc<Image>, options: &Options, files: GuestFiles) -> Process {
-        Process::start(image, options, files)
+        /// A fragment of a CS107 function finds its parameters zero, and has room to remove them.
+        const ZEROS_ABOVE: [u8; 64] = [0; 64];
+        let mut process = Process::start(image, options, files);
+        if process.machine.target() == program::Target::Cs107 {
+            let top = process.machine.stack_pointer() - ZEROS_ABOVE.len() as u64;
+            process.machine.poke(top, &ZEROS_ABOVE);
+            process.machine.set_stack_pointer(top);
+            process.initial_stack_pointer = top;
+        }
+        process
     }
 
     /// Takes an image that has grown from the one loaded.
@@ -139,9 +150,9 @@ impl Process {
         start..start + libc::statics::SIZE
     }
 
-    /// Where `argc` lies, below `argv` and the environment.
+    /// Where the stack began: at `argc`, or below the zeros of a live CS107 process, and so below `argv` and the environment.
     pub fn initial_stack_pointer(&self) -> u64 {
-        self.libc.initial_stack
+        self.initial_stack_pointer
     }
 
     /// How many bytes this run has written to stdout and stderr.

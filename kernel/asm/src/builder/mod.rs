@@ -242,7 +242,7 @@ impl Builder {
         &mut self.drafts[self.current]
     }
 
-    fn location(&self) -> Option<Location> {
+    pub(crate) fn location(&self) -> Option<Location> {
         self.line.as_ref().map(|line| line.location.clone())
     }
 

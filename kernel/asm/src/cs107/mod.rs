@@ -53,6 +53,34 @@ pub(crate) fn assemble(source: &Arc<Source>, is_cell: bool) -> Built<Assembled> 
     assembler.finish(bounds)
 }
 
+/// Lecture notes often list a function's body without its label. Loose code that returns, and calls
+/// one function that nothing defines, is that function: this gives the source with its label, and a
+/// warning that says so.
+pub fn with_missing_label(
+    source: &Arc<Source>,
+    is_defined: impl Fn(&str) -> bool,
+) -> Option<(Arc<Source>, Diagnostic)> {
+    let statements = lines::parse(source).ok()?;
+    let returns = instructions(&statements).any(|it| it.opcode == Opcode::Return);
+    let missing = instructions(&statements).filter_map(|it| match (it.opcode, &it.c) {
+        (Opcode::Call, Operand::Address(Reference::Name { name, .. })) => Some(*name),
+        _ => None,
+    });
+    let missing: Vec<&str> = missing.filter(|name| !is_defined(name)).collect();
+    let name = missing.first().filter(|&first| missing.iter().all(|name| name == first))?;
+    if !returns || !routines(&statements).is_empty() {
+        return None;
+    }
+    let first = &statements[0].span;
+    let (before, after) = source.text.split_at(first.range.start);
+    let warning = Diagnostic::warning(
+        first.clone(),
+        format!("this is taken as the body of `{name}`, which it calls"),
+    )
+    .with_help(format!("write `<{name}>:` above it"));
+    Some((Source::new(&source.name, &format!("{before}<{name}>: {after}")), warning))
+}
+
 fn instructions<'s, 'a>(
     statements: &'s [Statement<'a>],
 ) -> impl Iterator<Item = &'s Instruction<Reference<'a>>> {

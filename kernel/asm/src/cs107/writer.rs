@@ -1,5 +1,6 @@
 //! CS107 instructions into a [`Builder`].
 
+use program::Location;
 use program::cs107::{Constant, Encoded, Instruction};
 use program::object::SectionKind;
 
@@ -8,7 +9,7 @@ use crate::{Builder, Label, Value};
 /// Keeps the constant pool until the code is complete.
 #[derive(Default)]
 pub struct Writer {
-    pool: Vec<(Label, Encoded<Value>)>,
+    pool: Vec<(Label, Encoded<Value>, Option<Location>)>,
 }
 
 impl Writer {
@@ -19,7 +20,7 @@ impl Writer {
         }
         let (here, entry) = (builder.here(), builder.label());
         builder.field(4, Value::difference(entry, here).plus(1));
-        self.pool.push((entry, encoded));
+        self.pool.push((entry, encoded, builder.location()));
     }
 
     /// Ends `.text` with the pool. The zero before it stops code that runs off its end.
@@ -27,7 +28,11 @@ impl Writer {
         builder.section(SectionKind::Text);
         builder.align(4);
         builder.zeros(4);
-        for (entry, Encoded { word, constants }) in self.pool {
+        for (entry, Encoded { word, constants }, location) in self.pool {
+            // The linker blames the line of the word that it cannot fill.
+            if let Some(location) = location {
+                builder.line(location, false);
+            }
             builder.bind(entry);
             builder.bytes(&word.to_le_bytes());
             for constant in constants {

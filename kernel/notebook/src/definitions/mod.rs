@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use asm::LooseCode;
+use program::library::{Library, Lookup};
 use program::types::{TypeId, Types};
 use program::{Built, Diagnostic, Files, Image, Object, Source, Target};
 
@@ -144,7 +145,16 @@ impl Definitions {
             cell: true,
             ..asm::Options::default()
         };
-        Assembly::new(source, options, around.files).map(|assembly| {
+        let is_defined = |name: &str| {
+            self.defines(name)
+                || !matches!(runtime::Libc.member(Target::Cs107, name), Lookup::Unknown)
+        };
+        let is_cs107 = target == Some(Target::Cs107);
+        let (labelled, warning) =
+            is_cs107.then(|| asm::cs107::with_missing_label(source, is_defined)).flatten().unzip();
+        let mut built = Assembly::new(labelled.as_ref().unwrap_or(source), options, around.files);
+        built.diagnostics.extend(warning);
+        built.map(|assembly| {
             let held = match assembly.kind {
                 Kind::Instructions(_) => around.live[assembly.object.target as usize].held.cloned(),
                 _ => None,
