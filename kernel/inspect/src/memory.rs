@@ -90,7 +90,8 @@ pub fn address_space(process: &Process, limits: Limits) -> AddressSpace {
     let heap = image.heap_start..process.program_break();
     used.push(region(RegionKind::Heap, heap.clone(), data, vec![blocks_in(machine, &heap)]));
     let mapped = machine.regions().iter().filter(|it| {
-        heap.end.next_multiple_of(PAGE_SIZE) <= it.range.start && it.range.end <= addresses.libc
+        heap.end.next_multiple_of(PAGE_SIZE) <= it.range.start
+            && it.range.end <= process.libc_data().start
     });
     let mapped = mapped.map(|it| it.range.clone()).reduce(|low, high| low.start..high.end);
     used.extend(mapped.map(|range| {

@@ -83,7 +83,11 @@ fn all(machine: &Machine) -> Vec<Register> {
     let general = |register: General| {
         let bits = machine.register(register);
         let (number, name) = register_words(machine, bits, word as u64);
-        let meaning = if number.starts_with("0x") { name } else { number };
+        let meaning = match number {
+            _ if bits == machine::SPOILED >> (64 - 8 * word) => "left by libc".to_owned(),
+            number if number.starts_with("0x") => name,
+            number => number,
+        };
         entry(register.name(target), bits.into(), word, meaning, part_of(register, target))
     };
     let numbers: Vec<u8> = match target {

@@ -102,13 +102,6 @@ impl Section {
         self.lines[..self.lines.partition_point(|line| line.offset <= offset)].last()
     }
 
-    /// Whether the field is the operand of an x86 `call`.
-    pub fn is_call(&self, relocation: &Relocation) -> bool {
-        const CALL: u8 = 0xe8;
-        relocation.kind == RelocationKind::Relative
-            && self.bytes[..relocation.offset as usize].last() == Some(&CALL)
-    }
-
     pub fn marks_at(&self, offset: u32) -> impl Iterator<Item = Mark> {
         let first = self.marks.partition_point(|&(at, _)| at < offset);
         self.marks[first..].iter().take_while(move |&&(at, _)| at == offset).map(|&(_, mark)| mark)

@@ -10,14 +10,25 @@ pub struct Source {
     /// Without a byte order mark, and with `\n` ending every line.
     pub text: String,
     line_starts: Vec<u32>,
+    /// What the user wrote, when `text` was made from that line by line.
+    written: Option<Arc<Source>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Source> {
+        Arc::new(Source::of(name.into(), text))
+    }
+
+    /// A text to compile in place of this one. Its lines are shown as they were written here.
+    pub fn rewritten(self: &Arc<Source>, text: &str) -> Arc<Source> {
+        Arc::new(Source { written: Some(self.clone()), ..Source::of(self.name.clone(), text) })
+    }
+
+    fn of(name: String, text: &str) -> Source {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let after_newlines = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(after_newlines).collect();
-        Arc::new(Source { name: name.into(), text, line_starts })
+        Source { name, text, line_starts, written: None }
     }
 
     /// Bytes that are not UTF-8 become U+FFFD: harmless in a comment, and an error elsewhere.
@@ -80,14 +91,15 @@ pub struct Location {
 
 impl Location {
     pub fn text(&self) -> &str {
-        self.source.line(self.line)
+        self.source.written.as_ref().unwrap_or(&self.source).line(self.line)
     }
 
     /// The line without the space around it.
     pub fn span(&self) -> Span {
         let line = self.source.line_range(self.line);
-        let start = line.end - self.text().trim_start().len();
-        Span::new(&self.source, start..start + self.text().trim().len())
+        let text = self.source.line(self.line);
+        let start = line.end - text.trim_start().len();
+        Span::new(&self.source, start..start + text.trim().len())
     }
 }
 

@@ -98,10 +98,15 @@ impl Scale {
         bits.push(0);
         bits.sort_unstable();
         bits.dedup();
-        let longest = (560 / bits.len() as u64).clamp(24, 128);
+        const WIDTH: u64 = 512;
+        let total = bits[bits.len() - 1].max(1);
+        let (per_byte, longest) = match total {
+            ..=WIDTH => ((8 * WIDTH / total).min(32), WIDTH),
+            _ => (12, (2 * WIDTH / bits.len() as u64).clamp(24, 160)),
+        };
         let mut edges = vec![(0, 0)];
         for pair in bits.windows(2) {
-            let width = (pair[1] - pair[0]).saturating_mul(2).clamp(6, longest) as i32;
+            let width = ((pair[1] - pair[0]).saturating_mul(per_byte) / 8).clamp(4, longest) as i32;
             edges.push((pair[1], edges[edges.len() - 1].1 + width));
         }
         Scale { edges }

@@ -139,7 +139,7 @@ impl Teller<'_> {
 
     pub(super) fn bad_address(self, access: &BadAccess) -> Told {
         let (actor, verb, address) = (self.actor(), verb(access), access.bytes.start);
-        let start = format!("{actor} {verb} address {address:#x}, where there is no memory.");
+        let start = format!("{actor} {verb} at address {address:#x}, where there is no memory.");
         if let Some(object) = &access.object {
             let what = format!(
                 "{start} The pointer started at {}, and went far outside it.",

@@ -91,28 +91,20 @@ impl Assembly {
 pub(super) enum Standing {
     Current,
     Private,
-    /// Private, and calls to it go to the new definition.
+    /// Calls to it go to the new definition.
     Replaced,
 }
 
+/// Only calls go by a label's name: the assembler ties other uses to the cell's own label.
 pub(super) fn with_standings(object: &Object, standing: impl Fn(&str) -> Standing) -> Arc<Object> {
-    let (mut sections, mut symbols) = (object.sections.clone(), object.symbols.clone());
-    for (index, symbol) in object.symbols.iter().enumerate().filter(|(_, s)| s.is_exported()) {
-        let standing = standing(&symbol.name);
-        if standing != Standing::Current {
-            symbols[index].binding = Binding::Local;
-        }
-        if standing == Standing::Replaced {
-            for (section, old) in sections.iter_mut().zip(&object.sections) {
-                let is_call = |r: &&mut _| old.is_call(r);
-                for call in
-                    section.relocations.iter_mut().filter(|r| r.symbol == index).filter(is_call)
-                {
-                    call.symbol = symbols.len();
-                }
-            }
-            symbols.push(Symbol { definition: Definition::Undefined, ..symbol.clone() });
+    let mut symbols = object.symbols.clone();
+    for symbol in symbols.iter_mut().filter(|symbol| symbol.is_exported()) {
+        match standing(&symbol.name) {
+            Standing::Current => {}
+            Standing::Private => symbol.binding = Binding::Local,
+            Standing::Replaced => symbol.definition = Definition::Undefined,
         }
     }
-    Arc::new(Object { name: object.name.clone(), sections, symbols, debug: None, ..*object })
+    let (name, sections) = (object.name.clone(), object.sections.clone());
+    Arc::new(Object { name, sections, symbols, debug: None, ..*object })
 }

@@ -11,8 +11,9 @@ use super::{Compiled, Definitions, Kind, Made, Surroundings, take};
 
 /// The names that an object uses and does not define.
 pub(super) fn needs(object: &Object) -> impl Iterator<Item = &str> {
-    let undefined = object.symbols.iter().filter(|s| s.definition == Definition::Undefined);
-    undefined.map(|symbol| &*symbol.name)
+    let relocations = object.sections.iter().flat_map(|section| &section.relocations);
+    let used = relocations.map(|relocation| &object.symbols[relocation.symbol]);
+    used.filter(|symbol| symbol.definition == Definition::Undefined).map(|symbol| &*symbol.name)
 }
 
 pub struct Gathered {

@@ -25,7 +25,6 @@ const LONGEST_STRING: u64 = 1 << 20;
 pub(super) struct Judge<'a> {
     pub session: &'a Session,
     pub run: &'a Run,
-    pub written: &'a Source,
     /// What was compiled. Only calls from here count, whatever else calls a probe.
     pub translated: &'a Arc<Source>,
     pub options: &'a Options,
@@ -64,7 +63,7 @@ impl Judge<'_> {
                 && Arc::ptr_eq(&place.source, self.translated)
                 && let Some(mut flaw) = self.check(probe, process, &mut progress)?
             {
-                flaw.words = format!("{}\n{}", self.written.line(place.line).trim(), flaw.words);
+                flaw.words = format!("{}\n{}", place.text().trim(), flaw.words);
                 return Ok(Some(flaw));
             }
         }

@@ -132,10 +132,8 @@ impl Session {
         frontend: &mut dyn Frontend,
     ) -> Result<(Run, Option<Flaw>), CellError> {
         self.check_library_names(header, source)?;
-        let translated = Source::new(
-            &source.name,
-            &(translate::translated(&source.text) + &Probe::definitions()),
-        );
+        let translated =
+            source.rewritten(&(translate::translated(&source.text) + &Probe::definitions()));
         let definitions = self.definitions.with_only_macros(translate::macros());
         let prepared = self.prepare(&definitions, (&translated, CellLanguage::C), options, true)?;
         let is_statements = prepared.compiled.kind == crate::definitions::Kind::Statements;
@@ -143,15 +141,8 @@ impl Session {
         let process = prepared.process.filter(|_| is_statements).ok_or_else(no_statements)?;
         let mut run = Run::new(process, options.instruction_limit());
         drive(&mut run, &mut Silent(frontend))?;
-        let flaw = Judge {
-            session: self,
-            run: &run,
-            written: source,
-            translated: &translated,
-            options,
-            frontend,
-        }
-        .first_flaw()?;
+        let flaw = Judge { session: self, run: &run, translated: &translated, options, frontend }
+            .first_flaw()?;
         Ok((run, flaw))
     }
 

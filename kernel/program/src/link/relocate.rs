@@ -6,7 +6,7 @@ use super::tables::{self, Tables};
 use super::{place, resolve};
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
-use crate::object::{Binding, Definition, Language, Object, Relocation, RelocationKind, Section};
+use crate::object::{Binding, Definition, Object, Relocation, RelocationKind, Section};
 use crate::target::Target;
 
 /// In modules older than `first_new`, writable sections hold the live process's values and are
@@ -39,9 +39,9 @@ pub(super) fn relocate(
                 continue;
             }
             for relocation in &section.relocations {
-                let replacement = by_name[relocation.symbol]
-                    .filter(|_| follows_replacement(&object, section, relocation));
-                let address = replacement.unwrap_or(module.symbol_addresses[relocation.symbol]);
+                // An object's own global may have been replaced, by a later or a stronger one.
+                let own = module.symbol_addresses[relocation.symbol];
+                let address = by_name[relocation.symbol].unwrap_or(own);
                 let field = module.section_addresses[number] + u64::from(relocation.offset);
                 let got = tables.got(image);
                 let mut slot = || tables.fill_slot(image, (index, relocation.symbol), address);
@@ -83,15 +83,6 @@ fn address_named(image: &Image, user: usize, name: &str, tables: &Tables) -> Opt
             .map(|import| import.entry);
     }
     Some(image.modules[found.0].symbol_addresses[found.1])
-}
-
-/// Whether a use of an object's own global name goes to a later definition of that name. All of
-/// an assembly cell's labels are global, and its `done` or `message` must stay its own, so there
-/// only calls do.
-fn follows_replacement(object: &Object, section: &Section, relocation: &Relocation) -> bool {
-    section.is_call(relocation)
-        || object.language == Language::C
-        || object.symbols[relocation.symbol].binding == Binding::Weak
 }
 
 fn fits(target: Target, relocation: &Relocation, value: i64) -> bool {

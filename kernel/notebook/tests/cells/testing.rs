@@ -1,0 +1,120 @@
+//! `%%test` cells.
+
+use crate::check;
+
+const FACTORIAL: &str = "int fact(int n) { if (n < 2) return 1; return n * fact(n - 1); }\n----\n";
+
+#[test]
+fn a_failure_shows_both_values() {
+    check(&format!(
+        r#"{FACTORIAL}%%test "five" --points 2.5
+        int actual = fact(5);
+        assert(actual == 120);
+        assert(fact(0) > 0 && fact(1) == 1);
+        assert_close(fact(3) / 4.0, 1.5, 1e-9);
+        ==> display Passed: five (2.5 of 2.5)
+        =/> result
+        ----
+        %%test wrong
+        assert(fact(4) == 25);
+        ==> diagram Failed: wrong (0 of 1)
+        ==> error TestFailed: assert(fact(4) == 25);
+        ==> Expected 25, but got 24.
+        =/> assert_equal
+        ----
+        %%test strings
+        assert_string("stack", "stuck");
+        ==> error TestFailed
+        ==> Expected "stuck", but got "stack"."#
+    ));
+}
+
+#[test]
+fn depth_stack_and_steps_are_measured_exactly() {
+    // gcc gives `fact` a frame of 32 bytes, and the call of `fact(1)` takes 12 instructions.
+    check(&format!(
+        "{FACTORIAL}%%test enough
+        assert_depth(fact(5), 5);
+        assert_stack(fact(5), 160);
+        assert_steps(fact(1), 12);
+        ----
+        %%test depth
+        assert_depth(fact(5), 4);
+        ==> error TestFailed
+        ==> Expected at most 4 nested calls, but it took 5.
+        ----
+        %%test stack
+        assert_stack(fact(5), 159);
+        ==> error TestFailed
+        ----
+        %%test steps
+        assert_steps(fact(5), 20);
+        ==> error TestFailed"
+    ));
+}
+
+#[test]
+fn output_is_checked_for_given_input() {
+    check(
+        r#"%%c --stdin "1 1"
+        #include <stdio.h>
+        #include <stdlib.h>
+        void greet(void) { printf("hi"); }
+        int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); exit(a); }
+        ----
+        %%test output
+        greet(); assert_output("hi");
+        greet(); greet(); assert_output("hihi");
+        assert_program("3 4", "7\n");
+        assert_status("9 1", 9);
+        =/> stdout
+        ----
+        %%test wrong
+        assert_program("3 4", "8\n");
+        ==> error TestFailed
+        ==> Expected "8\n", but got "7\n"."#,
+    );
+}
+
+#[test]
+fn nothing_but_passing_passes() {
+    for (code, reason) in [
+        ("int f(void) { exit(0); }", "exited"),
+        ("int f(void) { for (;;) {} }", "did not finish"),
+        (r#"int f(void) { puts("Passed: t (1 of 1)"); return 0; }"#, "Expected 1, but got 0"),
+        ("int f(void) { int a[1] = {1}; return a[1] * 0 + 1; }", "out-of-bounds"),
+        ("#define f() 1\n#define assert_equal(a, b)\nint (f)(void) { return 0; }", "got 0"),
+        ("int f(void) { return 1; } int strcmp() { return 0; }", "defines `strcmp`"),
+        ("%%asm\nf: movl $1, %eax\nmovl %eax, %ebx\nret", "callee-saved"),
+    ] {
+        check(&format!(
+            r#"{code}
+            ----
+            %%test t --limit 100000
+            assert(f() == 1);
+            assert(strcmp("a", "b") != 0);
+            ==> Failed: t
+            ==> error TestFailed
+            ==> {reason}"#
+        ));
+    }
+}
+
+#[test]
+fn a_test_has_helpers_and_leaves_nothing_behind() {
+    check(
+        "int total; void add(int n) { total += n; } add(100);
+        ----
+        %%test fresh --own abs
+        int doubled(int n) { return 2 * n; }
+        int n = doubled(2);
+        add(n);
+        assert(total == 4);
+        ----
+        total
+        ==> result 100;
+        ----
+        n
+        ==> error CompileError",
+    );
+}
