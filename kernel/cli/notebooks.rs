@@ -36,6 +36,10 @@ pub struct Figures {
     /// Draw on a dark ground, as SVG or PNG
     #[arg(long)]
     dark: bool,
+    /// Draw every step of each cell's run, for slides
+    #[arg(long, value_name = "SIZE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "line", value_parser = notebook::grains())]
+    steps: Option<notebook::Grain>,
     #[command(flatten)]
     options: Options,
 }
@@ -89,10 +93,17 @@ impl Verify {
 impl Figures {
     pub fn carry_out(self) -> Result<u8, Error> {
         let document = Document::read(&self.notebook).map_err(about(&self.notebook))?;
-        let (cells, failures) = document.figures(&self.options);
+        let (cells, failures) = document.figures(&self.options, self.steps);
         std::fs::create_dir_all(&self.output).map_err(about(&self.output))?;
         let stem = self.notebook.file_stem().unwrap_or_default().to_string_lossy();
         for cell in cells {
+            if !cell.is_whole {
+                eprintln!(
+                    "cell {}: only the first {} steps are drawn",
+                    cell.cell,
+                    cell.figures.len()
+                );
+            }
             for (number, figure) in (1..).zip(&cell.figures) {
                 let (ending, bytes) = self.encoded(figure).map_err(other)?;
                 let path =

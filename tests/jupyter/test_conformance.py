@@ -15,7 +15,7 @@ class TestC(jupyter_kernel_test.KernelTests):
     invalid_code_samples = ["}"]
     code_generate_error = "%set show off\nint broken(void) { return nowhere; }"
     code_execute_result = [{"code": "6 * 7", "result": "42"}, {"code": "2 + 2", "result": "4"}]
-    code_display_data = [{"code": "int shown = 1;\n%stack", "mime": "image/svg+xml"}]
+    code_display_data = [{"code": "int shown; shown = 1;", "mime": "image/svg+xml"}]
     code_history_pattern = "6 ? 7*"
     supported_history_operations = ("tail", "range", "search")
     code_inspect_sample = "%stack"

@@ -178,7 +178,7 @@ fn meaning(
         .then(|| string_at(image, instruction.immediate32().into()))?
 }
 
-fn string_at(image: &Image, address: u64) -> Option<String> {
+pub(crate) fn string_at(image: &Image, address: u64) -> Option<String> {
     const LONGEST: usize = 32;
     let site = image.site(address).filter(|site| site.section.kind == SectionKind::Rodata)?;
     let text = std::ffi::CStr::from_bytes_until_nul(bytes(site)).ok()?.to_str().ok()?;

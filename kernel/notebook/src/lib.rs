@@ -26,11 +26,12 @@ pub use console::{Console, Supply};
 pub use document::{CellFailure, Difference, Document, ReadError, Verdict};
 pub use folders::write_atomically;
 pub use frontend::{Frontend, Input};
+pub use inspect::film::Grain;
 pub use options::Options;
 pub use output::{Bundle, Failure, Output, Stream};
 pub use session::{CellLanguage, Completeness, Completions, Session, cell_name};
 pub use toolchain::Inputs;
-pub use walk::debugger;
+pub use walk::{debugger, grains};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -2,8 +2,11 @@
 
 mod action;
 mod effects;
-mod sentences;
+mod entering;
+mod leaving;
+mod narrator;
 mod stage;
+mod working;
 
 use machine::Machine;
 
@@ -11,7 +14,7 @@ use crate::Detail;
 use crate::listing::place_name;
 use crate::moment::Moment;
 use crate::value::Activation;
-use sentences::Narrator;
+use narrator::Narrator;
 pub use stage::Stage;
 
 /// What happened between two states that are one instruction, or one [`Stage`], apart.

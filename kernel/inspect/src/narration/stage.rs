@@ -26,7 +26,7 @@ pub enum Stage {
     RemoveArguments,
 }
 
-const ARGUMENT_REGISTERS: [Register; 6] =
+pub const ARGUMENT_REGISTERS: [Register; 6] =
     [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
 
 /// How many instructions ahead are looked at.

@@ -58,6 +58,8 @@ pub struct Session {
     /// The last cell with `main` or `_start`, for tests to run.
     pub(crate) program: Option<WholeProgram>,
     pub(crate) latest: Option<Latest>,
+    /// How many runs there have been.
+    pub(crate) runs: u64,
     breakpoints: Breakpoints,
     /// What the last cell with code defined, if it did not run.
     newly_defined: Vec<Arc<str>>,
@@ -127,6 +129,7 @@ impl Session {
             live: LiveProcesses::default(),
             program: None,
             latest: None,
+            runs: 0,
             breakpoints: Breakpoints::default(),
             newly_defined: Vec::new(),
         }

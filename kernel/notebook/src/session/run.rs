@@ -182,6 +182,7 @@ impl Session {
             progress: Default::default(),
             was_set: (set.target, set.canary),
         });
+        self.runs += 1;
         self.newly_defined.clear();
     }
 

@@ -1,10 +1,13 @@
 //! The moves and questions, with gdb's names and short forms.
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::builder::TypedValueParser;
+use clap::{Args, Subcommand};
+use inspect::film::Grain;
 
-use crate::options::{Options, instruction_count, up_to};
+use super::play::USUAL_SHOTS;
+use crate::options::{Options, instruction_count, one_of, up_to};
 
-pub const MOST_SHOTS: usize = 5000;
+const MOST_SHOTS: usize = 5000;
 const MOST_CALLS: usize = 500;
 
 #[derive(Debug, Subcommand)]
@@ -123,20 +126,17 @@ pub struct Play {
     #[arg(long, value_name = "STEP", value_parser = instruction_count)]
     pub to: Option<u64>,
     /// Keep to one size of step, which lets lines reach further
-    #[arg(long)]
+    #[arg(long, value_parser = grains())]
     pub by: Option<Grain>,
     /// The most pictures for each size of step
-    #[arg(long, value_name = "COUNT", default_value_t = 1000, value_parser = up_to(MOST_SHOTS))]
+    #[arg(long, value_name = "COUNT", default_value_t = USUAL_SHOTS, value_parser = up_to(MOST_SHOTS))]
     pub steps: usize,
     #[command(flatten)]
     pub options: Options,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Grain {
-    Line,
-    Stage,
-    Instruction,
+pub fn grains() -> impl TypedValueParser<Value = Grain> {
+    one_of([("line", Grain::Line), ("stage", Grain::Stage), ("instruction", Grain::Instruction)])
 }
 
 #[derive(Debug, Args)]

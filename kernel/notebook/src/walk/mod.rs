@@ -3,6 +3,8 @@
 mod breakpoints;
 mod commands;
 pub mod debugger;
+mod inquiry;
+mod listings;
 mod moves;
 mod play;
 mod questions;
@@ -15,7 +17,8 @@ use crate::options::Options;
 use crate::presenter::Presenter;
 use crate::session::Latest;
 pub use breakpoints::Breakpoints;
-pub use commands::WalkCommand;
+pub use commands::{WalkCommand, grains};
+pub(crate) use play::slides;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WalkError {

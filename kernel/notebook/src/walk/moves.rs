@@ -9,7 +9,8 @@ use inspect::value::Activation;
 use runtime::{Ending, Run};
 
 use super::commands::{Destination, Move};
-use super::questions::{Inquiry, frame_line};
+use super::inquiry::Inquiry;
+use super::questions::{frame_line, writer};
 use super::{Walk, WalkError};
 use crate::error::CellError;
 use crate::outcome::{Explained, verdict};
@@ -74,7 +75,7 @@ impl Walk<'_, '_> {
     pub fn watch(&mut self, text: &str, back: bool) -> Result<(), CellError> {
         let (text, back) =
             text.strip_suffix(" --back").map_or((text, back), |text| (text.trim(), true));
-        let inquiry = Inquiry::new(self.latest);
+        let inquiry = Inquiry::about(self.latest, text);
         let mut watch = inquiry.with_object(text, |object| {
             Watch::new(0, text.to_owned(), object, inquiry.machine())
         })?;
@@ -136,7 +137,7 @@ impl Walk<'_, '_> {
                 if let Some(watch) = watch {
                     let [was, is] =
                         [step - 1, step].map(|step| watch.value(run.at(step).machine()));
-                    let writer = super::questions::writer(run.at(step - 1).machine());
+                    let writer = writer(run.at(step - 1).machine());
                     caption.title = format!("Watch {number}");
                     caption.headline =
                         format!("{} was {was} and is now {is}, written by {writer}", watch.text);
@@ -171,7 +172,7 @@ impl Walk<'_, '_> {
 }
 
 /// At the start of a line, changes are counted from the line before, whichever way the move went.
-pub(super) fn previous_line(
+fn previous_line(
     traveller: &mut Traveller,
     step: u64,
     motion: Motion,

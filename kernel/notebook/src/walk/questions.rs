@@ -2,88 +2,19 @@
 
 use inspect::backtrace::{arguments, levels, resume_address};
 use inspect::calls::CallsRequest;
-use inspect::expression::{Context, Examination, Expression, ExpressionError, Operand};
+use inspect::expression::{Examination, ExpressionError};
 use inspect::travel::{Traveller, last_write};
-use inspect::value::{Activation, Typed};
+use inspect::value::Activation;
 use inspect::wording::{count, grouped};
 use machine::Machine;
-use program::types::{Convention, Signature, TypeId, Types};
-use runtime::{Process, Run};
 
+use super::Walk;
 use super::commands::Calls;
-use super::{Walk, WalkError};
+use super::inquiry::Inquiry;
 use crate::error::CellError;
 use crate::options::Options;
 use crate::pictures::syntax_for;
 use crate::role::Role;
-use crate::session::Latest;
-
-/// A moment and a frame, in which expressions have a meaning.
-pub(super) struct Inquiry {
-    process: Process,
-    pub level: usize,
-    /// A waiting frame's registers are as they were when it made its call.
-    at_call: Option<Process>,
-}
-
-impl Inquiry {
-    pub fn new(latest: &Latest) -> Inquiry {
-        Inquiry::at(&latest.run, latest.run.at(latest.step), latest.progress.frame)
-    }
-
-    pub fn at(run: &Run, process: Process, frame: usize) -> Inquiry {
-        let calls = process.machine().calls();
-        let level = calls.len().saturating_sub(frame);
-        Inquiry { at_call: calls.get(level).map(|call| run.at(call.step)), level, process }
-    }
-
-    pub fn machine(&self) -> &Machine {
-        self.process.machine()
-    }
-
-    pub fn activation(&self) -> Activation<'_> {
-        Activation::at_level(self.machine(), self.level)
-    }
-
-    pub fn with_value<T>(
-        &self,
-        text: &str,
-        then: impl FnOnce(Operand) -> Result<T, ExpressionError>,
-    ) -> Result<T, ExpressionError> {
-        let expression = Expression::parse(text, self.process.image(), self.activation().pc)?;
-        let registers = self.at_call.as_ref().unwrap_or(&self.process).machine();
-        then(expression.evaluate(Context {
-            machine: self.machine(),
-            level: self.level,
-            registers,
-        })?)
-    }
-
-    /// `ret` is the frame's return address, unless the program has a use for the name; a label
-    /// stands for the word at it.
-    pub fn with_object<T>(&self, text: &str, then: impl Fn(&Typed) -> T) -> Result<T, CellError> {
-        let mut types = Types::new(self.machine().target());
-        let found = self.with_value(text, |value| {
-            let object = value.in_memory()?;
-            let word = Typed::new(&types, TypeId::LONG, object.address);
-            Ok(then(if object.types.is_void(object.ty) { &word } else { &object }))
-        });
-        if found.is_ok() || !matches!(text, "ret" | "$ret" | "return address") {
-            return Ok(found?);
-        }
-        let call = self.activation().call.ok_or(WalkError::NotCalled)?;
-        let (result, parameters, convention) = (TypeId::VOID, Vec::new(), Convention::Default);
-        let code = types.function(Signature {
-            result,
-            parameters,
-            variadic: false,
-            prototyped: false,
-            convention,
-        });
-        let code_pointer = types.pointer_to(code);
-        Ok(then(&Typed::new(&types, code_pointer, call.return_slot)))
-    }
-}
 
 /// `/8gx $rsp` as the examination and the expression.
 fn split_format(text: &str) -> Result<(Examination, &str), ExpressionError> {
@@ -96,17 +27,20 @@ fn split_format(text: &str) -> Result<(Examination, &str), ExpressionError> {
 impl Walk<'_, '_> {
     pub fn print(&mut self, text: &str) -> Result<(), CellError> {
         let (examination, text) = split_format(text)?;
-        let inquiry = Inquiry::new(self.latest);
+        let inquiry = Inquiry::about(self.latest, text);
         let value = inquiry.with_value(text, |value| match examination.format {
             Some(format) => format.show(value, inquiry.machine()),
             None => value.shown(inquiry.machine()),
         })?;
-        self.answer(format!("{text} = {value}"), format!("{text} = ____"))
+        self.answer(
+            format!("{text} = {value}{}", inquiry.whereabouts(self.latest)),
+            format!("{text} = ____"),
+        )
     }
 
     pub fn examine(&mut self, text: &str) -> Result<(), CellError> {
         let (examination, text) = split_format(text)?;
-        let inquiry = Inquiry::new(self.latest);
+        let inquiry = Inquiry::about(self.latest, text);
         let (machine, syntax) =
             (inquiry.machine(), syntax_for(inquiry.machine().image(), self.options));
         let lines = inquiry.with_value(text, |value| {
@@ -129,7 +63,7 @@ impl Walk<'_, '_> {
     }
 
     pub fn origin(&mut self, text: &str) -> Result<(), CellError> {
-        let inquiry = Inquiry::new(self.latest);
+        let inquiry = Inquiry::about(self.latest, text);
         let machine = inquiry.machine();
         let (bytes, value) =
             inquiry.with_object(text, |object| (object.range(), object.line(machine)))?;
@@ -153,7 +87,7 @@ impl Walk<'_, '_> {
             None => "Nothing has ever written it.".to_owned(),
         };
         self.answer(
-            format!("{text} = {value}\n{story}"),
+            format!("{text} = {value}{}\n{story}", inquiry.whereabouts(self.latest)),
             format!("{text} was last written by ____"),
         )
     }

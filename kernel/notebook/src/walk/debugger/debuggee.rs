@@ -10,7 +10,7 @@ use runtime::Process;
 use crate::output::Bundle;
 use crate::pictures::{Camera, Shot};
 use crate::presenter::Presenter;
-use crate::walk::questions::Inquiry;
+use crate::walk::inquiry::Inquiry;
 
 const MOST_FRAMES: usize = 200;
 const MOST_CHILDREN: usize = 500;
