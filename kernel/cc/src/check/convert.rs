@@ -3,6 +3,7 @@
 use program::types::{Integer, RecordKind, Type, TypeId};
 
 use super::Checker;
+use super::bit_field::bit_width;
 use crate::context::{Outcome, Reported};
 use crate::sources::Extent;
 use crate::tree::*;
@@ -15,16 +16,6 @@ pub enum Purpose {
     Return,
     /// Its position from 1, and the function's text.
     Argument(usize, Extent),
-}
-
-/// A bit-field's width goes with its value through assignments and commas.
-fn bit_width(expr: &Expr) -> Option<u8> {
-    match &expr.kind {
-        ExprKind::Member { bits, .. } => bits.map(|bits| bits.width),
-        ExprKind::Assign { place: inner, .. } | ExprKind::Comma(_, inner) => bit_width(inner),
-        ExprKind::Update(update) => bit_width(&update.place),
-        _ => None,
-    }
 }
 
 impl Checker<'_> {
@@ -59,22 +50,9 @@ impl Checker<'_> {
         )
     }
 
-    pub(super) fn promoted_type(&self, value: &Expr) -> TypeId {
-        match bit_width(value) {
-            Some(..32) => TypeId::INT,
-            Some(32) if self.types.is_signed(value.ty) => TypeId::INT,
-            Some(32) => TypeId::UNSIGNED,
-            _ => self.types.promoted(value.ty),
-        }
-    }
-
     pub(super) fn promote(&mut self, value: Expr) -> Expr {
         let ty = self.promoted_type(&value);
         self.convert(value, ty)
-    }
-
-    pub(super) fn common_type(&self, left: &Expr, right: &Expr) -> TypeId {
-        self.types.common(self.promoted_type(left), self.promoted_type(right))
     }
 
     /// A conversion that is known to be allowed.
@@ -83,7 +61,9 @@ impl Checker<'_> {
         if self.types.get(value.ty) == self.types.get(to) {
             return Expr { ty: to, ..value };
         }
-        self.fold_conversion(&value, to).unwrap_or_else(|| value.inside(ExprKind::Convert, to))
+        let converted =
+            self.fold_conversion(&value, to).unwrap_or_else(|| value.inside(ExprKind::Convert, to));
+        self.cut_to_width(converted)
     }
 
     pub(super) fn is_null_constant(&self, value: &Expr) -> bool {

@@ -1,9 +1,12 @@
 //! The syntax tree to the typed tree: scopes, types, constants, and most of the messages.
 
+mod assignment;
 mod attribute;
+mod bit_field;
 mod body;
 mod builtin;
 mod call;
+mod conditional;
 mod constant;
 mod convert;
 mod data;
@@ -103,6 +106,8 @@ pub struct Checker<'a> {
     /// The records whose bodies are being checked.
     open_records: Vec<TypeId>,
     records_with_const: FxHashSet<program::types::Type>,
+    /// The width of each type that a wide bit-field has.
+    odd_widths: FxHashMap<TypeId, u8>,
     body: Body,
     origin: Origin,
     imports: import::Imports,
@@ -129,6 +134,7 @@ impl<'a> Checker<'a> {
             unnamed_count: 0,
             open_records: Vec::new(),
             records_with_const: FxHashSet::default(),
+            odd_widths: FxHashMap::default(),
             body: Body::default(),
             origin: Origin::Own,
             imports: import::Imports::default(),

@@ -1,9 +1,8 @@
 //! Operators.
 
-use program::types::{Integer, Type, TypeId};
+use program::types::{Integer, TypeId};
 
 use super::Checker;
-use super::convert::Purpose;
 use crate::context::{Outcome, Reported};
 use crate::parse::syntax::{self, Infix};
 use crate::sources::Extent;
@@ -67,9 +66,10 @@ impl Checker<'_> {
             value.ty = TypeId::integer(Integer::LongLong);
         }
         let (Some(op), ty) = (op, value.ty) else { return Ok(value) };
-        Ok(self
+        let result = self
             .fold_unary(op, &value)
-            .unwrap_or_else(|| value.inside(|it| ExprKind::Unary(op, it), ty)))
+            .unwrap_or_else(|| value.inside(|it| ExprKind::Unary(op, it), ty));
+        Ok(self.cut_to_width(result))
     }
 
     pub(super) fn infix(
@@ -140,7 +140,7 @@ impl Checker<'_> {
     }
 
     /// Checks an operand that may not be evaluated. One that is not `live` raises no warnings.
-    fn perhaps<T>(&mut self, live: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn perhaps<T>(&mut self, live: bool, check: impl FnOnce(&mut Self) -> T) -> T {
         let (reachable, muted) = (self.body.reachable, self.context.mute_warnings);
         self.context.mute_warnings |= !live;
         let value = check(self);
@@ -148,7 +148,13 @@ impl Checker<'_> {
         value
     }
 
-    fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, extent: Extent) -> Outcome<Expr> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Expr,
+        right: Expr,
+        extent: Extent,
+    ) -> Outcome<Expr> {
         let is_integer = |it: &Expr| self.types.is_integer(it.ty);
         match (op, self.types.pointee(left.ty), self.types.pointee(right.ty)) {
             (BinaryOp::Add | BinaryOp::Subtract, Some(_), _) if is_integer(&right) => {
@@ -164,13 +170,14 @@ impl Checker<'_> {
                 let (ty, right) = self.operation(op, &left, right, extent)?;
                 let left = self.promote(left);
                 let left = self.convert(left, ty);
-                Ok(self.arithmetic(op, left, right, extent))
+                let result = self.arithmetic(op, left, right, extent);
+                Ok(self.cut_to_width(result))
             }
         }
     }
 
     /// The type in which an arithmetic operator works, and its right operand converted.
-    fn operation(
+    pub(super) fn operation(
         &mut self,
         op: BinaryOp,
         left: &Expr,
@@ -218,7 +225,7 @@ impl Checker<'_> {
         Ok((ty, self.convert(right, ty)))
     }
 
-    fn bad_operands(
+    pub(super) fn bad_operands(
         &mut self,
         operator: &str,
         left: &Expr,
@@ -260,7 +267,7 @@ impl Checker<'_> {
         }
     }
 
-    fn bytes(&mut self, pointer: TypeId, count: Expr, at: Extent) -> Outcome<Expr> {
+    pub(super) fn bytes(&mut self, pointer: TypeId, count: Expr, at: Extent) -> Outcome<Expr> {
         let stride = self.size_of(self.types.pointee(pointer).ok_or(Reported)?, at)?;
         let count = self.convert(count, stride.ty);
         Ok(self.scale(count, stride))
@@ -353,12 +360,12 @@ impl Checker<'_> {
         })
     }
 
-    fn warn_of_mixed(&mut self, verb: &str, left: &Expr, right: &Expr, at: Extent) {
+    pub(super) fn warn_of_mixed(&mut self, verb: &str, left: &Expr, right: &Expr, at: Extent) {
         self.context
             .warn(at, format!("this {verb} {} with {}", self.show(left.ty), self.show(right.ty)));
     }
 
-    fn pointer_with_integer(
+    pub(super) fn pointer_with_integer(
         &mut self,
         verb: &str,
         pointer: &Expr,
@@ -370,136 +377,5 @@ impl Checker<'_> {
             self.suggest_indirection(pointer, integer.ty);
         }
         pointer.ty
-    }
-
-    pub(super) fn assignment(
-        &mut self,
-        written: &syntax::Expr,
-        value: &syntax::Expr,
-    ) -> Outcome<Expr> {
-        let (place, value) = (self.expression(written), self.operand(value));
-        let place = place?;
-        self.require_modifiable(written, &place)?;
-        let value = self.convert_for(Purpose::Assign, value?, place.ty)?;
-        Ok(Expr::assign(place, value))
-    }
-
-    /// With no operand, it is `++` or `--`.
-    pub(super) fn update(
-        &mut self,
-        op: BinaryOp,
-        written: &syntax::Expr,
-        operand: Option<&syntax::Expr>,
-        postfix: bool,
-        extent: Extent,
-    ) -> Outcome<Expr> {
-        let place = self.expression(written);
-        let operand =
-            operand.map_or(Ok(Expr::integer(1, TypeId::INT, extent)), |it| self.operand(it));
-        let (place, operand) = (place?, operand?);
-        self.require_modifiable(written, &place)?;
-        let ty = place.ty.unqualified();
-        let moves_pointer =
-            self.types.is_pointer(ty) && matches!(op, BinaryOp::Add | BinaryOp::Subtract);
-        let (operation, operand) = if moves_pointer && self.types.is_integer(operand.ty) {
-            (ty, self.bytes(ty, operand, extent)?)
-        } else if self.mixes_pointer_in(op, &place, &operand) {
-            self.warn_of_mixed("combines", &place, &operand, extent);
-            return self.update_through_temporary(op, place, operand, extent);
-        } else {
-            self.operation(op, &place, operand, extent)?
-        };
-        Ok(Expr {
-            kind: ExprKind::Update(Box::new(Update { place, op, operand, operation, postfix })),
-            ty,
-            extent,
-        })
-    }
-
-    /// `integer += pointer` and `pointer -= pointer`, which gcc only warns of.
-    fn mixes_pointer_in(&self, op: BinaryOp, place: &Expr, operand: &Expr) -> bool {
-        self.types.is_pointer(operand.ty)
-            && (op == BinaryOp::Add && self.types.is_integer(place.ty)
-                || op == BinaryOp::Subtract && self.types.is_pointer(place.ty))
-    }
-
-    fn update_through_temporary(
-        &mut self,
-        op: BinaryOp,
-        place: Expr,
-        operand: Expr,
-        extent: Extent,
-    ) -> Outcome<Expr> {
-        let ty = place.ty;
-        let address = self.address_of(place)?;
-        let (found, address) = self.temporary(address);
-        let place = address.inside(ExprKind::Deref, ty);
-        let value = self.binary(op, place.clone(), operand, extent)?;
-        Ok(Expr::comma(found, Expr::assign(place, self.convert(value, ty))))
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        condition: &syntax::Expr,
-        then: Option<&syntax::Expr>,
-        otherwise: &syntax::Expr,
-        extent: Extent,
-    ) -> Outcome<Expr> {
-        let mut condition = self.condition(condition)?;
-        let known = self.truth(&condition);
-        let then = match then {
-            Some(then) => self.perhaps(known != Some(false), |it| it.operand(then)),
-            None if known.is_some() => Ok(condition.clone()),
-            None => {
-                let promoted = self.promote(condition);
-                let (stored, read) = self.temporary(promoted);
-                condition = stored;
-                Ok(read)
-            }
-        };
-        let otherwise = self.perhaps(known != Some(true), |it| it.operand(otherwise));
-        let (then, otherwise) = (then?, otherwise?);
-        let ty = self.branch_type(&then, &otherwise, extent)?;
-        let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
-        let chosen = known.map(|truth| if truth { &then } else { &otherwise });
-        if let Some(chosen) = chosen.filter(|it| self.is_constant(it)) {
-            return Ok(chosen.clone());
-        }
-        let kind = ExprKind::Conditional {
-            condition: condition.into(),
-            then: then.into(),
-            otherwise: otherwise.into(),
-        };
-        Ok(Expr { kind, ty, extent })
-    }
-
-    fn branch_type(&mut self, a: &Expr, b: &Expr, at: Extent) -> Outcome<TypeId> {
-        let types = &self.types;
-        Ok(match (types.get(a.ty), types.get(b.ty)) {
-            _ if types.is_arithmetic(a.ty) && types.is_arithmetic(b.ty) => self.common_type(a, b),
-            (Type::Void, _) | (_, Type::Void) => TypeId::VOID,
-            (Type::Record(x), Type::Record(y)) if x == y => a.ty,
-            (Type::Pointer(_), _) if self.is_null_constant(b) => a.ty,
-            (_, Type::Pointer(_)) if self.is_null_constant(a) => b.ty,
-            (Type::Pointer(x), Type::Pointer(y)) => {
-                let pointee = if types.compatible_unqualified(x, y) {
-                    self.types.composite(x, y)
-                } else {
-                    if !types.is_void(x) && !types.is_void(y) {
-                        self.warn_of_mixed("mixes", a, b, at);
-                    }
-                    TypeId::VOID
-                };
-                let pointee = self.types.qualified(pointee, x.qualifiers() | y.qualifiers());
-                self.types.pointer_to(pointee)
-            }
-            (Type::Pointer(_), _) if types.is_integer(b.ty) => {
-                self.pointer_with_integer("mixes", a, b, at)
-            }
-            (_, Type::Pointer(_)) if types.is_integer(a.ty) => {
-                self.pointer_with_integer("mixes", b, a, at)
-            }
-            _ => return Err(self.bad_operands("`?:`", a, b, at)),
-        })
     }
 }

@@ -202,7 +202,9 @@ impl Checker<'_> {
         };
         let least = i64::from(declarator.name.is_some());
         match self.integer_constant(width, "a bit-field's width")? {
-            bits if (least..=most).contains(&bits) => Ok((ty, Some(bits as u8))),
+            bits if (least..=most).contains(&bits) => {
+                Ok((self.bit_field_type(ty, bits as u8), Some(bits as u8)))
+            }
             _ => self.fail(
                 width.extent,
                 format!("this bit-field's width must be from {least} to {most}"),
