@@ -6,12 +6,18 @@ BIN := $(VENV)/bin
 NODE_BIN := tests/lint/node_modules/.bin
 PLAYER := kernel/diagram/src/player
 
-.PHONY: lab test lint test-rust test-python system-tools
+.PHONY: lab notebooks test lint test-rust test-python system-tools
 
 lab: $(VENV)/lab.installed
 	cargo build --release --locked
 	target/release/stackbook install --prefix $(VENV)
 	$(BIN)/jupyter lab $(LAB_FLAGS) notebooks/tour.ipynb
+
+# Saves the course's outputs again, after a change to what they show.
+notebooks:
+	cargo build --locked
+	for it in notebooks/*.ipynb notebooks/assignment/*.ipynb; do \
+		target/debug/stackbook exec $$it -o $$it || exit; done
 
 test: lint test-rust test-python
 
