@@ -63,13 +63,13 @@ pub struct Fixup {
     pub value: Value,
     /// Whether the field's own address is subtracted.
     pub relative: bool,
-    pub is_call: bool,
+
     pub location: Option<Location>,
 }
 
 impl Fixup {
     pub fn new(at: Position, size: u8, value: Value) -> Fixup {
-        Fixup { at, size, value, relative: false, is_call: false, location: None }
+        Fixup { at, size, value, relative: false, location: None }
     }
 }
 

@@ -57,8 +57,6 @@ enum FieldError {
 struct Table {
     symbols: Vec<Symbol>,
     indices: Vec<Option<usize>>,
-    /// For an offered label, the local twin that its own object refers to.
-    twins: Vec<Option<usize>>,
 }
 
 impl Builder {
@@ -82,8 +80,8 @@ impl Builder {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return Built::failed(self.diagnostics);
         }
-        let none = vec![None; self.labels.len()];
-        let mut table = Table { symbols: Vec::new(), indices: none.clone(), twins: none };
+
+        let mut table = Table { symbols: Vec::new(), indices: vec![None; self.labels.len()] };
         for label in self.all_labels().filter(|&label| self.info(label).is_listed) {
             self.symbol_index(label, &mut table);
         }
@@ -135,7 +133,7 @@ impl Builder {
         };
         let binding = match info.binding {
             Some(Binding::Weak) => Binding::Weak,
-            _ if definition == Definition::Undefined || info.is_offered => Binding::Global,
+            _ if definition == Definition::Undefined => Binding::Global,
             binding => binding.unwrap_or(Binding::Local),
         };
         let size = match info.size.map(|size| self.place(size)) {
@@ -149,14 +147,6 @@ impl Builder {
     fn symbol_index(&self, label: Label, table: &mut Table) -> usize {
         let make = || push(&mut table.symbols, self.symbol_of(label));
         *table.indices[label.0 as usize].get_or_insert_with(make)
-    }
-
-    fn twin_index(&self, label: Label, table: &mut Table) -> usize {
-        *table.twins[label.0 as usize].get_or_insert_with(|| {
-            let symbol = self.symbol_of(label);
-            let name = format!(".L{}", symbol.name);
-            push(&mut table.symbols, Symbol { name, binding: Binding::Local, ..symbol })
-        })
     }
 
     fn settle(&mut self, fixup: &Fixup, table: &mut Table) -> Result<(), FieldError> {
@@ -184,23 +174,15 @@ impl Builder {
             Via::Got => RelocationKind::GotSlotOffset,
             Via::GotOff => RelocationKind::GotOffset,
         };
-        let info = value.label.map(|label| self.info(label));
-        let is_offered = info.is_some_and(|info| info.is_offered);
-        let is_open = match info.and_then(|info| info.binding) {
-            Some(Binding::Global | Binding::Weak) => fixup.size > 1,
-            _ => is_offered && fixup.is_call,
-        };
+        // The linker may put another definition in the place of one that is not local.
+        let binding = value.label.and_then(|label| self.binding_of(label));
+        let is_open = binding.is_some_and(|binding| binding != Binding::Local) && fixup.size > 1;
         if let Place::At { section: other, offset } = self.place(value)
             && (other, kind, is_open) == (section, RelocationKind::Relative, false)
         {
-            return self.fill(
-                &Fixup { relative, ..Fixup::new(fixup.at, fixup.size, value) },
-                field,
-                offset - field,
-            );
+            return self.fill(fixup, field, offset - field);
         }
         let symbol = match value.label {
-            Some(label) if is_offered && !is_open => self.twin_index(label, table),
             Some(label) => self.symbol_index(label, table),
             None => push(&mut table.symbols, address_zero()),
         };

@@ -15,8 +15,7 @@ pub(super) struct LabelInfo {
     pub meaning: Meaning,
     /// Absent unless it was declared.
     pub binding: Option<Binding>,
-    /// Others can use it, but its own object keeps to this definition when it is replaced.
-    pub is_offered: bool,
+
     /// Stands among the object's symbols even if nothing is relocated against it.
     pub is_listed: bool,
     pub size: Option<Value>,
@@ -128,10 +127,6 @@ impl Builder {
 
     pub(crate) fn set_size(&mut self, label: Label, size: Value) {
         self.info_mut(label).size = Some(size);
-    }
-
-    pub(crate) fn offer(&mut self, label: Label) {
-        self.info_mut(label).is_offered = true;
     }
 
     pub(super) fn info(&self, label: Label) -> &LabelInfo {

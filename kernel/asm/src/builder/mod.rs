@@ -82,7 +82,7 @@ impl Builder {
     pub fn emit(&mut self, instruction: &Instruction) {
         let wishes = Wishes { syntax: Syntax::Intel, ..Wishes::default() };
         match encode(instruction, &wishes, self.target == Target::X86_64) {
-            Ok(encoded) => self.put_encoded(&encoded, instruction.mnemonic == Mnemonic::Call),
+            Ok(encoded) => self.put_encoded(&encoded),
             Err(problem) => self.fail(format!("cannot encode {instruction:?}: {problem}")),
         }
     }
@@ -141,7 +141,7 @@ impl Builder {
         self.current = section;
     }
 
-    pub(crate) fn put_encoded(&mut self, encoded: &Encoded, is_call: bool) {
+    pub(crate) fn put_encoded(&mut self, encoded: &Encoded) {
         self.note_line();
         if let ([prefixes @ .., opcode, _], true) = (&encoded.bytes[..], encoded.may_grow) {
             self.bytes(prefixes);
@@ -155,7 +155,7 @@ impl Builder {
             let to_end = encoded.bytes.len() as i64 - i64::from(hole.at);
             let value = if hole.relative { hole.value.plus(-to_end) } else { hole.value };
             let fixup = Fixup::new(start.plus(hole.at.into()), hole.size, value);
-            self.add_fixup(Fixup { relative: hole.relative, is_call, ..fixup });
+            self.add_fixup(Fixup { relative: hole.relative, ..fixup });
         }
         self.bytes(&encoded.bytes);
     }

@@ -116,7 +116,7 @@ impl Assembler<'_> {
             self.warn(Problem::DataInBss);
         }
         self.call_has_code = true;
-        self.builder.put_encoded(&encoded, name.mnemonic == Mnemonic::Call);
+        self.builder.put_encoded(&encoded);
         Ok(())
     }
 

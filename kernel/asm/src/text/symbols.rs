@@ -243,18 +243,18 @@ impl Assembler<'_> {
     /// that no other object could define.
     pub fn settle_symbols(&mut self) {
         self.check_numeric_labels();
-        let is_entry = |name: &str| matches!(name, "main" | "_start");
+
         for label in self.builder.all_labels() {
             let name = self.builder.name_of(label);
             let is_private = name.is_empty() || name.starts_with('.') || self.is_local(name);
-            if self.builder.binding_of(label).is_some() {
-                continue;
-            } else if !self.has_definition(label) {
-                self.check_undefined(label, is_private);
-            } else if is_entry(name) || (self.is_macho && name == "_main") {
-                self.builder.set_binding(label, Binding::Global);
-            } else if self.setting.options.cell && !is_private && self.builder.is_defined(label) {
-                self.builder.offer(label);
+            let is_entry = matches!(name, "main" | "_start") || (self.is_macho && name == "_main");
+            let is_exported = is_entry || (self.setting.options.cell && !is_private);
+            match self.builder.binding_of(label) {
+                None if !self.has_definition(label) => self.check_undefined(label, is_private),
+                None if is_exported && self.builder.is_defined(label) => {
+                    self.builder.set_binding(label, Binding::Global)
+                }
+                _ => {}
             }
         }
     }

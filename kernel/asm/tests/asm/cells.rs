@@ -75,7 +75,7 @@ fn loose_code_ends_before_the_first_routine() {
 }
 
 #[test]
-fn a_cell_offers_its_labels_but_keeps_its_own_data() {
+fn a_cells_labels_are_global_and_its_calls_relocated() {
     let object =
         cell("f: lea text(%rip), %rdi\ncall g\ng: ret\n.size f, g - f\n.data\ntext: .byte 0")
             .object;
@@ -87,7 +87,7 @@ fn a_cell_offers_its_labels_but_keeps_its_own_data() {
     assert_eq!(object.symbols[index(&object, "f")].size, 12);
     let bindings =
         object.sections[0].relocations.iter().map(|it| object.symbols[it.symbol].binding);
-    assert_eq!(bindings.collect::<Vec<_>>(), [Binding::Local, Binding::Global]);
+    assert_eq!(bindings.collect::<Vec<_>>(), [Binding::Global; 2]);
 }
 
 #[test]
