@@ -6,6 +6,7 @@ pub mod calls;
 mod export;
 mod figure;
 pub mod layout;
+pub mod linking;
 pub mod listing;
 pub mod memory;
 mod page;

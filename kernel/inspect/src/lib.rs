@@ -6,6 +6,7 @@ pub mod explain;
 pub mod expression;
 pub mod film;
 pub mod layout;
+pub mod linking;
 pub mod listing;
 pub mod memory;
 pub mod moment;

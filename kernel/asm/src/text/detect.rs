@@ -108,9 +108,16 @@ impl Votes {
     fn count(&mut self, code: &str) {
         let mut tokens = Tokens::new(code, Syntax::Att);
         while tokens.peek_second().is(":") {
+            self.gnu += usize::from(tokens.peek().kind == Kind::Number);
             tokens.nth(1);
         }
         let (first, second) = (tokens.advance(), tokens.peek());
+        self.gnu += usize::from(
+            second.kind == Kind::Number
+                && second.text.ends_with('f')
+                && !second.text.starts_with("0x")
+                && first.text.starts_with(['j', 'c']),
+        );
         let lower = first.text.to_ascii_lowercase();
         let is_percent_word = first.is("%") && second.kind == Kind::Name;
         if nasm::is_directive(&lower) || is_percent_word || first.is("[") {

@@ -33,6 +33,7 @@ fn dialect_and_target() {
         ("mov $1, %eax\nint $0x80", Att, narrow),
         ("mov $1, %rax\nint $0x80", Att, wide),
         ("ret", Att, None),
+        ("main:\ncall 1f; 1: nop", Att, None),
         ("push 5", Nasm, None),
         ("mov eax, 1 ; one", Nasm, None),
         ("mov eax, 1 # one", Intel, None),

@@ -4,6 +4,7 @@
 
 mod base;
 mod generated;
+mod linking;
 mod runs;
 mod series;
 mod stack;

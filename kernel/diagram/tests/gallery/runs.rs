@@ -15,7 +15,7 @@ pub fn source(name: &str) -> Arc<Source> {
     Source::new(name, &std::fs::read_to_string(path).unwrap())
 }
 
-fn built<T>(built: Built<T>) -> T {
+pub fn built<T>(built: Built<T>) -> T {
     let messages: Vec<String> = built.diagnostics.iter().map(|it| it.render(false)).collect();
     built.value.unwrap_or_else(|| panic!("{}", messages.join("\n")))
 }

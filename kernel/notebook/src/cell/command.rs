@@ -23,6 +23,12 @@ pub enum Command {
     Disasm(Disasm),
     /// Draw a function's frame, or a type's size, alignment and padding
     Layout(Layout),
+    /// List each object file's symbols as nm does, with the letters explained
+    Symbols(Options),
+    /// Draw each object file's .text, .rodata, .data and .bss
+    Sections(Options),
+    /// Draw the sections merging into segments, a relocation before and after, and the GOT
+    Link(Link),
     #[command(flatten)]
     Walk(WalkCommand),
     /// Set an option from here on; with no value, put its default back; alone, list those set
@@ -57,6 +63,14 @@ pub struct Layout {
     /// A function, or a type such as `struct node`
     #[arg(required = true, value_name = "FUNCTION_OR_TYPE")]
     pub name: Vec<String>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Debug, Args)]
+pub struct Link {
+    /// Show the relocations for this name
+    pub symbol: Option<String>,
     #[command(flatten)]
     pub options: Options,
 }

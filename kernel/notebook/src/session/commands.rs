@@ -19,6 +19,9 @@ impl Session {
             Command::Registers(flags) => self.show_registers(flags, out)?,
             Command::Disasm(command) => self.show_listing(command, out)?,
             Command::Layout(command) => self.show_layout(command, out)?,
+            Command::Symbols(flags) => self.show_symbols(flags, out)?,
+            Command::Sections(flags) => self.show_sections(flags, out)?,
+            Command::Link(command) => self.show_link(command, out)?,
             Command::Walk(command) => {
                 let options = self.settings.with(command.flags().unwrap_or(&Options::default()));
                 walk::obey(command, &mut self.breakpoints, self.latest.as_mut(), &options, out)?;

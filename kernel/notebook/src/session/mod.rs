@@ -2,6 +2,7 @@
 
 mod assist;
 mod commands;
+mod linking;
 mod live;
 mod report;
 mod run;

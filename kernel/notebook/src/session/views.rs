@@ -20,7 +20,7 @@ use crate::role::Role;
 /// With no name given, a cell with more code than this is listed only where it is running.
 const MOST_BYTES_LISTED: u64 = 1200;
 
-fn built<T>(built: Built<T>) -> Result<T, CellError> {
+pub(super) fn built<T>(built: Built<T>) -> Result<T, CellError> {
     built.value.ok_or(CellError::Compile(built.diagnostics))
 }
 
@@ -195,7 +195,7 @@ impl Session {
 
 /// libc, and an empty stand-in for any other name: code can be looked at before all that it calls
 /// has been written.
-struct Lenient;
+pub(super) struct Lenient;
 
 impl Library for Lenient {
     fn member(&self, target: Target, name: &str) -> Lookup {
