@@ -104,10 +104,10 @@ pub fn patch(patch: &Patch, width: i32, style: &Style) -> (Scene, String) {
         rows.push(vec![side.to_owned(), place, digits.join(" "), remark]);
         y += ROW + 6;
     }
-    if style.shows_values() {
-        scene.paragraph((0, y), width, &sum(patch), Pen::REMARK);
-        rows.push(vec![sum(patch)]);
-    }
+    let given = format!("{} is at {:#x}.", patch.target_name, patch.target);
+    let note = if style.shows_values() { sum(patch) } else { given };
+    scene.paragraph((0, y), width, &note, Pen::REMARK);
+    rows.push(vec![note]);
     (scene, text_table(&heading, rows))
 }
 
