@@ -49,6 +49,7 @@ fn the_kinds_of_cell() {
         ("int main() { return twice(1); }", "program main twice"),
         ("main(n) int n; { return 0; }", "program main"),
         ("int *p = malloc(4);", "loose p"),
+        ("int plain = 5;", "loose plain"),
         ("for (int i = 0; i < limit; i++) printf(\"%d\", i);", "loose limit"),
         ("twice(limit)", "loose (result) twice"),
         ("free(p)", "loose"),
@@ -112,16 +113,22 @@ fn old_definitions_do_not_break_a_pasted_program() {
             "program main max",
         ),
         ("max(BLUE, 2);", "loose max"),
+        ("int abs(int n) { return n; }\nint main(void) { return abs(1); }", "program abs main"),
+        ("int main(void) { return abs(1); }", "program main"),
+        ("abs(1);", "loose abs"),
         ("int main(void) { return EOF; }", "error: <stdio.h>"),
-        ("double M_PI = 3; int index, time; typedef enum { false, true } bool;", "definitions"),
-        ("bool b = M_PI > index;", "loose M_PI b index time"),
+        (
+            "double M_PI = 3; int index, time; typedef enum { false, true } bool;",
+            "loose M_PI index time",
+        ),
+        ("bool b = M_PI > index;", "loose b"),
     ]);
 }
 
 #[test]
 fn definitions_follow_the_target() {
     check(&[
-        ("#define BIG LONG_MAX\nchar size[sizeof(LONG_MAX) + sizeof(size_t)];", "definitions"),
+        ("#define BIG LONG_MAX\nchar size[sizeof(LONG_MAX) + sizeof(size_t)];", "loose size"),
         ("_Static_assert(sizeof size == 16 && sizeof BIG == 8, \"\");", "definitions"),
         ("%i386", ""),
         ("_Static_assert(sizeof size == 8 && sizeof BIG == 4, \"\");", "definitions"),

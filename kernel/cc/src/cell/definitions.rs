@@ -43,6 +43,8 @@ pub enum NameKind {
 #[derive(Clone)]
 pub(crate) struct Remembered {
     pub role: Role,
+    /// Whether its cell had `main`.
+    pub is_from_program: bool,
     pub item: Arc<Item>,
 }
 
@@ -168,6 +170,7 @@ impl Definitions {
         text: &Preprocessed,
         origins: &[usize],
         items: &[syntax::Item],
+        is_from_program: bool,
         lasts: impl Fn(Name) -> bool,
     ) {
         let (sources, first_id) = (Arc::new(context.sources.clone()), self.next_id);
@@ -205,7 +208,7 @@ impl Definitions {
                 if role != Role::Tag && !lasts(identifier.name) {
                     Arc::make_mut(&mut self.ordinary).remove(name);
                 } else if !adds_nothing {
-                    self.insert(name, Remembered { role, item: kept.clone() });
+                    self.insert(name, Remembered { role, is_from_program, item: kept.clone() });
                 }
             }
         }

@@ -38,7 +38,8 @@ pub enum CellKind {
     Definitions,
     /// It has `main` or `_start`, and the object holds all the remembered C that it uses.
     Program,
-    /// Link the object onto the live process and call [`LOOSE_FUNCTION`].
+    /// Link the object onto the live process and call [`LOOSE_FUNCTION`]. A cell that defines
+    /// variables and no function is one, so that they can be seen.
     Loose,
 }
 
@@ -147,7 +148,7 @@ impl Request<'_> {
 
         let mut after = definitions.clone();
         let lasts = |name| !checker.is_local_to_cell(name);
-        after.remember(checker.context(), &text, &origins, &parsed.items, lasts);
+        after.remember(checker.context(), &text, &origins, &parsed.items, !loose, lasts);
         let introduced = parsed.items.iter().flat_map(|item| &item.introduces);
         let symbols = introduced.filter(|it| {
             matches!(it.role, Role::Function | Role::Variable) && lasts(it.identifier.name)

@@ -114,7 +114,7 @@ impl Checker<'_> {
         if self.defines(key) {
             return None;
         }
-        if self.remembered_item(key).is_some() {
+        if self.remembered_item(key).is_some() && !self.keeps_library_name(key) {
             let waits =
                 key.0 == Space::Tag && self.origin != Origin::Own && self.remembers_record(key.1);
             return if waits { None } else { self.import_remembered(key) };
@@ -123,6 +123,16 @@ impl Checker<'_> {
             key,
             if self.origin == Origin::Own { included | ambient } else { Headers::ALL },
         )
+    }
+
+    /// One program's own `strlen` is not for the next, even if that does not include the header.
+    fn keeps_library_name(&self, (space, name): Key) -> bool {
+        let text = self.context.text(name);
+        let found = self.surroundings.definitions.and_then(|it| it.find(space, text));
+        !self.surroundings.loose
+            && self.origin == Origin::Own
+            && found.is_some_and(|it| it.is_from_program)
+            && declaration(text, space, Headers::ALL, self.target).is_some()
     }
 
     fn remembers_record(&self, tag: Name) -> bool {
@@ -250,7 +260,9 @@ impl Checker<'_> {
                 ambient: Headers::ALL,
                 ..self.surroundings
             };
+            let errors = self.context.error_count();
             self.as_remembered(item.id, |checker| checker.check_tokens(tokens, surroundings));
+            self.skipped_names.extend((self.context.error_count() > errors).then_some(key.1));
         }
         while self.origin == Origin::Own
             && let Some((_, tag)) = self.imports.deferred_tags.pop()
@@ -346,7 +358,9 @@ impl Checker<'_> {
             && self.surroundings.definitions.is_some_and(|it| it.defines_symbol(name))
         {
             let key = (Space::Ordinary, self.context.intern(name));
-            self.import_remembered(key);
+            if !self.keeps_library_name(key) {
+                self.import_remembered(key);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::body::Body;
 use super::{Checker, Entity, Origin, Space};
 use crate::cell::{LOOSE_FUNCTION, RESULT_VARIABLE};
 use crate::context::{Name, Outcome};
-use crate::parse::syntax::{self};
+use crate::parse::syntax::{self, Item, Role};
 use crate::sources::Extent;
 use crate::tree::*;
 
@@ -28,7 +28,20 @@ impl Checker<'_> {
         self.body = Body { owner: Some(id), is_loose: true, reachable: true, ..Body::default() };
     }
 
-    pub(super) fn finish_loose_function(&mut self) {
+    pub(super) fn finish_loose_function(&mut self, items: &[Item]) {
+        let introduced =
+            |role| items.iter().flat_map(|item| &item.introduces).rfind(|it| it.role == role);
+        if let (true, Some(last), None) = (
+            self.body.statements.is_empty(),
+            introduced(Role::Variable),
+            introduced(Role::Function),
+        ) {
+            // There is nothing to do, but running it puts the variables in the live process.
+            let extent = last.identifier.extent;
+            let nothing =
+                Block { locals: Vec::new(), statements: Vec::new(), open: extent, close: extent };
+            self.body.emit(StatementKind::Block(nothing), extent);
+        }
         let Body { owner: Some(id), ref statements, .. } = self.body else { return };
         let (Some(first), Some(last)) = (statements.first(), statements.last()) else { return };
         let (open, last) = (first.extent, last.extent);

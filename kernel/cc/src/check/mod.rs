@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
                 let _ = self.item(item);
             }
         }
-        self.finish_loose_function();
+        self.finish_loose_function(&parsed.items);
         self.imports.needs_no_code = self.surroundings.loose && !self.has_loose_function();
     }
 

@@ -6,6 +6,7 @@ use program::diagnostic::did_you_mean;
 use program::types::TypeId;
 
 use super::{Checker, Entity, Space};
+use crate::cell::NameKind;
 use crate::context::{Name, Reported};
 use crate::library::{self, Class};
 use crate::parse::syntax::Identifier;
@@ -95,7 +96,8 @@ impl Checker<'_> {
         let own = self.names_in_scope(|space, entity| {
             space == Space::Ordinary && matches!(entity, Entity::Type(_)) == is_type
         });
-        let remembered = self.surroundings.definitions.map(|it| it.names()).unwrap_or_default();
+        let mut remembered = self.surroundings.definitions.map(|it| it.names()).unwrap_or_default();
+        remembered.retain(|&(_, kind)| (kind == NameKind::Type) == is_type);
         let headers = self.surroundings.included | self.surroundings.ambient;
         let standard =
             library::names(headers).filter(|&(_, class)| (class == Class::Typedef) == is_type);
