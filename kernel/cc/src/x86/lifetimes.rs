@@ -34,14 +34,17 @@ pub struct Life {
     pub operated_on: bool,
     pub meets_xmm0: bool,
     met: bool,
+    /// The last point of the range that the scan is in.
+    live_until: Option<u32>,
 }
 
 struct Scan {
     found: Lifetimes,
     real: Registers,
-    /// The virtual registers now live, each with the last point of its range.
-    live: Vec<(usize, u32)>,
-    live_at_label: FxHashMap<Label, Vec<usize>>,
+    labels: FxHashMap<Label, u32>,
+    nearest_label: u32,
+    /// The registers, each with its range, that are set on one path and read where paths join.
+    joined: Vec<(usize, u32, u32)>,
 }
 
 pub fn lifetimes(body: &Body) -> Lifetimes {
@@ -50,13 +53,14 @@ pub fn lifetimes(body: &Body) -> Lifetimes {
         lives: vec![Life::default(); body.virtuals.len()],
         order: Vec::with_capacity(body.virtuals.len()),
     };
-    let mut scan = Scan { found, real: 0, live: Vec::new(), live_at_label: FxHashMap::default() };
+    let labels = FxHashMap::default();
+    let mut scan = Scan { found, real: 0, labels, nearest_label: u32::MAX, joined: Vec::new() };
     for (index, instruction) in body.code.iter().enumerate().rev() {
         scan.follow_control(instruction, 2 * index as u32);
         scan.instruction(instruction, 2 * index as u32);
     }
-    for (register, last) in scan.live {
-        scan.found.lives[register].ranges.push((0, last));
+    for life in &mut scan.found.lives {
+        life.ranges.extend(life.live_until.map(|last| (0, last)));
     }
     scan.found
 }
@@ -64,12 +68,15 @@ pub fn lifetimes(body: &Body) -> Lifetimes {
 impl Scan {
     fn follow_control(&mut self, instruction: &Instruction, point: u32) {
         match instruction.form {
-            Form::Label(label) if !self.live.is_empty() => {
-                self.live_at_label.insert(label, self.live.iter().map(|&(it, _)| it).collect());
+            Form::Label(label) => {
+                self.labels.insert(label, point);
+                self.nearest_label = point;
             }
             Form::Jump(label) | Form::Branch(_, label) => {
-                for &register in self.live_at_label.get(&label).into_iter().flatten() {
-                    make_live(&mut self.live, register, point + 1);
+                let target = self.labels.get(&label).copied().unwrap_or(0);
+                let skipped = self.joined.iter().rev().take_while(|&&(_, first, _)| first < target);
+                for &(register, ..) in skipped.filter(|&&(.., last)| last >= target) {
+                    self.found.lives[register].live_until.get_or_insert(point + 1);
                 }
                 if matches!(instruction.form, Form::Jump(_)) {
                     self.real = 0;
@@ -126,8 +133,10 @@ impl Scan {
         point: u32,
     ) -> Registers {
         let Some(index) = register.virtual_index() else { return register.bit() };
-        let found = self.live.iter().rposition(|&(it, _)| it == index);
-        let last = found.map_or(point, |position| self.live.swap_remove(position).1);
+        let last = self.found.lives[index].live_until.take().unwrap_or(point);
+        if last >= self.nearest_label {
+            self.joined.push((index, point, last));
+        }
         let life = self.mention(instruction, index, size);
         life.ranges.push((point, last));
         life.computed |= instruction.form == Form::Combine;
@@ -138,8 +147,7 @@ impl Scan {
 
     fn read(&mut self, instruction: &Instruction, register: Reg, size: u8, last: u32) -> Registers {
         let Some(index) = register.virtual_index() else { return register.bit() };
-        make_live(&mut self.live, index, last);
-        self.mention(instruction, index, size);
+        self.mention(instruction, index, size).live_until.get_or_insert(last);
         0
     }
 
@@ -154,11 +162,5 @@ impl Scan {
         life.operated_on |= instruction.form != Form::Move;
         life.meets_xmm0 |= instruction.operands[..2].iter().any(|it| it.register() == Some(XMM0));
         life
-    }
-}
-
-fn make_live(live: &mut Vec<(usize, u32)>, register: usize, last: u32) {
-    if !live.iter().rev().any(|&(it, _)| it == register) {
-        live.push((register, last));
     }
 }

@@ -2,6 +2,7 @@
 
 use asm::{Builder, Memory};
 use iced_x86::Mnemonic::{Add, Lea, Leave, Mov, Pop, Push, Ret, Sub};
+use program::Mark;
 
 use super::body::Body;
 use super::frame::Frame;
@@ -29,6 +30,7 @@ pub fn epilogue(builder: &mut Builder, body: &Body, frame: &Frame) {
     match frame.saved[..] {
         [] if frame.subtracted > 0 || body.moves_stack => builder.op0(Leave),
         [only] => {
+            builder.mark(Mark::Copy);
             builder.op2(Mov, only.part(word), below_saved);
             builder.op0(Leave);
         }
