@@ -43,7 +43,10 @@ impl Traits {
     pub const HAS_LOCALS: Traits = Traits(32);
     /// The registers at the call were kept, to be compared at the return.
     pub const KEEPS_REGISTERS: Traits = Traits(64);
+    pub const WITH_ASSEMBLY: Traits = Traits::FROM_ASSEMBLY.with(Traits::TO_ASSEMBLY);
+    pub const MATTER_AT_RETURN: Traits = Traits(!Traits::FROM_LIBRARY.0);
 
+    #[inline(always)]
     pub fn between(caller: Language, callee: Language) -> Traits {
         let pick = |language, library, assembly| match language {
             Language::C => Traits(0),
@@ -146,7 +149,7 @@ impl Machine {
             return Ok(());
         }
         let traits = Traits::between(self.language_at(self.cpu.pc), self.language_at(function));
-        let mut call = Call {
+        let call = Call {
             function,
             call_site: self.cpu.pc,
             return_address: back,
@@ -155,9 +158,9 @@ impl Machine {
             user_depth: self.calls.user_depth_of(traits),
             traits: traits.with(extra),
         };
-        self.check_convention_at_call(&mut call);
         self.calls.stack.push(call);
-        self.note(|_| Event::Call(call));
+        self.check_convention_at_call(self.is_pc_thunk(function));
+        self.note(|machine| Event::Call(machine.calls.stack[machine.depth() - 1]));
         Ok(())
     }
 

@@ -29,6 +29,10 @@ impl Register {
     pub const R15: Register = Register(15);
     pub const CS107_RV: Register = Register(29);
     pub const CS107_SP: Register = Register(30);
+    /// Stands for a base or an index that an address does without.
+    pub(crate) const ZERO: Register = Register(32);
+    /// The base of `%fs` on x86-64 and of `%gs` on i386.
+    pub(crate) const THREAD_BLOCK: Register = Register(33);
 
     pub fn stack_pointer(target: Target) -> Register {
         if target == Target::Cs107 { Register::CS107_SP } else { Register::RSP }
@@ -54,22 +58,28 @@ impl Register {
 
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
-        usize::from(self.0) % COUNT
+        usize::from(self.0)
     }
 }
 
-const COUNT: usize = 32;
+/// Far more than there are, so that no number needs a bounds check.
+const COUNT: usize = 256;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Cpu {
     pub values: [u64; COUNT],
     pub tags: [Tag; COUNT],
     pub pc: u64,
     pub flags: Flags,
-    /// The base of `%fs` on x86-64 and of `%gs` on i386.
-    pub thread_block: u64,
     pub fpu: Fpu,
     pub sse: Sse,
+}
+
+impl Default for Cpu {
+    fn default() -> Cpu {
+        let (pc, flags, fpu, sse) = Default::default();
+        Cpu { values: [0; COUNT], tags: [Tag::NONE; COUNT], pc, flags, fpu, sse }
+    }
 }
 
 impl Cpu {

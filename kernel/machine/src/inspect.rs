@@ -70,7 +70,7 @@ impl Machine {
 
     /// Sets the base of `%fs` on x86-64 and of `%gs` on i386, where the canary is kept.
     pub fn set_thread_block(&mut self, address: u64) {
-        self.cpu.thread_block = address;
+        self.cpu.set(Register::THREAD_BLOCK, address.into());
     }
 
     /// False when some byte is not mapped.

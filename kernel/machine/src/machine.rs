@@ -13,7 +13,7 @@ use crate::checks::heap::BlockIndex;
 use crate::checks::locals::Local;
 use crate::checks::marks::Pending;
 use crate::cpu::Cpu;
-use crate::finding::{Detail, Fault, Finding, Findings};
+use crate::finding::{Detail, Fault, Findings};
 use crate::memory::{Memory, Region, overlap};
 use crate::notes::{Functions, Notes};
 use crate::objects::Objects;
@@ -183,7 +183,8 @@ impl Machine {
     /// The fault of having come to an address that holds no code.
     pub(crate) fn refuse_fetch(&mut self) -> Fault {
         let to = std::mem::replace(&mut self.cpu.pc, self.previous_pc);
-        let finding: Finding = self.finding(FindingKind::BadAddress, Detail::Jump { to });
+        self.language = self.language_at(self.previous_pc);
+        let finding = self.finding(FindingKind::BadAddress, Detail::Jump { to });
         self.cpu.pc = to;
         self.fault_with(finding)
     }

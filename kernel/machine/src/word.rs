@@ -90,6 +90,22 @@ impl Tag {
         if self.0 == 0 || other.0 == 0 { Tag(self.0 | other.0) } else { Tag::NONE }
     }
 
+    /// The tag of an address made of a base and a scaled index.
+    #[inline(always)]
+    pub fn indexed(self, index: Tag, scale: u32) -> Tag {
+        self.plus(if scale == 1 || index == Tag::DISTANCE { index } else { Tag::NONE })
+    }
+
+    /// Only a whole word is a pointer, but a part of one that is being copied may be unset.
+    #[inline(always)]
+    pub fn at_width(self, is_word: bool, is_copied: bool) -> Tag {
+        match is_word {
+            true => self,
+            false if is_copied => Tag::unset(self.unset_bytes()),
+            false => Tag::NONE,
+        }
+    }
+
     /// Larger parts than 16 bits can measure are left unchecked.
     #[inline(always)]
     pub fn narrowed(self, start: u64, size: u32) -> Tag {

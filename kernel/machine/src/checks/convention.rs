@@ -1,6 +1,5 @@
 //! The x86 calling convention, checked wherever assembly calls or is called.
 
-use program::object::Language;
 use program::{FindingKind, Target};
 
 use crate::Machine;
@@ -119,22 +118,18 @@ impl Machine {
         }
     }
 
-    pub(crate) fn check_convention_at_call(&mut self, call: &mut Call) {
-        if !call.traits.any(Traits::FROM_ASSEMBLY) || self.language_at(call.function) == Language::C
-        {
+    /// For the call that has just been made.
+    pub(crate) fn check_convention_at_call(&mut self, is_pc_thunk: bool) {
+        let Some(call) = self.calls.stack.last_mut() else { return };
+        let may_read_on = call.traits.any(Traits::TO_ASSEMBLY.with(Traits::TO_LIBRARY));
+        if !(call.traits.any(Traits::FROM_ASSEMBLY) && may_read_on) {
             self.convention.destroyed = 0;
         }
-        let involves_assembly = call.traits.any(Traits::FROM_ASSEMBLY.with(Traits::TO_ASSEMBLY));
-        if involves_assembly && call.is_user() && !self.is_pc_thunk(call.function) {
-            self.keep_registers();
+        if call.traits.any(Traits::WITH_ASSEMBLY) && call.is_user() && !is_pc_thunk {
             call.traits = call.traits.with(Traits::KEEPS_REGISTERS);
+            let values = std::array::from_fn(|index| self.cpu.values[index]);
+            self.convention.kept.push((values, self.convention.written));
         }
-    }
-
-    #[inline]
-    pub(crate) fn keep_registers(&mut self) {
-        let values = std::array::from_fn(|index| self.cpu.values[index]);
-        self.convention.kept.push((values, self.convention.written));
     }
 
     /// Whether the function is `mov (%esp), %reg; ret`, which is meant to change that register.
@@ -145,28 +140,47 @@ impl Machine {
 
     /// The stack pointer is already above the return address.
     pub(crate) fn check_convention_at_return(&mut self, call: &Call) {
-        let mut destroyed = std::mem::take(&mut self.convention.spoiled);
-        if let Some(&(before, written)) = self.convention.kept.last()
-            && call.traits.any(Traits::KEEPS_REGISTERS)
+        let unrestored = self.unrestored(call);
+        if let Some(&(before, _)) = self.convention.kept.last()
+            && unrestored != 0
+            && self.in_assembly()
         {
-            let differs =
-                |index: usize| u32::from(before[index] != self.cpu.values[index]) << index;
-            let changed = (0..before.len()).fold(0, |set, index| set | differs(index));
-            let not_restored = changed & callee_saved(self.target);
-            if not_restored != 0 && self.in_assembly() {
-                self.report_not_restored(call, &before, not_restored);
-            }
-            // A register that held nothing of the caller's, or rdx, may bring a result.
-            let may_be_lost = caller_saved(self.target) & !set_of(&[Register::RDX]);
-            destroyed |= changed & may_be_lost & written;
+            self.report_not_restored(call, &before, unrestored);
         }
+        self.note_destroyed(call);
         if call.traits.any(Traits::FROM_ASSEMBLY) {
-            self.convention.destroyed |= destroyed;
+            let top = self.stack_pointer();
+            self.unset_stack(top.saturating_sub(self.target.red_zone())..top, state::LOST_IN_CALL);
+        }
+    }
+
+    /// Which of these registers differ from what they were at the call that is returning.
+    #[inline]
+    fn changed(&self, call: &Call, among: RegisterSet) -> RegisterSet {
+        let kept = self.convention.kept.last().filter(|_| call.traits.any(Traits::KEEPS_REGISTERS));
+        let Some((before, _)) = kept else { return 0 };
+        let differs = |register: &Register| before[register.index()] != self.cpu.value(*register);
+        members(among).filter(differs).fold(0, |set, register| set | 1 << register.0)
+    }
+
+    #[inline]
+    pub(crate) fn unrestored(&self, call: &Call) -> RegisterSet {
+        self.changed(call, callee_saved(self.target))
+    }
+
+    #[inline]
+    pub(crate) fn note_destroyed(&mut self, call: &Call) {
+        if !call.traits.any(Traits::WITH_ASSEMBLY.with(Traits::TO_LIBRARY)) {
+            return;
+        }
+        let spoiled = std::mem::take(&mut self.convention.spoiled);
+        if call.traits.any(Traits::FROM_ASSEMBLY) {
+            // A register that held nothing of the caller's, or rdx, may bring a result.
+            let held = self.convention.kept.last().map_or(0, |&(_, written)| written);
+            let may_be_lost = caller_saved(self.target) & held & !set_of(&[Register::RDX]);
+            self.convention.destroyed |= spoiled | self.changed(call, may_be_lost);
             self.convention.written &= !self.convention.destroyed;
             self.convention.last_call = *call;
-            let top = self.stack_pointer();
-            let red_zone = top.saturating_sub(self.target.red_zone())..top;
-            self.unset_stack(red_zone, state::UNSET | state::LOST);
         }
     }
 

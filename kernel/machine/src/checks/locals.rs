@@ -60,7 +60,7 @@ impl Machine {
         tag
     }
 
-    fn end_local(&mut self, variable: u32) {
+    pub(crate) fn end_local(&mut self, variable: u32) {
         if let Some(tag) = self.known_local(variable) {
             let index = self.locals.iter().rposition(|local| local.tag == tag);
             self.locals.remove(index.unwrap_or_default());
@@ -90,13 +90,18 @@ impl Machine {
 
     /// Unsets what an instruction has just taken from the stack by subtracting from the pointer.
     pub(crate) fn grow_stack(&mut self, notes: &Notes, before: u64) {
-        let in_prologue = notes.function.as_ref().is_some_and(|f| self.cpu.pc < f.body_start);
-        // Assembly may have filled the red zone already.
-        let kept = if notes.language == Language::C { 0 } else { self.target.red_zone() };
-        if !in_prologue {
+        if let Some(kept) = self.kept_by_growth(notes, self.cpu.pc) {
             let taken = self.stack_pointer().saturating_sub(kept)..before.saturating_sub(kept);
             self.unset_stack(taken, state::UNSET);
         }
+    }
+
+    /// How far below the stack pointer the bytes lie that such an instruction unsets: assembly may
+    /// have filled the red zone already. None in a C prologue, whose whole frame is unset.
+    pub(crate) fn kept_by_growth(&self, notes: &Notes, pc: u64) -> Option<u64> {
+        let in_prologue = notes.function.as_ref().is_some_and(|function| pc < function.body_start);
+        let kept = if notes.language == Language::C { 0 } else { self.target.red_zone() };
+        (!in_prologue).then_some(kept)
     }
 
     pub(crate) fn unset_stack(&mut self, range: Range<u64>, state: u8) {

@@ -78,6 +78,11 @@ impl Fpu {
         self.set_status(self.status() & !mask | codes);
     }
 
+    #[inline(always)]
+    pub(crate) fn clear_c1(&mut self) {
+        self.environment.rounded_up = false;
+    }
+
     /// Unmasked exceptions that have happened: the next x87 instruction faults on them.
     #[inline]
     pub fn pending_exceptions(&self) -> u8 {

@@ -125,6 +125,12 @@ impl Memory {
         Some(page)
     }
 
+    /// Lends a page to the fast path, which must put it back among the open ones.
+    pub fn take_page(&mut self, address: u64) -> Option<Box<Page>> {
+        let address = self.page(address)?.address;
+        self.open.remove(address)
+    }
+
     /// False when some byte is not mapped.
     pub fn read(&self, address: u64, into: &mut [u8]) -> bool {
         self.read_plane(address, into, |page| &page.bytes, |page| &page.bytes)

@@ -13,6 +13,7 @@ pub const FREED: u8 = 4;
 pub const REPORTED: u8 = 8;
 /// With [`UNSET`]: it lay below the stack pointer during a call.
 pub const LOST: u8 = 16;
+pub const LOST_IN_CALL: u8 = UNSET | LOST;
 /// As [`POINTER`], for the bytes of a CS107 word that is not aligned.
 pub const UNALIGNED_FIRST: u8 = 32;
 pub const UNALIGNED_REST: u8 = 64;

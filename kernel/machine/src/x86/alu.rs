@@ -84,7 +84,7 @@ impl Operation {
         }
     }
 
-    fn carries(self, size: usize, left: u64, right: u64) -> bool {
+    pub fn carries(self, size: usize, left: u64, right: u64) -> bool {
         let result = self.result(size, left, right);
         match self {
             Operation::Add => result < left,

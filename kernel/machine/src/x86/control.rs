@@ -6,7 +6,6 @@ use program::object::Language;
 use super::decode::starts_other_function;
 use super::operands::Execution;
 use crate::Stop;
-use crate::calls::Traits;
 use crate::checks::marks::Flow;
 use crate::cpu::Register;
 use crate::finding::Fault;
@@ -73,13 +72,5 @@ impl Execution<'_> {
 
     fn await_system(&self, legacy: bool) -> Result<(), Stop> {
         if self.machine.host_call_done { Ok(()) } else { Err(Stop::SystemCall { legacy }) }
-    }
-}
-
-impl super::decode::Decoded {
-    pub fn call_traits(&self) -> Traits {
-        let (from, to) = (self.instruction.ip(), self.instruction.next_ip());
-        let crosses = self.notes.function.as_ref().is_some_and(|f| f.crosses_scope(from, to));
-        if crosses { Traits::CROSSES_SCOPE } else { Traits::default() }
     }
 }

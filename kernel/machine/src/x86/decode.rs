@@ -8,7 +8,9 @@ use program::object::Language;
 use program::target::PAGE_SIZE;
 
 use super::operands::locate;
+use crate::calls::Traits;
 use crate::checks::convention::{FIRST_XMM, RegisterSet};
+use crate::cpu::Register;
 use crate::notes::{Functions, Notes};
 use crate::word::Tag;
 use crate::{Machine, Reading};
@@ -27,6 +29,20 @@ pub(crate) struct Decoded {
     pub is_tail_call: bool,
     /// Whether its bytes could be written, so that it must be decoded each time.
     pub is_volatile: bool,
+}
+
+impl Decoded {
+    /// The general register that is its first operand.
+    pub fn result(&self) -> Option<Register> {
+        let named = self.instruction.op0_register();
+        (self.instruction.op0_kind() == OpKind::Register && named.is_gpr()).then(|| locate(named).0)
+    }
+
+    pub fn call_traits(&self) -> Traits {
+        let (from, to) = (self.instruction.ip(), self.instruction.next_ip());
+        let crosses = self.notes.function.as_ref().is_some_and(|f| f.crosses_scope(from, to));
+        if crosses { Traits::CROSSES_SCOPE } else { Traits::default() }
+    }
 }
 
 /// Which registers an instruction depends on, and which it writes.

@@ -38,6 +38,7 @@ impl Flags {
         (self.left, self.right) = (left, right);
     }
 
+    #[inline(always)]
     pub fn operands(&self) -> (u64, u64) {
         (self.left, self.right)
     }
@@ -63,8 +64,17 @@ impl Flags {
         }
     }
 
+    /// The direction of string instructions.
+    #[inline(always)]
+    pub fn goes_down(&self) -> bool {
+        self.control & DIRECTION != 0
+    }
+
     pub fn carry(&self) -> bool {
-        self.status() & CARRY != 0
+        match self.source {
+            Source(Some(operation), size) => operation.carries(size.into(), self.left, self.right),
+            Source(None, _) => self.left & CARRY != 0,
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use iced_x86::{Code, ConditionCode, Mnemonic, OpKind, Register as Named};
 use program::FindingKind;
 
 use super::alu::{self, Operation};
-use super::operands::{Execution, locate};
+use super::operands::Execution;
 use crate::cpu::Register;
 use crate::finding::{Detail, Fault, Operator};
 use crate::word::{Tag, Word, mask, sign_extend};
@@ -105,10 +105,7 @@ impl Execution<'_> {
         if let Some((operation, keeps)) = binary_operation(instruction.mnemonic()) {
             let (left, right) = (self.operand(0)?, self.operand(1)?);
             self.compute(operation, left, right, keeps)?;
-            if instruction.op0_kind() == OpKind::Register
-                && locate(instruction.op0_register()).0 == Register::RSP
-            {
-                self.machine.cpu.tags[Register::RSP.index()] = Tag::NONE;
+            if self.decoded.result() == Some(Register::RSP) {
                 self.machine.grow_stack(&self.decoded.notes, left.value);
             }
         } else if let Some(operation) = shift_operation(instruction.mnemonic()) {
@@ -140,7 +137,14 @@ impl Execution<'_> {
         if signed == Some(true) {
             word.value = sign_extend(word.value, self.size(1)) as u64;
         }
-        self.set_operand(0, word)
+        self.set_operand(0, word)?;
+        // An address that fits is loaded into half a register.
+        if let Some(register) =
+            self.decoded.result().filter(|_| self.decoded.immediate_tag != Tag::NONE)
+        {
+            self.machine.cpu.tags[register.index()] = word.tag;
+        }
+        Ok(())
     }
 
     fn extend(&mut self, to: Named, from: Named, shift: u32) {

@@ -3,12 +3,13 @@
 mod alu;
 mod control;
 mod decode;
+mod fast;
 pub(crate) mod flags;
 mod general;
 mod integer;
 mod operands;
 
-use iced_x86::{FlowControl, OpKind};
+use iced_x86::FlowControl;
 use program::FindingKind;
 use rustc_hash::FxHashMap;
 
@@ -19,25 +20,48 @@ use crate::machine::Code;
 use crate::notes::Functions;
 use crate::{Machine, Stop};
 use decode::{Decoded, Usage, decode};
-use operands::{Execution, locate};
+use fast::{Handover, Start};
+use operands::Execution;
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    decoded: FxHashMap<u64, Box<Decoded>>,
+    instructions: Instructions,
+    traces: fast::Traces,
+}
+
+/// Those that have run, by address.
+type Instructions = FxHashMap<u64, Box<Known>>;
+
+struct Known {
+    decoded: Decoded,
+    start: Start,
 }
 
 /// Runs at least one instruction, and none beyond step `limit`.
-pub(crate) fn advance(machine: &mut Machine, code: &mut Code, _limit: u64) -> Result<(), Stop> {
+pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Result<(), Stop> {
+    let Code { functions, x86: Cache { instructions, traces }, .. } = code;
+    let handover = traces.run(machine, instructions, limit);
     let pc = machine.cpu.pc;
-    if let Some(decoded) = code.x86.decoded.get(&pc) {
-        return step(machine, &mut code.functions, decoded);
+    match (handover, instructions.get(&pc)) {
+        (Handover::Between, _) => Ok(()),
+        (Handover::Instruction, Some(known)) => step(machine, functions, &known.decoded),
+        (Handover::Marks, Some(known)) => {
+            let Decoded { instruction, notes, .. } = &known.decoded;
+            machine.language = notes.language;
+            let flow = Flow::Local(instruction.next_ip());
+            machine.after_instruction(notes, known.decoded.result(), flow);
+            Ok(())
+        }
+        (_, None) => {
+            let decoded = decode(machine, functions, pc).ok_or_else(|| machine.refuse_fetch())?;
+            let outcome = step(machine, functions, &decoded);
+            if !decoded.is_volatile {
+                instructions
+                    .insert(pc, Box::new(Known { decoded, start: Start::Cold { runs: 0 } }));
+            }
+            outcome
+        }
     }
-    let decoded = decode(machine, &mut code.functions, pc).ok_or_else(|| machine.refuse_fetch())?;
-    if decoded.is_volatile {
-        return step(machine, &mut code.functions, &decoded);
-    }
-    let decoded = code.x86.decoded.entry(pc).or_insert(Box::new(decoded));
-    step(machine, &mut code.functions, decoded)
 }
 
 /// The careful path: runs any one instruction, with every check.
@@ -57,10 +81,7 @@ fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> 
         general::execute(&mut execution)?;
     }
     let flow = execution.flow;
-    let named = instruction.op0_register();
-    let result =
-        (instruction.op0_kind() == OpKind::Register && named.is_gpr()).then(|| locate(named).0);
-    machine.after_instruction(notes, result, flow);
+    machine.after_instruction(notes, decoded.result(), flow);
     Ok(())
 }
 

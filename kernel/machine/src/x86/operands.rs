@@ -54,14 +54,9 @@ impl Execution<'_> {
         }
     }
 
-    /// What a tag says about unset bytes survives in a part of a register, if it is being copied.
     fn tag_at_size(&self, tag: Tag, size: usize, is_low: bool) -> Tag {
         let is_copied = is_low && self.decoded.notes.reading == Reading::Copy;
-        match size == self.machine.word {
-            true => tag,
-            false if is_copied => Tag::unset(tag.unset_bytes()),
-            false => Tag::NONE,
-        }
+        tag.at_width(size == self.machine.word, is_copied)
     }
 
     /// The memory operand's address as `lea` gives it.
@@ -74,8 +69,7 @@ impl Execution<'_> {
             if named.is_gpr() {
                 let Word { value, tag } = self.register(named);
                 address.value = address.value.wrapping_add(value.wrapping_mul(scale.into()));
-                let counts = scale == 1 || tag == Tag::DISTANCE;
-                address.tag = address.tag.plus(if counts { tag } else { Tag::NONE });
+                address.tag = address.tag.indexed(tag, scale);
                 size = if named.size() > 1 { named.size() } else { size };
             }
         }
@@ -90,9 +84,10 @@ impl Execution<'_> {
     pub fn address(&self) -> Word {
         let address = self.effective_address();
         match self.instruction.segment_prefix() {
-            Named::FS | Named::GS => {
-                self.machine.wrap(address.value.wrapping_add(self.machine.cpu.thread_block)).into()
-            }
+            Named::FS | Named::GS => self
+                .machine
+                .wrap(address.value.wrapping_add(self.machine.cpu.value(Register::THREAD_BLOCK)))
+                .into(),
             _ => address,
         }
     }

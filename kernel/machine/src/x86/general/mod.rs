@@ -14,6 +14,7 @@ mod x87;
 use iced_x86::{CpuidFeature, EncodingKind, Instruction, Register};
 
 use self::access::{General, Outcome};
+pub(super) use self::x87::comparison_flags;
 use super::operands::Execution;
 
 /// Runs the instruction, or faults with its name.

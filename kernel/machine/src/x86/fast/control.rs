@@ -1,0 +1,189 @@
+//! Jumps, calls and returns.
+
+use program::object::Language;
+
+use super::integer::{push, steps};
+use super::op::{Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot};
+use super::operands::{Cell, Source, Width};
+use crate::calls::{Call, Traits};
+use crate::cpu::Register;
+use crate::memory::state;
+use crate::objects::End;
+
+#[inline(always)]
+fn to_target(op: &Op) -> Option<Next> {
+    Some(Next::Trace { pc: op.immediate, link: op.link })
+}
+
+/// The trace at an address, or one that is not linked.
+#[inline(always)]
+pub fn entry(run: &Run, pc: u64) -> Entry {
+    let entry = run.context.entries[entry_slot(pc)];
+    if entry.pc == pc { entry } else { Entry { link: UNLINKED, ..entry } }
+}
+
+/// The displacement turns a signed order into an unsigned one.
+#[inline(always)]
+fn branch_on_order(op: &Op, left: u64, right: u64) -> Option<Next> {
+    let (left, right) = (left ^ op.displacement, right ^ op.displacement);
+    let order = u8::from(left >= right) + u8::from(left > right);
+    if op.orders >> order & 1 != 0 { to_target(op) } else { ON }
+}
+
+#[inline(always)]
+fn enter<W: Width>(run: &mut Run, op: &Op, function: u64, traits: Traits) -> Option<()> {
+    let stack = &run.machine.calls.stack;
+    let outer = stack.last()?;
+    let is_stale = outer.return_slot < run.machine.cpu.value(Register::RSP);
+    if is_stale || stack.len() >= run.context.deepest {
+        return None;
+    }
+    let user_depth = outer.user_depth + u32::from(!traits.any(Traits::TO_LIBRARY));
+    let return_address = op.pc + u64::from(op.length);
+    let return_slot = push::<W>(run, return_address.into())?;
+    let step = run.machine.steps + u64::from(op.steps);
+    let call =
+        Call { function, call_site: op.pc, return_address, return_slot, step, user_depth, traits };
+    let stack = &mut run.machine.calls.stack;
+    // The context's limit is at most the capacity; saying so spares the handler a call.
+    if stack.len() < stack.capacity() {
+        stack.push(call);
+    }
+    Some(())
+}
+
+/// The call that a `ret` would end, if there is nothing to note or report about its address.
+#[inline(always)]
+fn returning<W: Width>(run: &mut Run) -> Option<(u64, Traits)> {
+    let address = run.machine.cpu.value(Register::RSP);
+    let found = Cell::at(run, address, W::SIZE, false)?.load::<W, false>()?.value;
+    let calls = &run.machine.calls;
+    let call = calls.stack.last()?;
+    let is_plain = found == call.return_address
+        && call.user_depth <= calls.deepest.call.user_depth
+        && calls.stack.len() > run.context.shallowest;
+    is_plain.then_some((found, call.traits))
+}
+
+/// What more a return involves when the call had any traits.
+#[inline(never)]
+fn settle_return(run: &mut Run, op: &Op, stack_pointer: u64) -> Option<()> {
+    let call = *run.machine.calls.stack.last()?;
+    if call.traits.any(Traits::CROSSES_SCOPE) || run.machine.unrestored(&call) != 0 {
+        return None;
+    }
+    let red_zone = run.machine.target.red_zone();
+    if call.traits.any(Traits::FROM_ASSEMBLY) && red_zone > 0 {
+        let size = red_zone as usize;
+        stack_cell(run, stack_pointer.wrapping_sub(red_zone), size)?
+            .set_states(size, state::LOST_IN_CALL);
+    }
+    run.machine.note_destroyed(&call);
+    if call.traits.any(Traits::KEEPS_REGISTERS) {
+        run.machine.convention.kept.pop();
+    }
+    if call.traits.any(Traits::HAS_LOCALS) {
+        as_of(run, op, |machine| machine.end_locals_of_call(End::Returned));
+    }
+    Some(())
+}
+
+/// Lets code that asks the machine for the present moment run in the middle of a trace.
+#[inline(always)]
+pub fn as_of<T>(run: &mut Run, op: &Op, act: impl FnOnce(&mut crate::Machine) -> T) -> T {
+    let machine = &mut *run.machine;
+    (machine.cpu.pc, machine.language) = (op.pc, Language::C);
+    machine.steps += u64::from(op.steps);
+    let result = act(machine);
+    machine.steps -= u64::from(op.steps);
+    result
+}
+
+#[inline(always)]
+pub fn stack_cell<'a>(run: &'a mut Run, address: u64, size: usize) -> Option<Cell<'a>> {
+    if address.wrapping_sub(run.frame.address) < crate::memory::page::SIZE as u64 {
+        return Cell::within(run.frame, address, size, true);
+    }
+    run.machine.stack_range().contains(&address).then(|| Cell::at(run, address, size, true))?
+}
+
+steps! {
+    Jump<>(_run, op) {
+        to_target(op)
+    }
+
+    Branch<>(run, op) {
+        if run.machine.cpu.flags.holds(op.condition) { to_target(op) } else { ON }
+    }
+
+    /// After a `cmp` or `sub` in the same trace.
+    BranchOnOrder<>(run, op) {
+        let (left, right) = run.machine.cpu.flags.operands();
+        branch_on_order(op, left, right)
+    }
+
+    /// After a `test` or `and` in the same trace.
+    BranchOnSign<>(run, op) {
+        let (left, right) = run.machine.cpu.flags.operands();
+        branch_on_order(op, left & right, 0)
+    }
+
+    /// A jump to the start of a function, with which the trace goes on.
+    TailCall<>(run, op) {
+        run.machine.tail_call(op.immediate);
+        ON
+    }
+
+    /// `immediate` indexes the context's functions if a block's start or end may be jumped over.
+    JumpIndirectly<S: Source, W: Width>(run, op) {
+        let pc = S::read::<W, false>(run, op)?.value;
+        let (slot, stack_pointer) = (run.machine.calls.stack.last()?.return_slot, run.machine.cpu.value(Register::RSP));
+        let may_be_tail_call = slot == stack_pointer && !op.traits.any(Traits::FROM_LIBRARY);
+        let function = run.context.functions.get(op.immediate as usize);
+        if slot < stack_pointer || may_be_tail_call || function.is_some_and(|f| f.crosses_scope(op.pc, pc)) {
+            return None;
+        }
+        Some(Next::Trace { pc, link: entry(run, pc).link })
+    }
+
+    /// The trace goes on in the callee. `signed` says that it is a thunk which reads the address.
+    CallDirectly<W: Width; ASSEMBLY>(run, op) {
+        enter::<W>(run, op, op.immediate, op.traits)?;
+        if ASSEMBLY {
+            run.machine.check_convention_at_call(op.signed);
+        } else {
+            run.machine.convention.destroyed = 0;
+        }
+        ON
+    }
+
+    CallIndirectly<S: Source, W: Width>(run, op) {
+        let pc = S::read::<W, false>(run, op)?.value;
+        let Entry { link, language, .. } = Some(entry(run, pc)).filter(|entry| entry.link != UNLINKED)?;
+        let traits = op.traits.with(Traits::between(Language::C, language));
+        enter::<W>(run, op, pc, traits)?;
+        if traits.any(Traits::WITH_ASSEMBLY) {
+            run.machine.check_convention_at_call(false);
+        } else {
+            run.machine.convention.destroyed = 0;
+        }
+        Some(Next::Trace { pc, link })
+    }
+
+    /// With `FOLLOWED`, the call is earlier in the same trace, which goes on after it.
+    Return<W: Width; FOLLOWED>(run, op) {
+        let (pc, traits) = returning::<W>(run)?;
+        let popped = W::SIZE as u64 + op.displacement;
+        let stack_pointer = run.machine.cpu.value(Register::RSP) + popped;
+        if traits.any(Traits::MATTER_AT_RETURN) {
+            let mut inner = Run { machine: run.machine, frame: run.frame, context: run.context };
+            settle_return(&mut inner, op, stack_pointer)?;
+        }
+        run.machine.calls.stack.pop();
+        run.machine.cpu.values[Register::RSP.index()] = stack_pointer;
+        if FOLLOWED && pc == op.immediate {
+            return ON;
+        }
+        Some(Next::Trace { pc, link: entry(run, pc).link })
+    }
+}

@@ -1,0 +1,212 @@
+//! The scalar SSE and x87 instructions that compiled C runs most. The arithmetic is in `float`.
+
+use super::integer::steps;
+use super::op::{Next, ON, Op, Run, Step};
+use super::operands::{B2, B4, B8, Destination, First, Source, Width, xmm};
+use crate::float::{F80, Fpu, HostFloat, Sse};
+use crate::word::{mask, sign_extend};
+use crate::x86::alu::Operation;
+use crate::x86::general::comparison_flags;
+
+pub trait Format: 'static {
+    type Float: HostFloat;
+    type Width: Width;
+}
+
+pub struct Single;
+pub struct Double;
+
+#[derive(Clone, Copy)]
+pub enum Formats {
+    Single,
+    Double,
+}
+
+impl Format for Single {
+    type Float = f32;
+    type Width = B4;
+}
+
+impl Format for Double {
+    type Float = f64;
+    type Width = B8;
+}
+
+#[inline(always)]
+fn read<S: Source, F: Format>(run: &mut Run, op: &Op) -> Option<F::Float> {
+    Some(F::Float::from_lane(S::read::<F::Width, false>(run, op)?.value))
+}
+
+#[inline(always)]
+fn set_lane<F: Format>(run: &mut Run, op: &Op, value: F::Float) -> Option<Next> {
+    let vector = xmm(run, op.first);
+    *vector = *vector & !u128::from(mask(F::Width::SIZE)) | u128::from(value.to_lane());
+    ON
+}
+
+/// Exceptions that are not masked are left to the careful path.
+#[inline(always)]
+fn sse<'a>(run: &'a mut Run) -> Option<&'a mut Sse> {
+    Some(&mut run.machine.cpu.sse).filter(|sse| sse.unmasked() == 0)
+}
+
+#[inline(always)]
+fn fpu<'a>(run: &'a mut Run) -> Option<&'a mut Fpu> {
+    Some(&mut run.machine.cpu.fpu).filter(|fpu| fpu.pending_exceptions() == 0)
+}
+
+#[inline(always)]
+fn pop_if(fpu: &mut Fpu, pops: bool) -> Option<Next> {
+    if pops {
+        fpu.pop();
+    }
+    ON
+}
+
+steps! {
+    CopyVector<>(run, op) {
+        *xmm(run, op.first) = *xmm(run, op.second);
+        ON
+    }
+
+    /// `pxor`, `andpd` and their kin, between registers.
+    CombineVectors<>(run, op) {
+        let (left, right) = (*xmm(run, op.first), *xmm(run, op.second));
+        *xmm(run, op.first) = match op.operation {
+            Operation::And => left & right,
+            Operation::Or => left | right,
+            _ => left ^ right,
+        };
+        ON
+    }
+
+    Scalar<S: Source, F: Format>(run, op) {
+        let (left, right) = (F::Float::from_lane(*xmm(run, op.first) as u64), read::<S, F>(run, op)?);
+        let result = sse(run)?.arithmetic(op.float_operation, left, right);
+        set_lane::<F>(run, op, result)
+    }
+
+    /// `signed` says that it is the quiet kind.
+    CompareScalars<S: Source, F: Format>(run, op) {
+        let (left, right) = (F::Float::from_lane(*xmm(run, op.first) as u64), read::<S, F>(run, op)?);
+        let order = sse(run)?.compare(left, right, op.signed);
+        run.machine.cpu.flags.set_status(comparison_flags(order));
+        ON
+    }
+
+    Convert<S: Source, From: Format, To: Format>(run, op) {
+        let value = read::<S, From>(run, op)?;
+        let result = sse(run)?.convert::<_, To::Float>(value);
+        set_lane::<To>(run, op, result)
+    }
+
+    FromInteger<S: Source, W: Width, F: Format>(run, op) {
+        let integer = sign_extend(S::read::<W, false>(run, op)?.value, W::SIZE);
+        let result = sse(run)?.convert_integer::<F::Float>(integer);
+        set_lane::<F>(run, op, result)
+    }
+
+    Truncate<S: Source, F: Format, W: Width>(run, op) {
+        let value = read::<S, F>(run, op)?;
+        let integer = sse(run)?.to_integer(value, 8 * W::SIZE as u32, true);
+        First::write::<W>(run, op, (integer as u64).into()).and(ON)
+    }
+
+    LoadFloat<S: Source, F: Format>(run, op) {
+        let value = read::<S, F>(run, op)?;
+        let fpu = fpu(run)?;
+        let value = fpu.load(value);
+        fpu.push(value);
+        ON
+    }
+
+    LoadInteger<S: Source, W: Width>(run, op) {
+        let integer = sign_extend(S::read::<W, false>(run, op)?.value, W::SIZE);
+        fpu(run)?.push(F80::from(integer));
+        ON
+    }
+
+    LoadTop<>(run, op) {
+        let fpu = fpu(run)?;
+        let value = fpu.peek(op.second.index())?;
+        fpu.push(value);
+        ON
+    }
+
+    StoreFloat<D: Destination, F: Format; POPS>(run, op) {
+        D::accepts::<F::Width>(run, op).then_some(())?;
+        let fpu = fpu(run)?;
+        let value: F::Float = fpu.store(fpu.peek(0)?);
+        pop_if(fpu, POPS);
+        D::write::<F::Width>(run, op, value.to_lane().into()).and(ON)
+    }
+
+    /// `fistp`.
+    StoreInteger<D: Destination, W: Width>(run, op) {
+        D::accepts::<W>(run, op).then_some(())?;
+        let fpu = fpu(run)?;
+        let integer = fpu.to_integer(fpu.peek(0)?, 8 * W::SIZE as u32, false);
+        fpu.pop();
+        D::write::<W>(run, op, (integer as u64).into()).and(ON)
+    }
+
+    /// `fstp` to a register.
+    StoreTop<>(run, op) {
+        let fpu = fpu(run)?;
+        let value = fpu.peek(0)?;
+        fpu.clear_c1();
+        fpu.set_st(op.first.index(), value);
+        pop_if(fpu, true)
+    }
+
+    ExchangeTop<>(run, op) {
+        let fpu = fpu(run)?;
+        let (top, other) = (fpu.peek(0)?, fpu.peek(op.second.index())?);
+        fpu.set_st(0, other);
+        fpu.set_st(op.second.index(), top);
+        fpu.clear_c1();
+        ON
+    }
+
+    /// `signed` says that the operands are reversed.
+    OnStack<; POPS>(run, op) {
+        let fpu = fpu(run)?;
+        let (own, other) = (fpu.peek(op.first.index())?, fpu.peek(op.second.index())?);
+        let (left, right) = if op.signed { (other, own) } else { (own, other) };
+        let result = fpu.arithmetic(op.float_operation, left, right);
+        fpu.set_st(op.first.index(), result);
+        pop_if(fpu, POPS)
+    }
+
+    WithMemory<S: Source, F: Format>(run, op) {
+        let other = read::<S, F>(run, op)?;
+        let fpu = fpu(run)?;
+        let own = fpu.peek(0)?;
+        let result = match op.signed {
+            true => fpu.arithmetic(op.float_operation, other, own),
+            false => fpu.arithmetic(op.float_operation, own, other),
+        };
+        fpu.set_st(0, result);
+        ON
+    }
+
+    /// `fcomip`, and with `signed` `fucomip`.
+    CompareTop<>(run, op) {
+        let fpu = fpu(run)?;
+        let order = fpu.compare(fpu.peek(0)?, fpu.peek(op.second.index())?, op.signed);
+        fpu.pop();
+        run.machine.cpu.flags.set_status(comparison_flags(order));
+        ON
+    }
+
+    LoadControl<S: Source>(run, op) {
+        let control = S::read::<B2, false>(run, op)?.value;
+        fpu(run)?.set_control(control as u16);
+        ON
+    }
+
+    StoreControl<D: Destination>(run, op) {
+        let control = u64::from(run.machine.cpu.fpu.control());
+        D::write::<B2>(run, op, control.into()).and(ON)
+    }
+}

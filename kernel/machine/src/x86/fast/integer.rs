@@ -1,0 +1,339 @@
+//! Moves and integer arithmetic. What each operation computes is in `alu`.
+
+use std::marker::PhantomData;
+
+use super::op::{Next, ON, Op, Run, Step};
+use super::operands::{Cell, Destination, First, Second, Source, Width, effective_address};
+use crate::cpu::Register;
+use crate::word::{Tag, Word, mask, sign_extend};
+use crate::x86::alu::{self, Operation};
+
+/// Declares steps that have nothing but type parameters, and the body of each.
+macro_rules! steps {
+    ($($(#[$doc:meta])* $name:ident<$($type:ident: $bound:path),* $(; $($constant:ident),*)?>
+        ($run:ident, $op:ident) $body:block)*) => {$(
+        $(#[$doc])*
+        pub struct $name<$($type,)* $($(const $constant: bool,)*)?>(
+            std::marker::PhantomData<($($type,)*)>,
+        );
+
+        impl<$($type: $bound,)* $($(const $constant: bool,)*)?> Step
+            for $name<$($type,)* $($($constant,)*)?>
+        {
+            #[inline(always)]
+            fn run($run: &mut Run, $op: &Op) -> Option<Next> $body
+        }
+    )*};
+}
+pub(super) use steps;
+
+/// An operation, fixed when the handler is compiled or else read from the `Op`.
+pub trait Arithmetic: 'static {
+    /// Whether the result goes anywhere but to the flags.
+    const KEEPS: bool;
+    fn operation(op: &Op) -> Operation;
+}
+
+macro_rules! arithmetic {
+    ($($name:ident = $operation:ident, $keeps:literal;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Arithmetics { $($name,)* Other }
+
+        impl Arithmetics {
+            pub fn of(operation: Operation, keeps: bool) -> Arithmetics {
+                match (operation, keeps) {
+                    $((Operation::$operation, $keeps) => Arithmetics::$name,)*
+                    _ => Arithmetics::Other,
+                }
+            }
+        }
+
+        $(pub struct $name;
+        impl Arithmetic for $name {
+            const KEEPS: bool = $keeps;
+
+            #[inline(always)]
+            fn operation(_: &Op) -> Operation {
+                Operation::$operation
+            }
+        })*
+    };
+}
+
+arithmetic! {
+    Add = Add, true;
+    Sub = Subtract, true;
+    And = And, true;
+    Or = Or, true;
+    Xor = Xor, true;
+    Cmp = Subtract, false;
+    Test = And, false;
+    Mul = Multiply, true;
+    Shl = ShiftLeft, true;
+    Shr = ShiftRight, true;
+    Sar = ShiftRightSigned, true;
+}
+
+/// Whichever of those `Op::operation` names.
+pub struct Any<const KEEPS: bool>(PhantomData<()>);
+
+impl<const KEEPS: bool> Arithmetic for Any<KEEPS> {
+    const KEEPS: bool = KEEPS;
+
+    #[inline(always)]
+    fn operation(op: &Op) -> Operation {
+        op.operation
+    }
+}
+
+/// Whether an operation marked as signed may have gone wrong; the careful path has the last word.
+#[inline(always)]
+fn may_overflow(operation: Operation, size: usize, left: u64, right: u64) -> bool {
+    match operation {
+        Operation::Add | Operation::Subtract | Operation::Multiply => {
+            operation.overflows(size, left, right)
+        }
+        Operation::ShiftLeft => {
+            let shifted = sign_extend(operation.result(size, left, right), size);
+            shifted.wrapping_shr(right as u32) != sign_extend(left, size)
+        }
+        _ => false,
+    }
+}
+
+#[inline(always)]
+fn compute<D: Destination, W: Width>(
+    run: &mut Run,
+    op: &Op,
+    (operation, keeps): (Operation, bool),
+    left: Word,
+    right: Word,
+) -> Option<Next> {
+    if keeps {
+        if op.signed && may_overflow(operation, W::SIZE, left.value, right.value) {
+            return None;
+        }
+        let value = operation.result(W::SIZE, left.value, right.value);
+        let tag = operation.tag(left.tag, right.tag, op.in_assembly);
+        D::write::<W>(run, op, Word { value, tag })?;
+    }
+    run.machine.cpu.flags.record(operation, W::SIZE, left.value, right.value);
+    ON
+}
+
+#[inline(always)]
+pub fn push<W: Width>(run: &mut Run, word: Word) -> Option<u64> {
+    let address = run.machine.cpu.value(Register::RSP).wrapping_sub(W::SIZE as u64);
+    Cell::through(run, address.into(), W::SIZE, true)?.store::<W>(word)?;
+    run.machine.cpu.values[Register::RSP.index()] = address;
+    Some(address)
+}
+
+#[inline(always)]
+fn pop_from<W: Width>(run: &mut Run, pointer: Register, into: Register) -> Option<Next> {
+    let address = run.machine.cpu.value(pointer);
+    let word = Cell::at(run, address, W::SIZE, false)?.load::<W, false>()?;
+    run.machine.cpu.values[Register::RSP.index()] = address + W::SIZE as u64;
+    run.machine.cpu.set(into, word);
+    ON
+}
+
+steps! {
+    Move<D: Destination, S: Source, W: Width; COPY>(run, op) {
+        let word = S::read::<W, COPY>(run, op)?;
+        D::write::<W>(run, op, word)?;
+        ON
+    }
+
+    /// `movzx` and `movsx`.
+    Extend<S: Source, From: Width, To: Width; SIGNED, COPY>(run, op) {
+        let mut word = S::read::<From, COPY>(run, op)?;
+        if SIGNED {
+            word.value = sign_extend(word.value, From::SIZE) as u64;
+        }
+        First::write::<To>(run, op, word)?;
+        ON
+    }
+
+    /// `cltd` and `cqto`.
+    SpreadSign<W: Width>(run, _op) {
+        let sign = sign_extend(run.machine.cpu.value(Register::RAX), W::SIZE) >> 63;
+        run.machine.cpu.set_low(Register::RDX, W::SIZE, (sign as u64).into());
+        ON
+    }
+
+    Lea<W: Width>(run, op) {
+        let Word { value, tag } = effective_address(run, op);
+        if op.signed {
+            let signed = |register| sign_extend(run.machine.cpu.value(register), W::SIZE);
+            let scaled = signed(op.index).checked_mul(op.scale.into())?;
+            let rest = scaled.checked_add(sign_extend(op.displacement, 4))?;
+            if signed(op.base).checked_add(rest)? != sign_extend(value, W::SIZE) {
+                return None;
+            }
+        }
+        First::write::<W>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
+        ON
+    }
+
+    /// `lea` of a base and a displacement alone.
+    Offset<W: Width>(run, op) {
+        let Word { value, tag } = run.machine.cpu.get(op.base);
+        let (left, right) = (value & mask(W::SIZE), op.displacement & mask(W::SIZE));
+        if op.signed && Operation::Add.overflows(W::SIZE, left, right) {
+            return None;
+        }
+        let value = left.wrapping_add(right);
+        First::write::<W>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
+        ON
+    }
+
+    /// `lea` of a scaled index alone, in compiled C.
+    Scale<W: Width>(run, op) {
+        let value = run.machine.cpu.value(op.index).wrapping_mul(op.scale.into());
+        First::write::<W>(run, op, value.into())?;
+        ON
+    }
+
+    Binary<A: Arithmetic, D: Destination, S: Source, W: Width>(run, op) {
+        let (left, right) = (D::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
+        compute::<D, W>(run, op, (A::operation(op), A::KEEPS), left, right)
+    }
+
+    /// `imul` with three operands.
+    MultiplyInto<S: Source, W: Width>(run, op) {
+        let (left, right) = (S::read::<W, false>(run, op)?, op.immediate & mask(W::SIZE));
+        compute::<First, W>(run, op, (Operation::Multiply, true), left, right.into())
+    }
+
+    ShiftByRegister<D: Destination, W: Width>(run, op) {
+        let (left, count) = (D::read::<W, false>(run, op)?, run.machine.cpu.value(Register::RCX));
+        match count as u8 {
+            0 => D::write::<W>(run, op, left.value.into()).and(ON),
+            count if usize::from(count) >= 8 * W::SIZE => None,
+            count => compute::<D, W>(run, op, (op.operation, true), left, u64::from(count).into()),
+        }
+    }
+
+    Negate<D: Destination, W: Width>(run, op) {
+        let value = D::read::<W, false>(run, op)?;
+        compute::<D, W>(run, op, (Operation::Subtract, true), 0.into(), value)
+    }
+
+    Invert<D: Destination, W: Width>(run, op) {
+        let value = D::read::<W, false>(run, op)?.value;
+        D::write::<W>(run, op, (!value).into()).and(ON)
+    }
+
+    /// `inc` and `dec`.
+    StepByOne<D: Destination, W: Width>(run, op) {
+        let (value, carry) = (D::read::<W, false>(run, op)?, run.machine.cpu.flags.carry());
+        compute::<D, W>(run, op, (op.operation, true), value, u64::from(carry).into())
+    }
+
+    /// `adc` and `sbb`.
+    WithCarry<D: Destination, S: Source, W: Width>(run, op) {
+        let (left, right) = (D::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
+        let adds = op.operation == Operation::Add;
+        let operation = Operation::with_carry(adds, run.machine.cpu.flags.carry());
+        if op.signed && operation.overflows(W::SIZE, left.value, right.value) {
+            return None;
+        }
+        compute::<D, W>(run, op, (operation, true), left.value.into(), right.value.into())
+    }
+
+    /// `mul`, and `imul` with one operand.
+    MultiplyWide<S: Source, W: Width>(run, op) {
+        let right = S::read::<W, false>(run, op)?.value;
+        let cpu = &mut run.machine.cpu;
+        let left = cpu.value(Register::RAX) & mask(W::SIZE);
+        let operation = if op.signed { Operation::Multiply } else { Operation::MultiplyUnsigned };
+        cpu.set(Register::RAX, operation.result(W::SIZE, left, right).into());
+        cpu.set(Register::RDX, alu::high_product(op.signed, W::SIZE, left, right).into());
+        cpu.flags.record(operation, W::SIZE, left, right);
+        ON
+    }
+
+    Divide<S: Source, W: Width>(run, op) {
+        let divisor = S::read::<W, false>(run, op)?.value;
+        let cpu = &mut run.machine.cpu;
+        let [high, low] = [Register::RDX, Register::RAX].map(|half| cpu.value(half) & mask(W::SIZE));
+        let (quotient, remainder) = alu::divide(op.signed, W::SIZE, high, low, divisor)?;
+        cpu.set(Register::RAX, quotient.into());
+        cpu.set(Register::RDX, remainder.into());
+        ON
+    }
+
+    SetIf<>(run, op) {
+        let holds = run.machine.cpu.flags.holds(op.condition);
+        run.machine.cpu.set_low(op.first, 1, u64::from(holds).into());
+        ON
+    }
+
+    MoveIf<S: Source, W: Width>(run, op) {
+        let choices = [First::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?];
+        let holds = run.machine.cpu.flags.holds(op.condition);
+        First::write::<W>(run, op, choices[usize::from(holds)]).and(ON)
+    }
+
+    Exchange<W: Width>(run, op) {
+        let (first, second) = (First::read::<W, false>(run, op)?, Second::read::<W, false>(run, op)?);
+        First::write::<W>(run, op, second)?;
+        Second::write::<W>(run, op, first).and(ON)
+    }
+
+    Push<S: Source, W: Width; COPY>(run, op) {
+        let word = S::read::<W, COPY>(run, op)?;
+        push::<W>(run, word).and(ON)
+    }
+
+    Pop<W: Width>(run, op) {
+        pop_from::<W>(run, Register::RSP, op.first)
+    }
+
+    Leave<W: Width>(run, _op) {
+        pop_from::<W>(run, Register::RBP, Register::RBP)
+    }
+
+    /// Rounds of `rep stos`, or with `MOVES` of `rep movs`, upwards. It ends its trace.
+    Repeat<W: Width; MOVES>(run, op) {
+        let mut rounds = 0;
+        while rounds == 0 || run.machine.steps + rounds < run.context.last_start {
+            if run.machine.cpu.value(Register::RCX) == 0 || repeat_once::<W, MOVES>(run, op).is_none() {
+                break;
+            }
+            rounds += 1;
+        }
+        run.machine.steps += rounds.checked_sub(1)?;
+        Some(match run.machine.cpu.value(Register::RCX) {
+            0 => Next::Trace { pc: op.immediate, link: super::control::entry(run, op.immediate).link },
+            _ => Next::Trace { pc: op.pc, link: super::op::UNLINKED },
+        })
+    }
+}
+
+#[inline(always)]
+fn repeat_once<W: Width, const MOVES: bool>(run: &mut Run, op: &Op) -> Option<()> {
+    let [to, from] = [Register::RDI, Register::RSI].map(|pointer| run.machine.cpu.get(pointer));
+    let is_below = to.value < run.machine.cpu.value(Register::RSP) && op.in_assembly;
+    if run.machine.cpu.flags.goes_down()
+        || is_below && run.machine.stack_range().contains(&to.value)
+    {
+        return None;
+    }
+    let word = match MOVES {
+        true => Cell::through(run, from, W::SIZE, false)?.load::<W, true>()?,
+        false => Second::read::<W, false>(run, op)?,
+    };
+    if op.in_assembly && word.tag.unset_bytes() != 0 {
+        return None;
+    }
+    Cell::through(run, to, W::SIZE, true)?.store::<W>(word)?;
+    let cpu = &mut run.machine.cpu;
+    cpu.set(Register::RDI, to.offset(W::SIZE as u64));
+    if MOVES {
+        cpu.set(Register::RSI, from.offset(W::SIZE as u64));
+    }
+    cpu.set(Register::RCX, Word { value: cpu.value(Register::RCX) - 1, tag: Tag::NONE });
+    Some(())
+}

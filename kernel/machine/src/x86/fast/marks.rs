@@ -1,0 +1,73 @@
+//! The checks and bookkeeping that marks, scopes and the calling convention ask for.
+
+use super::control::{as_of, stack_cell};
+use super::integer::steps;
+use super::op::{Next, ON, Op, Run, Step};
+use crate::memory::state;
+use crate::word::{Tag, sign_extend};
+
+steps! {
+    /// The `immediate` bytes at `displacement(base)` become unset.
+    Unset<>(run, op) {
+        let address = run.machine.cpu.value(op.base).wrapping_add(op.displacement);
+        let size = op.immediate as usize;
+        stack_cell(run, address, size)?.set_states(size, state::UNSET);
+        ON
+    }
+
+    /// The register, masked by the displacement, is less than the immediate.
+    CheckIndex<>(run, op) {
+        (run.machine.cpu.value(op.first) & op.displacement < op.immediate).then_some(Next::Operation)
+    }
+
+    /// The register's low `scale` bytes times the immediate fit as many.
+    CheckProduct<>(run, op) {
+        let size = usize::from(op.scale).clamp(1, 8);
+        let product = sign_extend(run.machine.cpu.value(op.first), size).checked_mul(op.immediate as i64)?;
+        (sign_extend(product as u64, size) == product).then_some(Next::Operation)
+    }
+
+    /// `link` is the variable, `displacement` its offset and `immediate` its size.
+    PointToLocal<>(run, op) {
+        run.machine.cpu.tags[op.first.index()] = match run.machine.known_local(op.link) {
+            Some(tag) => tag,
+            None => as_of(run, op, |machine| {
+                machine.local(op.link, op.displacement as i32, op.immediate as u32)
+            }),
+        };
+        ON
+    }
+
+    EndLocal<>(run, op) {
+        as_of(run, op, |machine| machine.end_local(op.link));
+        ON
+    }
+
+    Narrow<>(run, op) {
+        run.machine.narrow(op.first, op.displacement as i32, op.immediate as u32);
+        ON
+    }
+
+    Widen<>(run, op) {
+        let tag = &mut run.machine.cpu.tags[op.first.index()];
+        *tag = tag.widened();
+        ON
+    }
+
+    Forget<>(run, op) {
+        run.machine.cpu.tags[op.first.index()] = Tag::NONE;
+        ON
+    }
+
+    /// A straight run of assembly reads the registers in `displacement` before it writes them, and
+    /// writes those in `immediate`.
+    UseRegisters<>(run, op) {
+        let convention = &mut run.machine.convention;
+        if convention.destroyed & op.displacement as u32 != 0 {
+            return None;
+        }
+        convention.destroyed &= !(op.immediate as u32);
+        convention.written |= op.immediate as u32;
+        ON
+    }
+}

@@ -1,0 +1,209 @@
+//! The fast path. Code that runs often is translated into traces of operations, each compiled for
+//! its operands' shapes. An operation does the usual case only, and otherwise hands its instruction
+//! to the careful path; so both paths leave the same state, and only one of them explains anything.
+
+mod control;
+mod floating;
+mod fuse;
+mod integer;
+mod marks;
+mod op;
+mod operands;
+mod select;
+mod translate;
+
+use std::sync::Arc;
+
+use program::object::Language;
+
+use super::Instructions;
+use crate::Machine;
+use crate::cpu::Register;
+use crate::memory::page::{Page, SIZE};
+use crate::notes::FunctionNotes;
+use op::{Context, ENTRIES, Entry, Exit, Op, UNLINKED, entry_slot};
+use translate::LONGEST_TRACE;
+
+/// How often an instruction runs carefully before a trace is made to start at it.
+const HOT: u32 = 16;
+/// Past this many operations all are dropped, to bound the memory they take.
+const MOST_OPS: usize = 1 << 19;
+/// How many instructions a chain of handlers runs before it returns.
+const LONGEST_CHAIN: u64 = 2048;
+
+#[derive(Default)]
+pub(super) struct Traces {
+    ops: Vec<Op>,
+    entries: Option<Box<[Entry; ENTRIES]>>,
+    functions: Vec<Arc<FunctionNotes>>,
+    /// No trace starts at or runs into one of these.
+    breakpoints: Vec<u64>,
+}
+
+/// What is known about starting a trace at an instruction.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Cold { runs: u32 },
+    Trace(u32),
+    Never,
+}
+
+/// What the careful path must do when the fast one gives up.
+pub(super) enum Handover {
+    /// Nothing: the fast path stopped between instructions.
+    Between,
+    /// Run the instruction at the program counter.
+    Instruction,
+    /// That instruction has had its effect, but not the marks that follow it.
+    Marks,
+}
+
+impl Traces {
+    /// Runs traces from the program counter for as long as it can, but not beyond step `limit`.
+    #[inline]
+    pub fn run(
+        &mut self,
+        machine: &mut Machine,
+        instructions: &mut Instructions,
+        limit: u64,
+    ) -> Handover {
+        let last_start = limit.saturating_sub(LONGEST_TRACE.into());
+        let must_take_care = machine.pending.until != 0 || machine.observer.events.is_some();
+        if must_take_care || machine.steps >= last_start {
+            return Handover::Instruction;
+        }
+        if self.ops.len() > MOST_OPS || self.breakpoints != machine.observer.breakpoints {
+            *self =
+                Traces { breakpoints: machine.observer.breakpoints.clone(), ..Traces::default() };
+            instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });
+        }
+        let Some(link) = self.trace_here(machine, instructions) else {
+            return Handover::Instruction;
+        };
+        let stack = machine.stack_range();
+        let address = machine.cpu.value(Register::RSP).clamp(stack.start, stack.end - 1);
+        let Some(mut frame) = machine.memory.take_page(address) else {
+            return Handover::Instruction;
+        };
+        let first_step = machine.steps;
+        let handover = self.run_from(link, machine, &mut frame, instructions, last_start);
+        machine.memory.open.insert(frame);
+        if machine.steps != first_step {
+            (machine.host_call_done, machine.has_arrived) = (false, true);
+        }
+        handover
+    }
+
+    fn run_from(
+        &mut self,
+        link: u32,
+        machine: &mut Machine,
+        frame: &mut Box<Page>,
+        instructions: &mut Instructions,
+        last_start: u64,
+    ) -> Handover {
+        let mut next = link as usize;
+        loop {
+            let Some(Exit { remaining, has_jumped }) =
+                self.run_chain(next, machine, frame, last_start)
+            else {
+                return Handover::Instruction;
+            };
+            let index = self.ops.len() - remaining;
+            let op = &self.ops[index];
+            if !has_jumped {
+                if op.needs_frame && change_frame(machine, frame, op) {
+                    next = index;
+                    continue;
+                }
+                machine.steps += u64::from(op.steps);
+                machine.cpu.pc = op.pc;
+                return if op.is_after { Handover::Marks } else { Handover::Instruction };
+            }
+            machine.previous_pc = op.pc;
+            machine.host_call_done = false;
+            if machine.steps >= last_start || self.ops.len() > MOST_OPS {
+                return Handover::Between;
+            }
+            let Some(link) = self.trace_here(machine, instructions) else {
+                return Handover::Between;
+            };
+            self.ops[index].link = link;
+            next = link as usize;
+        }
+    }
+
+    fn run_chain(
+        &self,
+        first: usize,
+        machine: &mut Machine,
+        frame: &mut Page,
+        last_start: u64,
+    ) -> Option<Exit> {
+        let depths = machine.observer.depths.clone().unwrap_or(0..=usize::MAX);
+        let context = Context {
+            ops: &self.ops,
+            entries: self.entries.as_ref()?,
+            functions: &self.functions,
+            last_start: last_start.min(machine.steps + LONGEST_CHAIN),
+            deepest: machine.calls.stack.capacity().min(*depths.end()),
+            shallowest: *depths.start(),
+        };
+        let ops = &self.ops[first..];
+        Some((ops[0].handler)(machine, frame, ops, &context))
+    }
+
+    /// The first operation of the trace at the program counter, if there is or should be one.
+    #[inline]
+    fn trace_here(&mut self, machine: &Machine, instructions: &mut Instructions) -> Option<u32> {
+        let pc = machine.cpu.pc;
+        let known = instructions.get_mut(&pc)?;
+        let (language, is_host_call) =
+            (known.decoded.notes.language, known.decoded.notes.host.is_some());
+        if is_host_call && !machine.host_call_done {
+            return None;
+        }
+        let link = match &mut known.start {
+            Start::Trace(link) => *link,
+            Start::Never => return None,
+            Start::Cold { runs } if *runs < HOT => {
+                *runs += 1;
+                return None;
+            }
+            Start::Cold { .. } => self.translate(machine, instructions)?,
+        };
+        if !is_host_call {
+            self.entries.as_mut()?[entry_slot(pc)] = Entry { pc, link, language };
+        }
+        Some(link)
+    }
+
+    #[cold]
+    fn translate(&mut self, machine: &Machine, instructions: &mut Instructions) -> Option<u32> {
+        let pc = machine.cpu.pc;
+        let trace = match self.breakpoints.binary_search(&pc) {
+            Ok(_) => Vec::new(),
+            Err(_) => translate::translate(machine, instructions, &mut self.functions, pc),
+        };
+        let link = (!trace.is_empty()).then_some(self.ops.len() as u32);
+        instructions.get_mut(&pc)?.start = link.map_or(Start::Never, Start::Trace);
+        // A handler expects an operation after its own, even when it always jumps.
+        self.ops.extend(fuse::fuse(&trace).chain(link.map(|_| translate::blank())));
+        let vacant = Entry { pc: 0, link: UNLINKED, language: Language::C };
+        self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]));
+        link
+    }
+}
+
+/// Makes the page that an operation wants the frame's, if it is another of the stack's.
+fn change_frame(machine: &mut Machine, frame: &mut Box<Page>, op: &Op) -> bool {
+    let address = machine.cpu.value(op.base).wrapping_add(op.displacement);
+    if address.wrapping_sub(frame.address) < SIZE as u64
+        || !machine.stack_range().contains(&address)
+    {
+        return false;
+    }
+    let Some(page) = machine.memory.take_page(address) else { return false };
+    machine.memory.open.insert(std::mem::replace(frame, page));
+    true
+}
