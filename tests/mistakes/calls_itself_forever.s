@@ -1,0 +1,2 @@
+        .globl main
+main:   call main                       # finding: stack-overflow

@@ -1,0 +1,3 @@
+        .globl main
+main:   movq 5, %rax                    # finding: bad-address
+        ret

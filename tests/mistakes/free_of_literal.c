@@ -1,0 +1,6 @@
+#include <stdlib.h>
+int main(void) {
+    char *name = "fixed";
+    free(name); // finding: invalid-free
+    return 0;
+}

@@ -1,0 +1,5 @@
+int main(void) {
+    int *p;
+    *p = 4; // finding: uninitialized
+    return 0;
+}

@@ -1,0 +1,4 @@
+        .globl main
+main:   popq %rcx
+        xorl %eax, %eax
+        ret                             # finding: unbalanced-stack

@@ -1,0 +1,2 @@
+        .globl main
+main:   ud2                             # finding: bad-instruction
