@@ -72,7 +72,7 @@ impl Traces {
         if must_take_care || machine.steps >= last_start {
             return Handover::Instruction;
         }
-        if self.ops.len() > MOST_OPS || self.breakpoints != machine.observer.breakpoints {
+        if self.ops.len() > MOST_OPS || !self.breakpoints.iter().eq(&machine.observer.breakpoints) {
             *self =
                 Traces { breakpoints: machine.observer.breakpoints.clone(), ..Traces::default() };
             instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });

@@ -176,6 +176,7 @@ pub fn handle<C: Chain>(
 /// A step as the translator knows it.
 #[derive(Clone, Copy)]
 pub struct Kind {
+    #[expect(dead_code)]
     pub id: TypeId,
     pub handler: Handler,
 }
