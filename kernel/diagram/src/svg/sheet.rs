@@ -12,7 +12,7 @@ const SHAPES: &str = "\
 .sb .s{font-size:11px}.sb .b{font-weight:bold}.sb .i{font-style:italic}\
 .sb .m{text-anchor:middle}.sb .e{text-anchor:end}\
 .sb .o{fill:none}.sb .w{stroke-width:1.6}.sb rect.w{stroke-width:2}\
-.sb .d{stroke-dasharray:5 3}.sb .ghost{opacity:.62}";
+.sb .d{stroke-dasharray:5 3}.sb .ghost{opacity:.68}";
 
 pub fn sheet(theme: Theme) -> &'static str {
     static SHEETS: [OnceLock<String>; 3] = [const { OnceLock::new() }; 3];
