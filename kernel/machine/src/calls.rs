@@ -223,7 +223,7 @@ impl Machine {
         if call.traits.any(Traits::KEEPS_REGISTERS) {
             self.convention.kept.pop();
         }
-        if call.user_depth > self.calls.deepest.call.user_depth {
+        if call.is_user() && call.user_depth > self.calls.deepest.call.user_depth {
             self.calls.deepest = Deepest { call, return_step: self.steps };
         }
         let step = self.steps;
