@@ -1,6 +1,9 @@
 //! What a moment's picture shows as changed, as phrases.
 
-use crate::moment::{Cell, Frame, Moment, PointerKind, Role, Slot, Value};
+use machine::Register;
+use program::Target;
+
+use crate::moment::{Cell, Moment, PointerKind, Role, Slot, Value};
 use crate::wording::count;
 
 const MOST_LISTED: usize = 3;
@@ -17,43 +20,70 @@ pub fn changes(moment: &Moment) -> Vec<Changed<'_>> {
     for slot in moment.slots().filter(|slot| slot.role != Role::Unused) {
         for row in &slot.rows {
             for cell in row.cells.iter().filter(|cell| cell.was.is_some()) {
-                let Some(value) = value_of(cell) else { continue };
-                changes.push(Changed { slot, name: name_of(slot, &row.path, cell), value });
+                let Some(value) = value_of(moment, cell) else { continue };
+                changes.push(Changed { slot, name: name_of(moment, slot, &row.path, cell), value });
             }
         }
     }
     changes
 }
 
-fn name_of(slot: &Slot, path: &str, cell: &Cell) -> String {
+fn name_of(moment: &Moment, slot: &Slot, path: &str, cell: &Cell) -> String {
     let index = cell.index.trim_matches(['[', ']']);
     let path = if index.is_empty() { path.to_owned() } else { format!("{path}[{index}]") };
     match slot.role {
         Role::Heap if path.is_empty() => "the heap block".to_owned(),
-        Role::Heap => format!("{} in a heap block", path.trim_start_matches('.')),
+        Role::Heap => format!("the heap block's {}", path.trim_start_matches('.')),
         Role::ReturnAddress | Role::SavedRegister | Role::Canary => format!("the {}", slot.name),
-        Role::Temporary | Role::Argument => "a slot on the stack".to_owned(),
-        _ => format!("{}{path}", slot.name),
+        _ if is_named(slot) => format!("{}{path}", slot.name),
+        _ => {
+            let register = Register::stack_pointer(moment.target).name(moment.target);
+            match cell.range.start.wrapping_sub(moment.stack_pointer) as i64 {
+                0 => format!("the slot at {register}"),
+                offset => format!("the slot at {register}{offset:+}"),
+            }
+        }
     }
 }
 
-fn value_of(cell: &Cell) -> Option<String> {
+/// Whether its name is one from the source, and not a description of what put it there.
+pub fn is_named(slot: &Slot) -> bool {
+    match slot.role {
+        Role::Temporary | Role::Argument => false,
+        Role::Local | Role::Parameter => !slot.ty.is_empty(),
+        _ => true,
+    }
+}
+
+fn value_of(moment: &Moment, cell: &Cell) -> Option<String> {
+    let in_heap =
+        |address| moment.slots().any(|it| it.role == Role::Heap && it.range.contains(address));
     Some(match &cell.value {
         Value::Plain(text) | Value::Code { name: text, .. } => text.clone(),
         Value::Pointer(pointer) if pointer.kind == PointerKind::Null => "NULL".to_owned(),
-        Value::Pointer(pointer) if pointer.name.is_empty() => "an address".to_owned(),
-        Value::Pointer(pointer) => pointer.name.clone(),
+        Value::Pointer(pointer) if !pointer.name.is_empty() => pointer.name.clone(),
+        Value::Pointer(pointer) if in_heap(&pointer.address) => {
+            "a pointer into the heap".to_owned()
+        }
+        Value::Pointer(_) => "an address".to_owned(),
         _ => return None,
     })
 }
 
 /// `left = 40`, for each parameter that has its value.
-pub fn parameters(frame: &Frame) -> Vec<String> {
+pub fn parameters(moment: &Moment) -> Vec<String> {
     let describe = |slot: &Slot| match slot.cells().collect::<Vec<_>>()[..] {
-        [cell] => Some(format!("{} = {}", slot.name, value_of(cell)?)),
+        [cell] => Some(format!("{} = {}", slot.name, value_of(moment, cell)?)),
         _ => Some(slot.name.clone()),
     };
-    frame.slots.iter().filter(|slot| slot.role == Role::Parameter).filter_map(describe).collect()
+    let slots = moment.running().into_iter().flat_map(|frame| &frame.slots);
+    let named = slots.filter(|slot| slot.role == Role::Parameter && is_named(slot));
+    let mut described: Vec<String> = named.filter_map(describe).collect();
+    // On the stack the first parameter lies lowest; copied from registers, highest.
+    if moment.target != Target::X86_64 {
+        described.reverse();
+    }
+    described
 }
 
 /// `a`, `a and b`, `a, b, c and 5 more changes`.

@@ -25,6 +25,7 @@ impl Narrator<'_> {
             change.slot.range.start < self.before.stack_pointer()
                 || change.slot.role == Role::Argument
         });
+        pushed.sort_by_key(|change| change.slot.range.start);
         let pushed: Vec<String> = pushed.into_iter().map(|change| change.value).collect();
 
         let placing = format!("{name}, the caller, places");
@@ -38,7 +39,7 @@ impl Narrator<'_> {
         } else if !pushed.is_empty() {
             let values = listed(pushed, "argument");
             format!(
-                "{placing} the arguments for {callee} on the stack, the last one highest: {values}"
+                "{placing} the arguments for {callee} on the stack, the first one lowest: {values}"
             )
         } else if self.now.pc() == call && self.now.steps() > self.before.steps() + 1 {
             format!("{placing} the arguments for {callee}")

@@ -5,11 +5,16 @@ use program::Target;
 
 use super::action::{Action, Decoded, decode};
 use super::narrator::{Narrator, running};
+use crate::value::Activation;
 use crate::wording::count;
 
 impl Narrator<'_> {
     pub fn result(&self, name: &str) -> String {
-        let value = self.returned_value();
+        let in_assembly = Activation::running(self.before).function().is_none();
+        let set = decode(self.before, self.before.pc())
+            .and_then(|it| it.destination)
+            .filter(|_| in_assembly);
+        let value = set.map(|it| self.register(it).1).or_else(|| self.returned_value());
         let said = value.as_ref().map_or(String::new(), |value| format!(", {value},"));
         match self.result_register() {
             Some(register) if !self.simple => {

@@ -55,12 +55,13 @@ impl Narrator<'_> {
             format!("{name} is about to run the marked line")
         } else if let Some(call) = is.last().filter(|call| call.step >= self.before.steps()) {
             let caller = Activation::at_level(self.now, is.len() - 1);
-            let is_at_entry = self.now.pc() == call.function;
-            let given =
-                self.moment.running().map(parameters).filter(|it| !it.is_empty() && !is_at_entry);
-            let frame = given.map_or("which gets a new frame".to_owned(), |given| {
-                format!("whose new frame has its own copies: {}", listed(given, "parameter"))
-            });
+            let given = parameters(self.moment);
+            let frame = match given.is_empty() || self.now.pc() == call.function {
+                true => "which gets a new frame".to_owned(),
+                false => {
+                    format!("whose new frame has its own copies: {}", listed(given, "parameter"))
+                }
+            };
             format!("{} calls {name}, {frame}", routine_name(caller))
         } else if is.len() < was.len()
             && Activation::running(self.before).name() != cc::LOOSE_FUNCTION
@@ -81,10 +82,20 @@ impl Narrator<'_> {
             line(self.before),
             line(self.now).filter(|_| self.now.calls().len() == self.before.calls().len()),
         );
-        let Some(was) = was.filter(|_| is.is_some()) else {
-            return effects
-                .map_or("The cell has run".to_owned(), |it| format!("The cell has run: {it}"));
+        let told = |subject: String| {
+            effects.as_ref().map_or(subject.clone(), |it| format!("{subject}: {it}"))
         };
+        let has_ended = !self.moment.code.iter().any(|line| line.current);
+        let Some(was) = was.filter(|_| is.is_some() && !has_ended) else {
+            return told("The cell has run".into());
+        };
+        let steps = self.now.steps() - self.before.steps();
+        if Activation::running(self.before).function().is_none()
+            && steps > 1
+            && Stage::next(self.before) != Stage::Call
+        {
+            return told(format!("From line {was} on, {steps} instructions have run"));
+        }
         let callee = match Stage::next(self.before) {
             Stage::Arguments(call) => Some(self.callee_at(call)),
             Stage::Call => Some(self.callee_at(self.before.pc())),
@@ -95,16 +106,20 @@ impl Narrator<'_> {
             Some(callee) => format!("Line {was} has called {callee}"),
             None => format!("Line {was} has run"),
         };
-        match (effects, result, is) {
-            (Some(effects), ..) => format!("{subject}: {effects}"),
+        match (&effects, result, is) {
             (None, Some(result), _) => format!("{subject}, and {name}'s result is {result}"),
             (None, None, Some(is)) if is != was => format!("{subject}, and leads to line {is}"),
-            _ => subject,
+            _ => told(subject),
         }
     }
 
-    pub fn returned_value(&self) -> Option<&String> {
-        self.moment.frames.iter().find_map(|frame| frame.result.as_ref())
+    pub fn returned_value(&self) -> Option<String> {
+        let shown = self.moment.frames.iter().find_map(|frame| frame.result.clone());
+        let is_just_after = self.now.steps() == self.before.steps() + 1;
+        shown.or_else(|| {
+            let call = self.before.calls().last().filter(|_| is_just_after)?;
+            Activation::new(self.now, Some(*call), call.function).result()
+        })
     }
 
     /// A register's name at the width used, and its value now.
@@ -175,7 +190,6 @@ pub fn running(machine: &Machine) -> String {
 fn finished(sentence: String) -> String {
     let sentence = match sentence.split_once(' ') {
         Some(("the", rest)) => format!("The {rest}"),
-        Some(("a", rest)) if rest.starts_with("slot") => format!("A {rest}"),
         _ => sentence,
     };
     format!("{}.", sentence.trim_end_matches('.'))

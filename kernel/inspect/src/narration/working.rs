@@ -1,7 +1,7 @@
 //! Sentences for a function's own work, and for the library's.
 
 use super::action::{Action, Decoded};
-use super::effects::{Changed, changes, listed};
+use super::effects::{Changed, changes, is_named, listed};
 use super::narrator::Narrator;
 use crate::moment::{FrameState, Role};
 
@@ -81,7 +81,13 @@ impl Narrator<'_> {
         let in_c =
             self.before.image().site(self.before.pc()).is_some_and(|it| it.function().is_some());
         let tells_registers = !self.simple && (is_one_step || !in_c) && !phrases.is_empty();
-        self.variable_effects().or_else(|| tells_registers.then(|| listed(phrases, "change")))
+        let registers = tells_registers.then(|| listed(phrases, "change"));
+        match (self.variable_effects(), registers) {
+            (Some(memory), Some(registers)) if !in_c && !is_one_step => {
+                Some(format!("{registers}; {memory}"))
+            }
+            (memory, registers) => memory.or(registers),
+        }
     }
 
     pub fn variable_effects(&self) -> Option<String> {
@@ -92,12 +98,11 @@ impl Narrator<'_> {
         let gone: Vec<_> = gone.map(|frame| frame.range()).collect();
         changes.retain(|it| {
             let start = it.slot.range.start;
-            let is_named = !matches!(it.slot.role, Role::Temporary | Role::Argument);
             !gone.iter().any(|frame| frame.contains(&start))
-                && (is_named || (!self.simple && start >= floor))
+                && (is_named(it.slot) || (!self.simple && start >= floor))
         });
         let phrase = |change: &Changed| match change.slot.role {
-            Role::Parameter => {
+            Role::Parameter if is_named(change.slot) => {
                 format!("{}, a copy of the argument, becomes {}", change.name, change.value)
             }
             _ => format!("{} becomes {}", change.name, change.value),

@@ -128,7 +128,7 @@ impl Walk<'_, '_> {
     fn land(&mut self, Landing { step, reason }: Landing, motion: Motion) -> Result<(), CellError> {
         let run = &self.latest.run;
         let mut traveller = Traveller { run, interrupted: &mut || self.out.frontend.interrupted() };
-        let mut since = (step > run.first_step()).then(|| step - 1);
+        let mut since = Some(step.saturating_sub(1).max(run.first_step()));
         let mut caption = Caption::default();
         match reason {
             Reason::Watch(number) => {

@@ -140,7 +140,11 @@ pub(super) fn writer(machine: &Machine) -> String {
                 format!("{}, called by ", running.name())
             };
             let code: String = location.text().trim().chars().take(200).collect();
-            format!("{through}{} at {location}: {code}", user.name())
+            let name = Some(user.name()).filter(|name| name != cc::LOOSE_FUNCTION);
+            format!(
+                "{through}{}{location}: {code}",
+                name.map_or(String::new(), |name| name + " at ")
+            )
         }
         None => format!("{}, in the library", running.name()),
     }

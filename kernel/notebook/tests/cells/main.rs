@@ -9,6 +9,7 @@ mod files;
 mod kinds;
 mod mixing;
 mod testing;
+mod walk;
 
 use std::collections::VecDeque;
 use std::path::Path;

@@ -1,0 +1,161 @@
+//! Moves, breakpoints and watches. The expected lines are where gdb 13 stops in `calls.c`, built
+//! by `gcc -g -gno-column-info`.
+
+use super::{CALLS, Walker, check_after_calls};
+use crate::check;
+
+const STEPS: &[u32] = &[
+    14, 15, 10, 11, 12, 16, 17, 8, 4, 6, 4, 5, 7, 7, 16, 17, 8, 4, 6, 4, 6, 4, 5, 7, 7, 7, 16, 19,
+    20, 19, 20, 19, 21, 22, 23,
+];
+const NEXTS: &[u32] = &[14, 15, 16, 17, 16, 17, 16, 19, 20, 19, 20, 19, 21, 22, 23];
+
+#[test]
+fn step_and_next_stop_where_gdb_does_in_both_directions() {
+    for target in ["x86-64", "i386"] {
+        let mut walker = Walker::after(&[&format!("%set target {target}"), CALLS], &[]);
+        for (command, lines) in [("%step", STEPS), ("%next", NEXTS)] {
+            let mut forwards = vec![walker.line_after("%goto start")];
+            forwards.extend(lines[1..].iter().map(|_| walker.line_after(command)));
+            assert_eq!(forwards, lines, "{command} on {target}");
+            for &line in lines.iter().rev().skip(1) {
+                assert_eq!(walker.line_after(&format!("{command} --back")), line);
+            }
+            assert_eq!(walker.line_after(&format!("{command} 11")), lines[11]);
+            assert_eq!(walker.line_after(&format!("{command} 7 --back")), lines[4]);
+        }
+    }
+}
+
+#[test]
+fn breakpoints_have_conditions_counts_and_both_directions() {
+    check_after_calls(
+        "%break factorial if n == 1
+        %b 21
+        ==> Breakpoint 1 at factorial
+        ==> Breakpoint 2 at main
+        ----
+        %continue 2
+        %bt
+        ==> Breakpoint 1
+        ==> factorial (n=1)
+        ==> factorial (n=2)
+        ==> factorial (n=3)
+        ----
+        %c
+        %c --back 2
+        %bt
+        ==> Breakpoint 2
+        ==> factorial (n=2)
+        =/> n=3
+        =/> stdout
+        ----
+        %delete 1
+        %break
+        %c --back
+        %c 5
+        ==> 2 break 21
+        ==> The start of the run
+        ==> exited with status 0
+        ----
+        %delete 1
+        ==> error UsageError: there is no breakpoint or watch 1",
+    );
+}
+
+#[test]
+fn finish_leaves_the_selected_frame_and_next_stops_at_breakpoints() {
+    check_after_calls(
+        "%up
+        %finish
+        %bt
+        ==> with the result 2
+        ==> #0 factorial (n=3)
+        ----
+        %finish --back
+        %x/i $pc
+        %nexti
+        %print $eax
+        %nexti --back
+        %x/i $pc
+        ==> call factorial
+        ==> $eax = 6
+        ==> call factorial
+        ----
+        %goto start
+        %break swap
+        %next 5
+        ==> swap, line 10",
+    );
+}
+
+#[test]
+fn a_watch_finds_changes_and_ignores_other_frames() {
+    check_after_calls(
+        "%watch y
+        %c
+        %c
+        %watch y --back
+        ==> y was <uninitialized> and is now 2
+        ==> y was 2 and is now 1, written by swap at Cell [1], line 11
+        ==> y was 1 and is now 2
+        ==> y was 2 and is now 1
+        ----
+        %delete
+        %break swap
+        %c --back
+        %next
+        %watch kept
+        ==> kept does not change after this moment",
+    );
+}
+
+#[test]
+fn a_breakpoint_waits_for_a_run_and_reaches_other_cells() {
+    check(
+        "%break 2:3
+        ==> waits for a run
+        ----
+        %%asm
+        twice: movl %edi, %eax
+        addl %eax, %eax
+        ret
+        ----
+        int twice(int);
+        twice(21);
+        %continue
+        %print $eax
+        ==> Breakpoint 1
+        ==> $eax = 21",
+    );
+}
+
+#[test]
+fn goto_reaches_a_finding() {
+    check(
+        "int main(void) {
+        int a[2] = {0}, i = 2;
+        return a[i] & 0;
+        }
+        ----
+        %goto finding
+        %print i
+        ==> out-of-bounds, line 3
+        ==> i = 2
+        ----
+        %goto finding 2
+        ==> error UsageError: the run has 1 finding",
+    );
+}
+
+#[test]
+fn a_long_search_can_be_interrupted() {
+    check(
+        "int main(void) { for (int i = 0; i < 200000; i++)
+        {} }
+        ----
+        %goto start
+        %nexti 500000
+        ==> error KeyboardInterrupt",
+    );
+}
