@@ -84,10 +84,22 @@ impl Command {
     }
 }
 
+/// glibc grows a thread's heap by one system call a page, which is a sixth of the time that a long
+/// file takes to compile. Freeing one large block makes it keep the next; neither is touched.
+fn widen_heap() {
+    for size in [4 << 20, 3 << 20] {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(size)));
+    }
+}
+
 fn main() -> ExitCode {
     let command = Command::parse();
+    let work = || {
+        widen_heap();
+        command.carry_out()
+    };
     let worker = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
-    let status = match worker.spawn(|| command.carry_out()).map(|worker| worker.join()) {
+    let status = match worker.spawn(work).map(|worker| worker.join()) {
         Ok(Ok(result)) => result,
         Ok(Err(_)) => Err(other("this is a fault in Stackbook, not in your code")),
         Err(error) => Err(other(error)),

@@ -4,7 +4,8 @@
 //! that start with a space or `}`. They test only `__x86_64__` and `NDEBUG`, use no macros in
 //! declarations, and put what is not standard C after `#pragma extensions`.
 
-use program::Source;
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::{Class, Condition, Entry, HEADERS, Header, Headers, Library, position};
@@ -13,10 +14,8 @@ pub(super) fn build() -> Library {
     let entries = FxHashMap::with_capacity_and_hasher(1500, Default::default());
     let mut library = Library { headers: Vec::new(), entries };
     let includes: Vec<_> = (0..HEADERS.len()).map(|header| scan(header, &mut library)).collect();
-    for (header, &(name, text)) in HEADERS.iter().enumerate() {
-        let source = Source::new(format!("<{name}>"), text);
-        library.headers.push(Header { source, closure: closure(header, &includes) });
-    }
+    let header = |index| Header { source: OnceLock::new(), closure: closure(index, &includes) };
+    library.headers = (0..HEADERS.len()).map(header).collect();
     library
 }
 
@@ -40,11 +39,16 @@ fn scan(header: usize, library: &mut Library) -> Vec<usize> {
             let entry = Entry { class, is_extension, header, condition, range: start..end };
             library.entries.entry(name).or_default().push(entry);
         };
-        match line.trim_end().split_once(' ').unwrap_or((line.trim_end(), "")) {
+        match line
+            .trim_ascii_end()
+            .split_at(line.bytes().position(|it| it <= b' ').unwrap_or(line.len()))
+        {
             ("" | "//", _) => {}
-            ("#define", rest) => add(first_word(rest), Class::Macro, start + "#define ".len()),
-            ("#include", name) => includes.extend(position(name.trim_matches(['<', '>']))),
-            ("#ifdef", "NDEBUG") => condition = Condition::NoDebug(true),
+            ("#define", rest) => {
+                add(first_word(&rest[1..]), Class::Macro, start + "#define ".len())
+            }
+            ("#include", name) => includes.extend(position(name.trim_matches([' ', '<', '>']))),
+            ("#ifdef", " NDEBUG") => condition = Condition::NoDebug(true),
             ("#ifdef", _) => condition = Condition::Wide(true),
             ("#else", _) if condition == Condition::Wide(true) => {
                 condition = Condition::Wide(false)
@@ -56,7 +60,7 @@ fn scan(header: usize, library: &mut Library) -> Vec<usize> {
             ("extern", rest) => add(last_word(rest), Class::Variable, start),
             (_, rest) => match line.split_once('(') {
                 Some((head, _)) => add(last_word(head), Class::Function, start),
-                None => add(first_word(rest), Class::Tag, start),
+                None => add(first_word(&rest[1..]), Class::Tag, start),
             },
         }
     }
@@ -68,7 +72,7 @@ fn ends_word(character: char) -> bool {
 }
 
 fn first_word(text: &str) -> &str {
-    text.split(ends_word).next().unwrap_or(text)
+    &text[..text.bytes().position(|byte| ends_word(byte.into())).unwrap_or(text.len())]
 }
 
 /// Passes over an array's length.

@@ -4,7 +4,7 @@
 mod index;
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use program::{Source, Target};
 use rustc_hash::FxHashMap;
@@ -131,7 +131,10 @@ impl Entry {
     }
 
     pub fn tokens(&self, context: &mut Context) -> Vec<Token> {
-        let source = &LIBRARY.headers[self.header].source;
+        let (name, text) = HEADERS[self.header];
+        let source = LIBRARY.headers[self.header]
+            .source
+            .get_or_init(|| Source::new(format!("<{name}>"), text));
         let base = context.sources.add(source) + self.range.start as u32;
         lex::tokenize(context, &source.text[self.range.clone()], base)
     }
@@ -150,7 +153,7 @@ impl Entry {
 }
 
 struct Header {
-    source: Arc<Source>,
+    source: OnceLock<Arc<Source>>,
     closure: Headers,
 }
 

@@ -221,7 +221,8 @@ fn code_of(activation: &Activation) -> Range<u64> {
 fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> RegisterValue {
     let target = machine.target();
     let mut view = mention.view;
-    let is_heap = |value| machine.permissions(value).is_some() && machine.image().site(value).is_none();
+    let is_heap =
+        |value| machine.permissions(value).is_some() && machine.image().site(value).is_none();
     let is_wider = |value: u64| ![0, SPOILED >> 32].contains(&(value >> 32)) || is_heap(value);
     // A 32-bit write clears the upper half; if that is not clear, or the whole is a pointer,
     // something else wrote last.
