@@ -7,6 +7,7 @@ use crate::theme::{Fill, Ink};
 const MARGIN: i32 = 16;
 const GAP: i32 = 12;
 const LEAST_WIDTH: i32 = 420;
+const LONGEST_HEADLINE: i32 = 620;
 const LONGEST_TITLE: i32 = 520;
 const MOST_HEADLINE_LINES: usize = 12;
 
@@ -45,11 +46,13 @@ impl Page {
     /// The width inside the margins, around a body of the given width.
     pub fn width_around(&self, body_width: i32) -> i32 {
         let title = Pen::TITLE.width(&self.title).min(LONGEST_TITLE);
-        body_width.max(LEAST_WIDTH).max(title + 2 * GAP + Pen::REMARK.width(&self.corner))
+        body_width
+            .max(Pen::SENTENCE.width(&self.headline).clamp(LEAST_WIDTH, LONGEST_HEADLINE))
+            .max(title + 2 * GAP + Pen::REMARK.width(&self.corner))
     }
 
     pub fn wrapped_headline(&self, width: i32) -> Vec<String> {
-        let mut lines = Pen::PROSE.wrap(&self.headline, width);
+        let mut lines = Pen::SENTENCE.wrap(&self.headline, width);
         if lines.len() > MOST_HEADLINE_LINES {
             lines.truncate(MOST_HEADLINE_LINES - 1);
             lines.push("…".to_owned());
@@ -84,10 +87,10 @@ impl Page {
         let title = Pen::TITLE.fit(&self.title, LONGEST_TITLE);
         scene.text((MARGIN, y), Anchor::Start, &title, Pen::TITLE.ink(ink));
         scene.text((MARGIN + width, y), Anchor::End, &self.corner, Pen::REMARK);
-        let (top, step) = (y + 13, Pen::PROSE.line_height());
+        let (top, step) = (y + 13, Pen::SENTENCE.line_height());
         let lines = self.wrapped_headline(width);
         for (line, index) in lines.iter().zip(0..) {
-            scene.text((MARGIN, top + step * index + step / 2), Anchor::Start, line, Pen::PROSE);
+            scene.text((MARGIN, top + step * index + step / 2), Anchor::Start, line, Pen::SENTENCE);
         }
         top + step * lines.len().max(self.headline_lines) as i32
     }

@@ -22,16 +22,25 @@ pub struct Pen {
     pub size: i32,
     pub bold: bool,
     pub italic: bool,
+    /// Whether what stands between backticks is set as code, without them.
+    pub quotes_code: bool,
     pub ink: Ink,
 }
 
 impl Pen {
     /// Values, names and code.
-    pub const CODE: Pen =
-        Pen { monospace: true, size: 13, bold: false, italic: false, ink: Ink::Text };
+    pub const CODE: Pen = Pen {
+        monospace: true,
+        size: 13,
+        bold: false,
+        italic: false,
+        quotes_code: false,
+        ink: Ink::Text,
+    };
     /// Addresses, types and indices.
     pub const SMALL_CODE: Pen = Pen { size: 11, ink: Ink::Muted, ..Pen::CODE };
     pub const PROSE: Pen = Pen { monospace: false, ..Pen::CODE };
+    pub const SENTENCE: Pen = Pen { quotes_code: true, ..Pen::PROSE };
     /// Remarks beside a box, and the legend.
     pub const REMARK: Pen = Pen { size: 11, ink: Ink::Muted, ..Pen::PROSE };
     /// Above a column, in capitals.
@@ -56,7 +65,7 @@ impl Pen {
     }
 
     pub fn width(self, text: &str) -> i32 {
-        self.pixels(printable(text).chars().map(|letter| self.advance(letter)).sum())
+        self.pixels(self.advances(&printable(text)).map(|(_, advance)| advance).sum())
     }
 
     /// The text, cut short with an ellipsis if it is wider than `width`.
@@ -72,27 +81,51 @@ impl Pen {
     pub fn wrap(self, text: &str, width: i32) -> Vec<String> {
         let mut lines = Vec::new();
         for paragraph in text.lines().map(printable) {
-            let mut rest = paragraph.trim();
-            while let Some(first) = rest.chars().next() {
-                let mut end = self.prefix_within(rest, width).max(first.len_utf8());
-                let breaks_here = |next: char| next == ' ' || next.width() == Some(2);
-                if rest[end..].starts_with(|next| !breaks_here(next)) {
-                    end = rest[..end].rfind(breaks_here).filter(|&at| at > 0).unwrap_or(end);
-                }
-                lines.push(rest[..end].trim_end().to_owned());
-                rest = rest[end..].trim_start();
+            // A stray backtick is only itself.
+            let is_paired = paragraph.matches('`').count().is_multiple_of(2);
+            let mut rest = match self.quotes_code && !is_paired {
+                true => paragraph.trim().replace('`', "'"),
+                false => paragraph.trim().to_owned(),
+            };
+            while !rest.is_empty() {
+                let (line, after) = rest.split_at(self.line_end(&rest, width));
+                let is_in_code = self.quotes_code && !line.matches('`').count().is_multiple_of(2);
+                let quote = if is_in_code { "`" } else { "" };
+                lines.push(format!("{}{quote}", line.trim_end()));
+                rest = format!("{quote}{}", after.trim_start());
             }
         }
         lines
     }
 
+    /// At least one visible character is taken.
+    fn line_end(self, text: &str, width: i32) -> usize {
+        let first = text.char_indices().find(|&(_, letter)| letter != '`');
+        let least = first.map_or(text.len(), |(at, letter)| at + letter.len_utf8());
+        let end = self.prefix_within(text, width).max(least);
+        let breaks_here = |next: char| next == ' ' || next.width() == Some(2);
+        match text[end..].starts_with(|next| !breaks_here(next)) {
+            true => text[..end].rfind(breaks_here).filter(|&at| at >= least).unwrap_or(end),
+            false => end,
+        }
+    }
+
     fn prefix_within(self, text: &str, width: i32) -> usize {
         let mut used = 0;
-        let too_far = text.char_indices().find(|&(_, letter)| {
-            used += self.advance(letter);
+        let too_far = self.advances(text).find(|&(_, advance)| {
+            used += advance;
             self.pixels(used) > width
         });
         too_far.map_or(text.len(), |(at, _)| at)
+    }
+
+    /// Each character's place in the text, and its advance.
+    fn advances(mut self, text: &str) -> impl Iterator<Item = (usize, i64)> {
+        text.char_indices().map(move |(at, letter)| {
+            let is_quote = self.quotes_code && letter == '`';
+            self.monospace ^= is_quote;
+            (at, if is_quote { 0 } else { self.advance(letter) })
+        })
     }
 
     fn advance(self, letter: char) -> i64 {
@@ -133,6 +166,12 @@ mod tests {
     #[test]
     fn a_chinese_character_takes_two_columns() {
         assert_eq!(Pen::CODE.width("栈帧"), Pen::CODE.width("abcd"));
+    }
+
+    #[test]
+    fn quoted_code_stays_quoted_across_lines() {
+        let lines = Pen::SENTENCE.wrap("`int a, b` x", Pen::CODE.width("int a,"));
+        assert_eq!(lines, ["`int a,`", "`b` x"]);
     }
 
     #[test]

@@ -314,6 +314,11 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
         return None;
     }
     let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
+    // Two records show the pattern; more would only repeat it.
+    let is_inner = || {
+        let live = moment.frames.iter().filter(|it| it.state != FrameState::Popped);
+        live.rev().take(2).any(|it| std::ptr::eq(it, frame))
+    };
     match moment.target {
         Target::X86_64
             if is_below && moment.frame_pointer.is_none_or(|it| it >= moment.stack_pointer) =>
@@ -321,11 +326,13 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
             (moment.stack_pointer - slot.range.start <= moment.target.red_zone())
                 .then_some(RED_ZONE)
         }
-        Target::Cs107 if !is_below => Some(match slot.range.start.cmp(&saved_pc?.range.start) {
-            std::cmp::Ordering::Greater => ["parameters", "by the caller"],
-            std::cmp::Ordering::Equal => ["saved PC", "by CALL"],
-            std::cmp::Ordering::Less => ["locals", "by the callee"],
-        }),
+        Target::Cs107 if !is_below && is_inner() => {
+            Some(match slot.range.start.cmp(&saved_pc?.range.start) {
+                std::cmp::Ordering::Greater => ["parameters", "by the caller"],
+                std::cmp::Ordering::Equal => ["saved PC", "by CALL"],
+                std::cmp::Ordering::Less => ["locals", "by the callee"],
+            })
+        }
         _ => None,
     }
 }

@@ -124,16 +124,16 @@ pub fn draw<'a>(
         }
         draw_header(scene, object, Rect { height: HEADER_HEIGHT, ..rect }, &painter.words.style);
         let (setting, mut y) = (Setting::new(&object.slot, false), rect.y + HEADER_HEIGHT);
+        let mut own = Rect { height: HEADER_HEIGHT, ..rect };
         for row in &object.slot.rows {
             let room = Rect { y, height: painter.height(&setting, row), ..rect };
             painter.draw_row(scene, &setting, (row, room), &aims, spots);
             y = room.bottom();
+            own = if row.outside { own } else { own.union(room) };
         }
         let stroke = Stroke::thin(Ink::Muted);
-        scene.outline(
-            rect,
-            if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke },
-        );
+        scene
+            .outline(own, if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke });
     }
     rows::draw_marks(scene, &spots.cells[first_spot..]);
 }

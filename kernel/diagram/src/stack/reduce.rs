@@ -47,7 +47,7 @@ fn simplify(moment: &mut Moment) {
         frame.slots.iter_mut().for_each(|slot| slot.origin.clear());
     }
     for slot in slots(moment) {
-        slot.rows.retain(|row| row.kind != RowKind::Padding);
+        slot.rows.retain(|row| row.kind != RowKind::Padding || row.outside);
     }
     moment.registers.clear();
     moment.code.retain(|line| line.location.is_some());

@@ -242,6 +242,7 @@ impl Painter {
         spots: &mut Spots<'a>,
     ) {
         let fill = match row.kind {
+            _ if row.outside => Fill::Paper,
             RowKind::Padding => Fill::Unused,
             _ => self.words.fill(setting.slot),
         };
@@ -341,7 +342,12 @@ pub fn draw_marks(scene: &mut Scene, spots: &[Spot]) {
         Cell { was: Some(_), .. } => Some(Stroke::thick(Ink::Change)),
         _ => None,
     };
-    let runs = spots.chunk_by(|a, b| a.row == b.row && stroke(a) == stroke(b));
+    let touch = |a: &Spot, b: &Spot| {
+        a.rect == a.row && b.rect == b.row && a.row.bottom() == b.row.y && a.row.x == b.row.x
+    };
+    let runs = spots.chunk_by(|a, b| {
+        stroke(a) == stroke(b) && (a.row == b.row || (a.cell.marked && touch(a, b)))
+    });
     let (marked, changed): (Vec<_>, Vec<_>) = runs.partition(|run| run[0].cell.marked);
     for run in changed.into_iter().chain(marked) {
         if let Some(stroke) = stroke(&run[0]) {

@@ -28,6 +28,7 @@ pub(super) struct Finish {
     pub radius: i32,
     pub dashed: bool,
     pub bordered: bool,
+    pub quotes_code: bool,
 }
 
 impl SvgBackend {
@@ -95,7 +96,7 @@ fn pen_of(style: &impl BackendTextStyle) -> Pen {
         size: style.size() as i32,
         bold: matches!(style.style(), FontStyle::Bold),
         italic: matches!(style.style(), FontStyle::Italic | FontStyle::Oblique),
-        ink: Ink::Text,
+        ..Pen::CODE
     }
 }
 
@@ -199,7 +200,15 @@ impl DrawingBackend for SvgBackend {
             (matches!(anchor.h_pos, HPos::Center), " m"),
             (matches!(anchor.h_pos, HPos::Right), " e"),
         ]);
-        self.write(format_args!(">{}</text>\n", Escaped(text)));
+        self.out.push('>');
+        let quotes_code = std::mem::take(&mut self.finish).quotes_code;
+        for (index, part) in text.split(|letter| quotes_code && letter == '`').enumerate() {
+            match index % 2 {
+                0 => self.write(format_args!("{}", Escaped(part))),
+                _ => self.write(format_args!("<tspan>{}</tspan>", Escaped(part))),
+            }
+        }
+        self.out.push_str("</text>\n");
         Ok(())
     }
 

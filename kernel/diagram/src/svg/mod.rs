@@ -116,6 +116,7 @@ impl Canvas {
         let face = if pen.bold { FontStyle::Bold } else { slant };
         let font = FontDesc::new(family, pen.size.into(), face);
         let style = font.color(&pen.ink.color()).pos(Pos::new(side, VPos::Center));
+        self.backend.borrow_mut().finish.quotes_code = pen.quotes_code;
         self.area.draw_text(text, &style, (x, rect.center_y())).expect(INFALLIBLE);
     }
 
@@ -137,7 +138,7 @@ impl Canvas {
         }
         let radius = if head { 6 } else { 0 };
         self.backend.borrow_mut().finish =
-            Finish { radius, dashed: stroke.dashed, bordered: false };
+            Finish { radius, dashed: stroke.dashed, ..Finish::default() };
         let path = PathElement::new(points, color.stroke_width(stroke.width));
         self.area.draw(&path).expect(INFALLIBLE);
     }

@@ -6,7 +6,7 @@ use crate::theme::{Fill, Ink, Paint, Theme};
 
 /// Every rule is under `.sb`, since an inline SVG's sheet applies to the whole page.
 const SHAPES: &str = "\
-.sb{font-family:'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace;font-size:13px}\
+.sb,.sb tspan{font-family:'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace;font-size:13px}\
 .sb text{white-space:pre}\
 .sb .p{font-family:'DejaVu Sans',Verdana,'Helvetica Neue',Arial,sans-serif}\
 .sb .s{font-size:11px}.sb .b{font-weight:bold}.sb .i{font-style:italic}\

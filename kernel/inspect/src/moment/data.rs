@@ -122,6 +122,8 @@ pub struct Row {
     pub ty: String,
     /// Whether it lies over the same bytes as the row before, as a union's members do.
     pub overlays: bool,
+    /// Whether it lies beyond the end of its heap block or global.
+    pub outside: bool,
     /// Whether it is a pointer to the type of the struct that holds it.
     pub link: bool,
     /// One, except in a strip.

@@ -143,12 +143,13 @@ impl<'a> Stack<'_, 'a> {
         let base = saved
             .filter(|item| item.slot.scope == Scope::Visible)
             .map(|item| item.slot.range.start);
+        let is_astray = is_running && machine.image().site(machine.pc()).is_none();
         let frame = Frame {
             base: base.filter(|&base| !is_running || machine.register(Register::RBP) == base),
             result: (is_running && compiled::is_returning(&activation))
                 .then(|| activation.result())
                 .flatten(),
-            location: activation.location().cloned(),
+            location: activation.location().filter(|_| !is_astray).cloned(),
             unused: activation.function().map(|it| it.unused.clone()).unwrap_or_default(),
             ..Frame { function: activation.name(), state, ..Frame::default() }
         };
@@ -204,9 +205,7 @@ impl<'a> Stack<'_, 'a> {
                 return;
             };
             let call = ghost.call;
-            let is_whole =
-                machine.peek_integer(call.return_slot, word as usize) == Some(call.return_address);
-            if !is_whole || call.return_slot + word > top {
+            if call.return_slot + word > top {
                 return;
             }
             let activation = Activation::new(machine, Some(call), call.function);

@@ -58,7 +58,11 @@ impl<'a> Filler<'_, '_, 'a> {
     fn add_gap(&mut self, gap: Range<u64>) {
         let mut filled = gap.start;
         if self.is_assembly() {
-            for (start, stamp) in self.stack.trail.stamps(gap.clone()) {
+            // Taking stack again unsets what an earlier store left there.
+            let stamps = self.stack.trail.stamps(gap.clone());
+            for (start, stamp) in
+                stamps.filter(|&(start, _)| self.stack.machine.is_initialized(start))
+            {
                 self.add_unstamped(filled..start);
                 self.items.push(self.stamped(start, stamp));
                 filled = start + stamp.size;

@@ -95,6 +95,10 @@ impl<'a> Graph<'a> {
         Graph { machine, frames, live_blocks, nodes, by_start, waiting }
     }
 
+    pub fn has(&self, block: &Object) -> bool {
+        self.by_start.contains_key(&block.range.start)
+    }
+
     /// The edges from a value, whose targets join the graph.
     pub fn follow(&mut self, value: &Typed<'a>) -> Vec<Edge> {
         let mut edges = Vec::new();

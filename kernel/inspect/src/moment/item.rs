@@ -7,7 +7,7 @@ use machine::Machine;
 use super::rows::Reader;
 use super::{Cell, Pointer, PointerKind, Role, Row, RowKind, Scope, Slot, Value};
 use crate::Detail;
-use crate::value::{Typed, guessed, memory};
+use crate::value::{Shape, Typed, guessed, memory};
 use crate::wording::count;
 
 pub struct Item<'a> {
@@ -15,6 +15,8 @@ pub struct Item<'a> {
     pub content: Content<'a>,
     /// Whether it did not exist in the earlier state, so that it has no old values.
     pub is_new: bool,
+    /// Marked bytes near it that belong to nothing.
+    pub strays: Vec<Range<u64>>,
 }
 
 pub enum Content<'a> {
@@ -43,6 +45,7 @@ impl<'a> Item<'a> {
             slot: Slot { range, role, name: name.into(), ..Slot::default() },
             content,
             is_new: false,
+            strays: Vec::new(),
         }
     }
 
@@ -90,9 +93,12 @@ impl<'a> Item<'a> {
                 )]
             }
         };
+        self.add_outside(reader);
         let is_node = self.slot.role == Role::Heap && self.slot.rows.iter().any(|row| row.link);
         if is_node && reader.detail != Detail::Bytes {
-            self.slot.rows.retain(|row| row.kind != RowKind::Padding || row.cells[0].marked);
+            self.slot
+                .rows
+                .retain(|row| row.kind != RowKind::Padding || row.outside || row.cells[0].marked);
         }
         for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
             if matches!(self.slot.scope, Scope::Outside | Scope::Popped) {
@@ -111,6 +117,27 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// Shows what does not fit in an object: members of a type too large for it, and stray bytes.
+    fn add_outside(&mut self, reader: &Reader) {
+        let (Content::Typed(value) | Content::Across(value)) = &self.content else { return };
+        let (Range { start, end }, rows) = (self.slot.range.clone(), &mut self.slot.rows);
+        for stray in &self.strays {
+            if !rows.iter().any(|row| row.range.contains(&stray.start)) {
+                let place = rows.partition_point(|row| row.range.start < stray.start);
+                rows.splice(place..place, stray_rows(reader, value, stray));
+            }
+        }
+        for row in rows.iter_mut() {
+            row.outside = row.range.end > end || row.range.start < start;
+        }
+        if let Some(first) = rows.iter().position(|row| row.range.end > end) {
+            let mut edge =
+                reader.remark(end..end, format!("only {} long", count(end - start, "byte")));
+            (edge.kind, edge.outside, edge.cells[0].marked) = (RowKind::Padding, true, false);
+            rows.insert(first, edge);
+        }
+    }
+
     /// What lies in a popped frame is no longer news.
     pub fn retire(&mut self) {
         for cell in self.slot.rows.iter_mut().flat_map(|row| &mut row.cells) {
@@ -122,6 +149,26 @@ impl<'a> Item<'a> {
     pub fn is_folded(&self) -> bool {
         self.slot.cells().any(|cell| matches!(cell.value, Value::Elided { .. }))
     }
+}
+
+/// As the elements that they would be if the array went on.
+fn stray_rows(reader: &Reader, value: &Typed, stray: &Range<u64>) -> Vec<Row> {
+    const MOST: usize = 4;
+    let element = match value.shape() {
+        Shape::Array { .. } => value.element(0),
+        _ => value.clone(),
+    };
+    let stride = element.size().max(1) as i64;
+    let index_of = |address: u64| (address.wrapping_sub(value.address) as i64).div_euclid(stride);
+    let rows = (index_of(stray.start)..=index_of(stray.end - 1)).take(MOST).flat_map(|index| {
+        let part = element.other(element.ty, value.address.wrapping_add_signed(index * stride));
+        let rows = reader
+            .rows(&part, false)
+            .into_iter()
+            .filter(|row| row.cells.iter().any(|it| it.marked));
+        rows.map(move |row| Row { path: format!("[{index}]{}", row.path), ..row })
+    });
+    rows.collect()
 }
 
 /// A pointer that can no longer be used gets no arrow.

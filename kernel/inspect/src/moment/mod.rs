@@ -5,6 +5,7 @@ mod compiled;
 mod data;
 mod frames;
 mod gaps;
+mod globals;
 mod graph;
 pub(crate) mod instruction;
 mod item;
@@ -124,7 +125,7 @@ fn capture(
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
     let stale = items_of(&mut drafts)
         .chain(&mut objects.items)
-        .filter(|it| it.slot.rows.is_empty() || it.is_folded());
+        .filter(|it| it.slot.rows.is_empty() || it.is_folded() || !it.strays.is_empty());
     stale.for_each(|item| item.read(&reader));
 
     let names = request.notes.iter().zip(&places).map(|(note, place)| match (&note.about, place) {
@@ -236,5 +237,8 @@ fn code(
     };
     let call = trail.ghosts.front().map(|ghost| ghost.call).filter(is_over);
     let last = call.map(|call| call.call_site).or(trail.last_pc).filter(|&pc| Some(pc) != current);
+    let last = last.filter(|_| {
+        current.is_some() || image.site(machine.pc()).is_none() || machine.calls().is_empty()
+    });
     last.map(|pc| line(pc, false)).into_iter().chain(current.map(|pc| line(pc, true))).collect()
 }

@@ -1,17 +1,22 @@
 //! Chooses which globals and heap blocks to draw, and folds the rest.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
+use std::ops::Range;
 
 use machine::Machine;
-use program::object::{Language, SectionKind};
+use program::object::SectionKind;
 
 use super::allocation::{self, is_the_users};
 use super::frames::Draft;
+use super::globals;
 use super::graph::{Graph, Node, What};
 use super::item::{Content, Item};
 use super::rows::Reader;
 use super::{Cell, Fold, Object, Pointer, PointerKind, Role, Row, Scope, Slot, Value};
 use crate::value::{Activation, Typed, places};
+
+/// How many globals are searched for what holds a heap block.
+const MOST_GLOBALS: usize = 200;
 
 pub struct Objects<'a> {
     pub items: Vec<Item<'a>>,
@@ -40,15 +45,11 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
                 .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
-    let globals = globals_in_use(machine, drafts);
-    let first: Vec<u64> = reader
-        .marks
-        .iter()
-        .flat_map(|it| [it.start, it.start.wrapping_sub(1)])
-        .chain(named.iter().copied())
-        .collect();
+    let globals = globals::in_use(machine, drafts);
+    let strays = strays(machine, &graph, reader.marks);
+    let marked = reader.marks.iter().map(|it| it.start).chain(strays.iter().map(|it| it.owner));
     let first: Vec<usize> =
-        first.into_iter().filter_map(|it| graph.reach(it, None, None)).collect();
+        marked.chain(named.iter().copied()).filter_map(|it| graph.reach(it, None, None)).collect();
     roots.splice(0..0, first);
     roots.extend(globals.into_iter().filter_map(|address| graph.reach(address, None, None)));
     graph.complete();
@@ -66,23 +67,76 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
         hidden_globals: 0,
     };
     selection.spread(&graph, roots);
-    // What nothing shown leads to is leaked, or held by a frame that was folded.
-    for block in graph
-        .live_blocks
-        .clone()
-        .into_iter()
-        .filter(|it| is_the_users(it))
-        .take(4 * reader.limits.blocks)
-    {
+    // Loose instructions have no business with the blocks of earlier C cells.
+    let activations = || drafts.iter().filter_map(|draft| draft.activation);
+    let is_all_assembly =
+        activations().count() > 0 && activations().all(|it| it.function().is_none());
+    let is_from_c = |block: &machine::Object| {
+        Activation::new(machine, None, block.made.pc).function().is_some()
+    };
+    let mut blocks = graph.live_blocks.clone();
+    blocks.retain(|block| {
+        is_the_users(block) && !(is_all_assembly && is_from_c(block) && !graph.has(block))
+    });
+    if blocks.iter().any(|block| !graph.has(block)) {
         let known = graph.nodes.len();
-        if selection.counts[0] < reader.limits.blocks
-            && graph.reach(block.range.start, None, None) == Some(known)
-        {
+        let owners: Vec<usize> = (globals::all(machine).into_iter().take(MOST_GLOBALS))
+            .filter_map(|address| graph.reach(address, None, None))
+            .collect();
+        graph.complete();
+        let holds_new = |&it: &usize| {
+            graph.nodes[it]
+                .edges
+                .iter()
+                .any(|edge| edge.to >= known && matches!(graph.nodes[edge.to].what, What::Block(_)))
+        };
+        selection.spread(&graph, owners.into_iter().filter(holds_new).collect());
+    }
+    // What nothing leads to is leaked, or held by a frame that was folded.
+    for block in blocks.iter().take(4 * reader.limits.blocks) {
+        if selection.counts[0] < reader.limits.blocks && !graph.has(block) {
+            let root = graph.reach(block.range.start, None, None);
             graph.complete();
-            selection.spread(&graph, vec![known]);
+            selection.spread(&graph, root.into_iter().collect());
         }
     }
-    selection.finish(&graph)
+    let mut objects = selection.finish(&graph, blocks.len());
+    for stray in strays {
+        let owner = objects.items.iter_mut().find(|it| it.slot.range.start == stray.owner);
+        owner.into_iter().for_each(|item| item.strays.push(stray.bytes.clone()));
+    }
+    objects
+}
+
+/// Marked bytes that lie in no object, and the start of the nearest.
+struct Stray {
+    bytes: Range<u64>,
+    owner: u64,
+}
+
+fn strays(machine: &Machine, graph: &Graph, marks: &[Range<u64>]) -> Vec<Stray> {
+    const FURTHEST: u64 = 4096;
+    let stray = |mark: &Range<u64>| {
+        let last = mark.end.checked_sub(1).filter(|it| !machine.stack_range().contains(it))?;
+        let below = (1..=64)
+            .find_map(|back| places::in_image(machine.image(), mark.start.checked_sub(back)?));
+        let global =
+            places::in_image(machine.image(), mark.start).or(below).map(|it| it.value.range());
+        let objects = graph.live_blocks.iter().map(|block| block.range.clone()).chain(global);
+        let distance = |it: &Range<u64>| {
+            mark.start.saturating_sub(it.end).max(it.start.saturating_sub(mark.end))
+        };
+        let nearest = objects.min_by_key(distance).filter(|it| distance(it) < FURTHEST)?;
+        let is_freed = machine.freed_blocks().any(|block| block.range.contains(&mark.start));
+        let is_owned = places::in_image(machine.image(), last).is_some()
+            || (is_freed && !nearest.contains(&mark.start));
+        let bytes = match mark.start < nearest.start {
+            true => mark.start..mark.end.min(nearest.start),
+            false => mark.start.max(nearest.end)..mark.end,
+        };
+        (!bytes.is_empty() && !is_owned).then_some(Stray { bytes, owner: nearest.start })
+    };
+    marks.iter().take(4).filter_map(stray).collect()
 }
 
 fn is_in_sight(slot: &Slot, home: u64) -> bool {
@@ -95,57 +149,6 @@ fn is_idle_argument(draft: &Draft, item: &Item) -> bool {
     draft.frame.function == "main"
         && item.slot.role == Role::Parameter
         && !draft.frame.location.as_ref().is_some_and(is_used)
-}
-
-/// Those that the shown functions name, innermost first; or with none running, all of the user's.
-fn globals_in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
-    let image = machine.image();
-    let activations: Vec<&Activation> =
-        drafts.iter().rev().filter_map(|it| it.activation.as_ref()).collect();
-    let mut addresses: Vec<u64> = Vec::new();
-    for site in activations.iter().filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
-        let section = site.address - u64::from(site.offset);
-        let code = site.function().map_or(0..u64::MAX, |(function, start)| {
-            start..start + site.module.object.symbols[function.symbol].size
-        });
-        // CS107 keeps addresses in a pool after the code, so all of the unit's count.
-        let is_pooled = image.target == program::Target::Cs107;
-        let used = site
-            .section
-            .relocations
-            .iter()
-            .filter(|it| is_pooled || code.contains(&(section + u64::from(it.offset))));
-
-        addresses.extend(used.map(|it| site.module.symbol_addresses[it.symbol]));
-    }
-    if activations.iter().all(|it| it.function().is_some_and(|it| it.name == cc::LOOSE_FUNCTION)) {
-        for module in image.modules.iter().rev().filter(|it| it.object.language == Language::C) {
-            let globals = module
-                .object
-                .debug
-                .iter()
-                .flat_map(|unit| &unit.globals)
-                .filter(|it| it.function.is_none());
-            let current = globals.map(|it| (it, module.symbol_addresses[it.symbol]));
-            addresses.extend(
-                current
-                    .filter(|(it, at)| image.address_of(&it.name) == Some(*at))
-                    .map(|(_, at)| at),
-            );
-        }
-    }
-    let mut seen = BTreeSet::new();
-    addresses.retain(|&address| {
-        let is_variable = |place: places::Place| {
-            let is_constant =
-                image.site(address).is_some_and(|it| it.section.kind == SectionKind::Rodata);
-            !place.name.is_empty()
-                && place.name != cc::RESULT_VARIABLE
-                && !(place.value.is_guess && is_constant)
-        };
-        seen.insert(address) && places::in_image(image, address).is_some_and(is_variable)
-    });
-    addresses
 }
 
 struct Selection<'r, 'a> {
@@ -200,13 +203,13 @@ impl<'a> Selection<'_, 'a> {
         }
     }
 
-    fn finish(mut self, graph: &Graph<'a>) -> Objects<'a> {
+    fn finish(mut self, graph: &Graph<'a>, all: usize) -> Objects<'a> {
         let folds = self.folds(graph);
         let is_live = |node: &Node| matches!(node.what, What::Block(it) if it.ended.is_none() && is_the_users(it));
         let drawn = self.items.iter().filter(|(index, _)| is_live(&graph.nodes[*index])).count();
         let folded: usize =
             folds.iter().filter_map(|it| it.fold.as_ref()).map(|it| it.blocks).sum();
-        let all = graph.live_blocks.iter().filter(|it| is_the_users(it)).count();
+
         let mut items: Vec<Item> = self.items.into_iter().map(|(_, item)| item).collect();
         items.sort_by_key(|it| (it.slot.role != Role::Global, it.slot.role, it.slot.range.start));
         Objects {

@@ -240,7 +240,11 @@ fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> R
         (Kind::X87(number), _) => format!("st{number}"),
     };
     let (value, meaning) = read(machine, mention.kind, view);
-    let old = before.map(|before| read(before, mention.kind, view).0);
+    let mut old = before.map(|before| read(before, mention.kind, view).0);
+    if let Some(flags) = old.as_mut().filter(|old| mention.kind == Kind::Flags && **old != value) {
+        *flags =
+            flags.split(' ').filter(|flag| !value.contains(flag)).collect::<Vec<_>>().join(" ");
+    }
     RegisterValue {
         name,
         was: old
@@ -267,6 +271,12 @@ fn read(machine: &Machine, kind: Kind, view: View) -> (String, String) {
             return ("?".to_owned(), "destroyed by a call".to_owned());
         }
         (Kind::General(number), _) => {
+            if machine.holds_float(Register(number)) {
+                return (
+                    float(machine.register(Register(number)).into(), Float::Float, 4),
+                    String::new(),
+                );
+            }
             let (size, shift) = match view {
                 View::Part(part @ (X86::AH | X86::BH | X86::CH | X86::DH)) => {
                     (part.size() as u64, 8)

@@ -90,6 +90,11 @@ impl Trail {
             self.writes.pop_front();
         }
         self.writes.push_back((write.step, write.bytes.clone()));
+        if let Some(first) =
+            self.ghosts.iter().position(|it| write.bytes.contains(&it.call.return_slot))
+        {
+            self.ghosts.truncate(first);
+        }
         let language = machine.image().site(write.user_pc).map(|site| site.language());
         if language == Some(Language::C) || !machine.stack_range().contains(&write.bytes.start) {
             return;

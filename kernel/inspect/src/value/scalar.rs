@@ -58,6 +58,9 @@ impl Typed<'_> {
                     (self.pointee(bits as u64), self.held.is_none().then_some(self.address));
                 Value::Pointer(pointers::classify(machine, bits as u64, target.as_ref(), home))
             }
+            _ if self.is_guess && self.size() == 4 && machine.is_float_at(self.address) => {
+                Value::Plain(float(bits, Float::Float, 4))
+            }
             _ if self.is_guess => guessed(machine, self.integer(bits) as i64, self.size()),
             _ => Value::Plain(self.integer_text(self.integer(bits))),
         }
