@@ -55,8 +55,9 @@ pub fn check(source: &Arc<Source>, options: &Options, files: &dyn Files) -> Buil
         let surroundings = Surroundings::of_file(options.target, text.included);
         let parsed =
             parse::items(context, &text.tokens, &|it, name| surroundings.word(it, name), false);
+        drop(text);
         let mut checker = Checker::new(context, Types::new(options.target), surroundings);
-        checker.check_items(&parsed);
+        checker.check_file(parsed);
         checker.finish()?;
         Ok(checker.into_unit(&source.name))
     })

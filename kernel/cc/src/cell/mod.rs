@@ -143,7 +143,7 @@ impl Request<'_> {
         };
         let parsed = parse::items(context, &tokens, &|it, name| surroundings.word(it, name), loose);
         let mut checker = Checker::new(context, Types::new(options.target), surroundings);
-        checker.check_items(&parsed);
+        checker.check_cell(&parsed);
         checker.finish()?;
 
         let mut after = definitions.clone();

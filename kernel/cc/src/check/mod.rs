@@ -143,7 +143,24 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn check_items(&mut self, parsed: &Parsed) {
+    /// Frees each item once it is checked, so that the typed tree grows into the same memory.
+    pub fn check_file(&mut self, parsed: Parsed) {
+        self.survey(&parsed);
+        parsed.items.into_iter().for_each(|item| self.own_item(&item));
+    }
+
+    pub fn check_cell(&mut self, parsed: &Parsed) {
+        self.survey(parsed);
+        if self.surroundings.loose {
+            self.begin_loose_function();
+        }
+        parsed.items.iter().for_each(|item| self.own_item(item));
+        self.finish_loose_function(&parsed.items);
+        self.imports.needs_no_code = self.surroundings.loose && !self.has_loose_function();
+    }
+
+    /// Notes what the text will go on to define.
+    fn survey(&mut self, parsed: &Parsed) {
         self.skipped_names = parsed.skipped_names.clone();
         for introduction in parsed.items.iter().flat_map(|item| &item.introduces) {
             let key = (Space::of(introduction.role), introduction.identifier.name);
@@ -152,17 +169,13 @@ impl<'a> Checker<'a> {
                 *role = introduction.role;
             }
         }
-        if self.surroundings.loose {
-            self.begin_loose_function();
+    }
+
+    fn own_item(&mut self, item: &Item) {
+        if !self.context.has_too_many_errors() {
+            // An error is among the diagnostics, and the next item is checked all the same.
+            let _ = self.item(item);
         }
-        for item in &parsed.items {
-            if !self.context.has_too_many_errors() {
-                // An error is among the diagnostics, and the next item is checked all the same.
-                let _ = self.item(item);
-            }
-        }
-        self.finish_loose_function(&parsed.items);
-        self.imports.needs_no_code = self.surroundings.loose && !self.has_loose_function();
     }
 
     fn item(&mut self, item: &Item) -> Outcome<()> {

@@ -15,6 +15,9 @@ pub enum Number {
 
 pub fn number(context: &mut Context, token: Token, target: Target) -> Outcome<Number> {
     let text = context.text(token.name).clone();
+    if let (Ok(small), false) = (text.parse::<i32>(), text.len() > 1 && text.starts_with('0')) {
+        return Ok(Number::Integer(small.into(), Integer::Int));
+    }
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),

@@ -130,6 +130,8 @@ impl<'a> Lexer<'a> {
             _ if self.letter_length() > 0 => {
                 while let length @ 1.. = self.letter_length() {
                     self.at += length;
+                    self.at +=
+                        self.rest().iter().take_while(|it| it.is_ascii_alphanumeric()).count();
                 }
                 Kind::Word
             }

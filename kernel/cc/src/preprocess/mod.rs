@@ -54,6 +54,7 @@ pub fn preprocess(
     let mut preprocessor = Preprocessor::new(context, options, files, ambient);
     preprocessor.start(source, tokens)?;
     loop {
+        preprocessor.copy_plain_tokens(&mut output);
         let mut token = preprocessor.next_expanded()?;
         token.pack = preprocessor.pack;
         match token.kind {
@@ -176,6 +177,26 @@ impl<'a> Preprocessor<'a> {
             return Err(self.context.error(at, message));
         }
         if self.context.has_too_many_errors() { Err(Reported) } else { Ok(()) }
+    }
+
+    /// Passes on the file's tokens up to the next that may need work, which most do not.
+    fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
+        let Some(file) = self.open_files.last_mut().filter(|_| self.pending.is_empty()) else {
+            return;
+        };
+        for token in &file.tokens[file.next..] {
+            let kind = match token.kind {
+                Kind::Word
+                    if self.macros.get(token.name.index()).is_some_and(table::Slot::is_plain) =>
+                {
+                    self.context.word_kind(token.name)
+                }
+                Kind::Word | Kind::Hash | Kind::Stray => break,
+                kind => kind,
+            };
+            output.push(Token { kind, pack: self.pack, ..*token });
+            file.next += 1;
+        }
     }
 
     /// The next token, with directives obeyed but no macro expanded.

@@ -41,6 +41,13 @@ pub enum Special {
     HasFeature,
 }
 
+impl Slot {
+    /// Whether the name is known not to be a macro.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.meaning, Meaning::Nothing)
+    }
+}
+
 impl Preprocessor<'_> {
     pub(super) fn slot(&mut self, name: Name) -> &mut Slot {
         if name.index() >= self.macros.len() {
