@@ -12,7 +12,7 @@ class TestC(jupyter_kernel_test.KernelTests):
     completion_samples = [{"text": "%regis", "matches": {"%registers"}}]
     complete_code_samples = ["int x = 1;", "int twice(int n) { return 2 * n; }", "%stack"]
     incomplete_code_samples = ["int twice(int n) {", "/* a comment"]
-    invalid_code_samples = ["}"]
+    invalid_code_samples = ["%%nonsense"]
     code_generate_error = "%set show off\nint broken(void) { return nowhere; }"
     code_execute_result = [{"code": "6 * 7", "result": "42"}, {"code": "2 + 2", "result": "4"}]
     code_display_data = [{"code": "int shown; shown = 1;", "mime": "image/svg+xml"}]

@@ -1,5 +1,7 @@
 """JupyterLab's debugger in real Chromium."""
 
+import re
+
 import pytest
 from driver.lab import Lab, picture
 from playwright.sync_api import Locator, expect
@@ -64,7 +66,10 @@ def test_a_breakpoint_steps_across_cells_and_variables(lab: Lab) -> None:
 
     variable(lab, "stack diagram").hover()
     variable(lab, "stack diagram").get_by_title("Render variable").click()
-    assert "product" in picture(lab.page.locator(".jp-VariableRendererPanel img"))
+    diagram = lab.page.locator(".jp-VariableRendererPanel img")
+    assert "product" in picture(diagram)
+    lab.command("debugger:next")
+    expect(diagram).to_have_attribute("alt", re.compile("area, line 5"))
 
     lab.command("debugger:continue")
     expect(lab.output(1)).to_contain_text("area 42")

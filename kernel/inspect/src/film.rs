@@ -41,8 +41,8 @@ pub struct Still {
 pub struct Film {
     /// Those of each grain together, in order.
     pub stills: Vec<Still>,
-    /// Where it stopped, if that was before the end of the steps asked for.
-    pub cut_at: Option<u64>,
+    /// The grains that did not get to the end of the steps asked for, and where each stopped.
+    pub cuts: Vec<(Grain, u64)>,
 }
 
 struct Track {
@@ -50,6 +50,7 @@ struct Track {
     stills: Vec<Still>,
     /// As it was at the last still.
     previous: Option<Machine>,
+    cut_at: Option<u64>,
 }
 
 /// Steps inside the library are passed over. No grain gets more than `most` stills.
@@ -64,10 +65,12 @@ pub fn shoot(
     let image = run.latest().image();
     let statements = statement_addresses(image);
     let mut follower = Follower::new(run, steps.start, request.earlier.as_ref());
-    let mut tracks: Vec<Track> =
-        grains.iter().map(|&grain| Track { grain, stills: Vec::new(), previous: None }).collect();
+    let mut tracks: Vec<Track> = grains
+        .iter()
+        .map(|&grain| Track { grain, stills: Vec::new(), previous: None, cut_at: None })
+        .collect();
     let mut lines = Lines::default();
-    let (mut last_stage, mut cut_at) = (None, None);
+    let mut last_stage = None;
 
     for step in steps.start..=steps.end {
         if step % 64 == 0 && (traveller.interrupted)() {
@@ -86,7 +89,7 @@ pub fn shoot(
             let starts_stage =
                 stage != last_stage || matches!(stage, Some(Stage::Call | Stage::Return));
             last_stage = stage;
-            for track in &mut tracks {
+            for track in tracks.iter_mut().filter(|track| track.cut_at.is_none()) {
                 let is_due = match track.grain {
                     Grain::Line => starts_line,
                     Grain::Stage => starts_line || starts_stage,
@@ -102,21 +105,24 @@ pub fn shoot(
                 }
             }
         }
-        if step < steps.end
-            && (step - steps.start >= MOST_STEPS || tracks.iter().any(|it| it.stills.len() >= most))
-        {
-            cut_at = Some(step);
+        for track in tracks.iter_mut().filter(|_| step < steps.end) {
+            if track.stills.len() >= most || step - steps.start >= MOST_STEPS {
+                track.cut_at.get_or_insert(step);
+            }
+        }
+        if tracks.iter().all(|track| track.cut_at.is_some()) {
             break;
         }
         follower.advance(1);
         follower.replay.machine_mut().share_pages();
     }
-    if cut_at.is_none() && steps.end == run.last_step() {
-        // Leaving flushes what was printed without a newline.
-        let last_stills = tracks.iter_mut().filter_map(|track| track.stills.last_mut());
-        last_stills.for_each(|still| still.printed = run.latest().output_size());
+    // Leaving flushes what was printed without a newline.
+    let whole = tracks.iter_mut().filter(|it| it.cut_at.is_none() && steps.end == run.last_step());
+    for last in whole.filter_map(|track| track.stills.last_mut()) {
+        last.printed = run.latest().output_size();
     }
-    Ok(Film { stills: tracks.into_iter().flat_map(|track| track.stills).collect(), cut_at })
+    let cuts = tracks.iter().filter_map(|track| Some((track.grain, track.cut_at?))).collect();
+    Ok(Film { stills: tracks.into_iter().flat_map(|track| track.stills).collect(), cuts })
 }
 
 impl Track {

@@ -23,7 +23,7 @@ struct Node {
 pub fn calls(calls: &CallTree, style: &Style) -> Figure {
     let nodes: Vec<Node> = calls.nodes.iter().map(|node| label(node, style)).collect();
     let mut page = Page::new("Calls");
-    page.corner = format!("steps {} to {}", calls.steps.start, calls.steps.end);
+    page.corner = format!("steps {} to {}", grouped(calls.steps.start), grouped(calls.steps.end));
     let mut scene = tree::draw(&nodes);
     let mut text = tree::text(&nodes);
     if style.shows_values() {
@@ -81,8 +81,8 @@ fn label(node: &CallNode, style: &Style) -> Node {
             let (level, step) = (call.level, format!("step {}", call.step));
             Node { level, call: format!("{name}({})", arguments.join(", ")), result, step, fill }
         }
-        &CallNode::Folded { level, count } => {
-            let (call, fill) = (format!("{} more", grouped(count)), Fill::Unused);
+        &CallNode::Folded { level, count: calls } => {
+            let (call, fill) = (count(calls, "more call"), Fill::Unused);
             Node { level, call, result: String::new(), step: String::new(), fill }
         }
     }

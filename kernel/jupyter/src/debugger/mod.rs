@@ -7,6 +7,7 @@ mod messages;
 
 use std::collections::BTreeMap;
 
+use notebook::Bundle;
 use notebook::debugger::{Debuggee, LineBreakpoint, Resume, StopReason, Variable, Wishes};
 use serde_json::{Value, json};
 
@@ -180,7 +181,7 @@ impl Adapter {
                 json!({"variables": Value::from_iter(found.iter().map(variable))})
             }
             Command::RichInspectVariables {} => {
-                debuggee.map_or(json!({"data": {}, "metadata": {}}), |it| json!(it.diagram()))
+                json!(debuggee.map_or(Bundle::text("No cell is paused."), |it| it.diagram()))
             }
             Command::Evaluate { expression, frame_id } => {
                 let debuggee = debuggee.ok_or(Refusal::NotPaused)?;

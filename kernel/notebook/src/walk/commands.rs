@@ -125,7 +125,7 @@ pub struct Play {
     /// End at this step
     #[arg(long, value_name = "STEP", value_parser = instruction_count)]
     pub to: Option<u64>,
-    /// Keep to one size of step, which lets lines reach further
+    /// Keep to one size of step
     #[arg(long, value_parser = grains())]
     pub by: Option<Grain>,
     /// The most pictures for each size of step

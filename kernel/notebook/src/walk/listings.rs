@@ -29,7 +29,8 @@ impl<'a> Listings<'a> {
         let index = (line - 1) % MOST_SOURCE_LINES;
         let first = Location { source: source.clone(), line: line - index };
         if !self.sources.iter().any(|(known, _)| *known == first) {
-            let numbers = (first.line..=source.line_count()).take(MOST_SOURCE_LINES as usize);
+            let numbers = (first.line..=source.line_of(source.text.trim_end().len()).max(*line))
+                .take(MOST_SOURCE_LINES as usize);
             let lines = numbers
                 .map(|number| (format!("{number:3}"), source.line(number).to_owned()))
                 .collect();

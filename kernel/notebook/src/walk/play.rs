@@ -33,7 +33,7 @@ pub fn slides(latest: &Latest, grain: Grain, options: &Options) -> (Vec<Figure>,
         USUAL_SHOTS,
         &request,
     );
-    film.map_or((Vec::new(), false), |film| (figures(film.stills, options), film.cut_at.is_none()))
+    film.map_or((Vec::new(), false), |film| (figures(film.stills, options), film.cuts.is_empty()))
 }
 
 fn figures(stills: Vec<Still>, options: &Options) -> Vec<Figure> {
@@ -53,7 +53,7 @@ impl Walk<'_, '_> {
             None => vec![Grain::Line, Grain::Stage],
         };
         let mut traveller = Traveller { run, interrupted: &mut || self.out.frontend.interrupted() };
-        let Film { stills, cut_at } =
+        let Film { stills, cuts } =
             film::shoot(&mut traveller, window.clone(), &grains, command.steps, &request)?;
 
         // Where the player cannot run, the deepest moment of its first track stands for it.
@@ -67,14 +67,9 @@ impl Walk<'_, '_> {
             .ok_or(WalkError::NothingToPlay)?;
 
         let mut player = Player::default();
-        let played = window.start..cut_at.unwrap_or(window.end);
-        player.note = self.window_note(command, played.clone(), cut_at.is_some());
-        let shots = self.shots(
-            &stills,
-            played.end,
-            Listings::new(run.latest().image(), request.syntax),
-            &mut player,
-        );
+        player.note = self.window_note(window, &cuts);
+        let shots =
+            self.shots(&stills, Listings::new(run.latest().image(), request.syntax), &mut player);
         let figures = figures(stills, self.options);
         for ((grain, shot), figure) in shots.into_iter().zip(&figures) {
             player.add(grain.name(), shot, figure);
@@ -94,13 +89,13 @@ impl Walk<'_, '_> {
     fn shots(
         &self,
         stills: &[Still],
-        end: u64,
         mut listings: Listings,
         player: &mut Player,
     ) -> Vec<(Grain, Shot)> {
         let (run, style) = (&self.latest.run, self.options.style());
         let mut output: Vec<u8> =
-            run.output_until(&run.at(end)).into_iter().flat_map(|(_, bytes)| bytes).collect();
+            run.output_until(run.latest()).into_iter().flat_map(|(_, bytes)| bytes).collect();
+        output.truncate(stills.iter().map(|still| still.printed).max().unwrap_or(0));
         let skipped = if style.shows_values() {
             output.len().saturating_sub(MOST_OUTPUT)
         } else {
@@ -155,18 +150,27 @@ impl Walk<'_, '_> {
         Ok(start.max(from)..end.min(to))
     }
 
-    fn window_note(&self, command: &Play, steps: Range<u64>, is_cut: bool) -> String {
+    fn window_note(&self, window: Range<u64>, cuts: &[(Grain, u64)]) -> String {
         let run = &self.latest.run;
-        if !is_cut && steps == (run.first_step()..run.last_step()) {
+        if cuts.is_empty() && window == (run.first_step()..run.last_step()) {
             return String::new();
         }
-        let (from, to) = (self.user_step(steps.start), self.user_step(steps.end));
-        let mut note =
-            format!("Steps {} to {} of {}.", grouped(from), grouped(to), grouped(run.steps()));
-        if is_cut {
-            note += &format!(" For what follows: %play --from {to}. For one call: %play FUNCTION.");
-            note += if command.by.is_none() { " To reach further: %play --by line." } else { "" };
+        let shown = |step| grouped(self.user_step(step));
+        let mut note = format!(
+            "Steps {} to {} of {}",
+            shown(window.start),
+            shown(window.end),
+            grouped(run.steps())
+        );
+        for &(grain, step) in cuts {
+            note += &format!("; by {} only to {}", grain.name(), shown(step));
         }
-        note
+        match cuts.first() {
+            Some(&(_, step)) => format!(
+                "{note}. For what follows: %play --from {}. For one call: %play FUNCTION.",
+                self.user_step(step)
+            ),
+            None => note + ".",
+        }
     }
 }
