@@ -9,7 +9,7 @@ use super::analysis::is_pure;
 use super::frame::{Frame, MAX_FRAME, WORD, passed_as, result_type, returns_in_memory, size_of};
 use super::function::{Generator, Operand};
 use super::place::{Base, Place};
-use crate::tree::{Builtin, Expr, LocalId};
+use crate::tree::{Builtin, Expr, ExprKind, LocalId};
 
 /// Where the upper half of a returned `double` is.
 const UPPER_RESULT: Register = Register::new(1);
@@ -117,6 +117,10 @@ impl Generator<'_, '_> {
     }
 
     pub fn return_value(&mut self, value: &Expr) {
+        if let ExprKind::Conditional { condition, then, otherwise } = &value.kind {
+            return self.choose(condition, [&**then, otherwise], Self::return_value);
+        }
+        let live = self.live;
         if returns_in_memory(self.types, value.ty) {
             let from = self.place(value);
             let pointer = self.load(Place::in_frame(WORD), TypeId::VOID_POINTER);
@@ -132,6 +136,8 @@ impl Generator<'_, '_> {
             let value = self.value(value);
             self.move_to(Register::RV, value);
         }
+        self.live = live;
+        self.epilogue();
     }
 
     pub fn epilogue(&mut self) {

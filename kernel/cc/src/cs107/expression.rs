@@ -7,6 +7,7 @@ use program::types::TypeId;
 use super::analysis::{is_place, is_pure, is_variable};
 use super::function::{Generator, Operand};
 use super::place::split_constant;
+use crate::backend::walk::may_call;
 use crate::tree::{BinaryOp, Expr, ExprKind, UnaryOp, Update};
 
 fn operator(op: BinaryOp) -> Operator {
@@ -100,11 +101,11 @@ impl Generator<'_, '_> {
             ExprKind::Binary(op, left, right) => {
                 use BinaryOp::{Add, And, Multiply, Or, Xor};
                 // gcc reads a global after a call beside it only if the operands may change places.
-                let (a, b) =
-                    match matches!(op, Add | Multiply | And | Or | Xor) || self.is_stable(left) {
-                        true => self.pair(left, right, Self::value),
-                        false => (self.value(left), self.value(right)),
-                    };
+                let is_fixed = !matches!(op, Add | Multiply | And | Or | Xor);
+                let (a, b) = match is_fixed && is_variable(left) && !self.is_stable(left) {
+                    true => (self.value(left), self.value(right)),
+                    false => self.pair(left, right, Self::value),
+                };
                 // `RV = RV * R1`, as the course has it.
                 let swaps = *op == BinaryOp::Multiply && b == Register::RV.into();
                 let (a, b) = if swaps { (b, a) } else { (a, b) };
@@ -177,7 +178,16 @@ impl Generator<'_, '_> {
             let b = evaluate(self, right);
             return (evaluate(self, left), b);
         }
-        (evaluate(self, left), evaluate(self, right))
+        let a = evaluate(self, left);
+        if a != Register::RV.into() || !may_call(right) {
+            return (a, evaluate(self, right));
+        }
+        // The second call needs RV for its own result.
+        let slot = self.keep(Register::RV);
+        self.release(a);
+        let (b, a) = (evaluate(self, right), self.fresh());
+        self.restore(a, slot);
+        (a.into(), b)
     }
 
     pub fn domain(&self, ty: TypeId) -> Domain {

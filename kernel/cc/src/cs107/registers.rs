@@ -5,6 +5,7 @@ use program::cs107::{Opcode, Register, Width};
 use program::types::TypeId;
 
 use super::function::{Generator, Item, Operand};
+use super::place::Place;
 
 /// How many may be in use when a subexpression starts, so that it has enough for itself.
 const CROWDED: u32 = 16;
@@ -72,6 +73,19 @@ impl Generator<'_, '_> {
         }
     }
 
+    pub fn keep(&mut self, register: Register) -> Place {
+        let slot = self.temporary(TypeId::INT, "kept across a call");
+        self.mark(Mark::Copy);
+        self.access(Opcode::Store(Width::Word), register.into(), &slot);
+        slot
+    }
+
+    pub fn restore(&mut self, register: Register, slot: Place) {
+        self.mark(Mark::Copy);
+        self.access(Opcode::Load(Width::Word), register.into(), &slot);
+        self.frame.release_temporary(slot.offset);
+    }
+
     /// Runs `work` with every register free, keeping the live ones in the frame meanwhile. The
     /// registers that it gives are moved out of their way.
     pub fn with_registers_saved<const N: usize>(
@@ -81,12 +95,9 @@ impl Generator<'_, '_> {
         let live = self.live;
         let saved: Vec<_> = Register::all()
             .filter(|&register| live & bit(register) != 0)
-            .map(|register| (register, self.temporary(TypeId::INT, "kept across a call")))
+            .map(|register| (register, self.keep(register)))
             .collect();
-        for (register, slot) in &saved {
-            self.mark(Mark::Copy);
-            self.access(Opcode::Store(Width::Word), (*register).into(), slot);
-        }
+
         self.live = 0;
         let results = work(self);
         self.live |= live;
@@ -95,9 +106,7 @@ impl Generator<'_, '_> {
             _ => result,
         });
         for (register, slot) in saved {
-            self.mark(Mark::Copy);
-            self.access(Opcode::Load(Width::Word), register.into(), &slot);
-            self.frame.release_temporary(slot.offset);
+            self.restore(register, slot);
         }
         results
     }

@@ -129,10 +129,8 @@ impl Generator<'_, '_> {
             StatementKind::Continue => {
                 self.continues.last().copied().into_iter().for_each(|it| self.leave(it))
             }
-            StatementKind::Return(value) => {
-                value.iter().for_each(|value| self.return_value(value));
-                self.epilogue();
-            }
+            StatementKind::Return(Some(value)) => self.return_value(value),
+            StatementKind::Return(None) => self.epilogue(),
             StatementKind::Assembly(assembly) if assembly.template.trim().is_empty() => {}
             StatementKind::Assembly(_) => {
                 let help = "write the function in a `%%cs107` cell, and call it from C";
