@@ -43,6 +43,7 @@ pub(crate) enum Flow {
 }
 
 impl Machine {
+    #[inline(always)]
     pub(crate) fn before_instruction(&mut self, notes: &Notes) {
         self.language = notes.language;
         if self.pending.until != 0 && self.steps >= self.pending.until {
@@ -59,6 +60,7 @@ impl Machine {
     }
 
     /// The program counter is still the instruction's own; `result` is the register it wrote.
+    #[inline(always)]
     pub(crate) fn after_instruction(
         &mut self,
         notes: &Notes,
@@ -71,7 +73,7 @@ impl Machine {
         self.pending.element = None;
         let next = match flow {
             Flow::Local(next) => {
-                if let Some(function) = &notes.function {
+                if let Some(function) = notes.function.as_ref().filter(|it| !it.scoped.is_empty()) {
                     self.cross_scopes(function, self.cpu.pc, next);
                 }
                 next

@@ -11,6 +11,7 @@ use crate::checks::marks::Flow;
 use crate::cpu::Register;
 use crate::finding::{self, Detail, Fault};
 use crate::float::{Operation, Sse};
+use crate::memory::cell::{B1, Cell, W4};
 use crate::notes::Functions;
 use crate::word::{Tag, Word};
 
@@ -115,6 +116,9 @@ impl Execution<'_> {
         self.machine.set_stack_pointer(to);
         if to < before {
             self.machine.grow_stack(&self.decoded.notes, before);
+        } else if self.decoded.notes.function.is_some() {
+            // After `longjmp`, a call that was left may have had its saved PC where `setjmp`'s argument is.
+            self.machine.unwind();
         }
     }
 
@@ -128,11 +132,37 @@ impl Execution<'_> {
         address
     }
 
+    /// A byte or an aligned word that can be reached with nothing to report or to record.
+    #[inline(always)]
+    fn cell(&mut self, pointer: Word, width: Width, write: bool) -> Option<Cell<'_>> {
+        let Machine { memory, objects, pending, observer, .. } = &mut *self.machine;
+        let is_usual =
+            width.bytes() == 1 || width == Width::Word && pointer.value.is_multiple_of(4);
+        if !is_usual || pending.until != 0 || observer.events.is_some() {
+            return None;
+        }
+        Cell::reached(
+            memory.open.candidate(pointer.value)?,
+            objects,
+            pointer,
+            width.bytes() as usize,
+            write,
+        )
+    }
+
     #[inline(always)]
     fn load(&mut self, width: Width) -> Result<Word, Fault> {
         let address = self.address(width, false);
-        let loaded =
-            self.machine.load_as(address, width.bytes() as usize, self.decoded.notes.reading)?;
+        let plain = self.cell(address, width, false).and_then(|cell| match width {
+            Width::Word => cell.load::<W4, false>(),
+            _ => cell.load::<B1, false>(),
+        });
+        let loaded = match plain {
+            Some(loaded) => loaded,
+            None => {
+                self.machine.load_as(address, width.bytes() as usize, self.decoded.notes.reading)?
+            }
+        };
         let double = f64::from_bits(loaded.value);
         Ok(match width {
             Width::DoubleAsFloat => float_word(self.sse().convert(double)),
@@ -154,6 +184,13 @@ impl Execution<'_> {
             Width::DoubleAsInteger => f64::from(self.word(source).value as i32).to_bits().into(),
             _ => self.word(source),
         };
+        let plain = self.cell(address, width, true).and_then(|cell| match width {
+            Width::Word => cell.store::<W4>(stored),
+            _ => cell.store::<B1>(stored),
+        });
+        if plain.is_some() {
+            return Ok(());
+        }
         self.machine.store(address, width.bytes() as usize, stored)?;
         if width == Width::Word && !address.value.is_multiple_of(4) {
             self.machine.memory.tag_unaligned(address.value, stored.tag);

@@ -34,15 +34,11 @@ pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Res
     while machine.steps < limit {
         let pc = machine.cpu.pc;
         let Some(slot) = page.get_mut((pc.wrapping_sub(start) / 4) as usize) else { break };
-        match slot {
-            Some(decoded) if !decoded.is_volatile && pc.is_multiple_of(4) => {
-                step(machine, &mut code.functions, decoded)?;
-            }
-            _ => {
-                let decoded = slot.insert(Box::new(decode(machine, &mut code.functions)?));
-                step(machine, &mut code.functions, decoded)?;
-            }
-        }
+        let decoded = match slot {
+            Some(decoded) if !decoded.is_volatile && pc.is_multiple_of(4) => decoded,
+            _ => slot.insert(Box::new(decode(machine, &mut code.functions)?)),
+        };
+        step(machine, &mut code.functions, decoded)?;
         let observer = &machine.observer;
         let is_at_breakpoint = observer.breakpoints.binary_search(&machine.cpu.pc).is_ok();
         if is_at_breakpoint || observer.watch_hit.is_some() || observer.depths.is_some() {
@@ -52,6 +48,7 @@ pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Res
     Ok(())
 }
 
+#[inline(always)]
 fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> Result<(), Stop> {
     machine.await_host(&decoded.notes)?;
     machine.before_instruction(&decoded.notes);

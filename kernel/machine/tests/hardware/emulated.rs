@@ -15,6 +15,8 @@ const RESTORE_AND_SAVE: [u8; 6] = [0x0f, 0xae, 0x08, 0x0f, 0xae, 0x00];
 const RESTORE: u64 = 0x4000_0000;
 const SAVE: u64 = RESTORE + 3;
 
+const RUNS_UNTIL_HOT: usize = 20;
+
 pub struct Emulated {
     machine: Machine,
 }
@@ -37,8 +39,21 @@ impl Emulated {
         assert_eq!(self.machine.run(1), Stop::OutOfFuel);
     }
 
+    /// One step of code that has never run.
     pub fn step(&mut self, before: &State) -> State {
         self.machine.poke(CODE, &before.code);
+        self.run(before, 1)
+    }
+
+    /// The same step again, once it has run often enough to be translated for the fast path.
+    pub fn step_when_hot(&mut self, before: &State, next: u64) -> State {
+        self.machine.set_breakpoints([next]);
+        let after = (0..RUNS_UNTIL_HOT).map(|_| self.run(before, 1000)).last().unwrap();
+        self.machine.set_breakpoints([]);
+        after
+    }
+
+    fn run(&mut self, before: &State, fuel: u64) -> State {
         self.machine.poke(DATA, &before.data);
         self.machine.poke(AREA, &before.fxsave);
         self.transfer(RESTORE);
@@ -50,8 +65,8 @@ impl Emulated {
         machine.set_pc(before.pc);
 
         let mut after = before.clone();
-        after.signal = match machine.run(1) {
-            Stop::OutOfFuel => 0,
+        after.signal = match machine.run(fuel) {
+            Stop::OutOfFuel | Stop::Breakpoint => 0,
             Stop::Fault(fault) => fault.signal().into(),
             other => panic!("the machine stopped with {other:?}"),
         };

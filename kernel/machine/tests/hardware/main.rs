@@ -53,8 +53,15 @@ fn check(bitness: u32, expected_forms: usize) {
         let cases: Vec<Case> =
             codes.map(|code| forms::random_case(code, bitness, &mut random)).collect();
         for (case, real) in cases.iter().zip(native.step(cases.iter().map(|case| &case.before))) {
-            let differences =
-                compare::differences(case, bitness, &real, &emulated.step(&case.before));
+            let ours = emulated.step(&case.before);
+            let mut differences = compare::differences(case, bitness, &real, &ours);
+            // The fast path takes many runs to reach, so only some cases go there.
+            if ours.signal == 0 && ours.pc != state::CODE && random.one_in(4) {
+                let hot = emulated.step_when_hot(&case.before, ours.pc);
+                let when_hot = compare::differences(case, bitness, &real, &hot);
+                differences
+                    .extend(when_hot.iter().map(|difference| format!("when hot, {difference}")));
+            }
             if !differences.is_empty() {
                 let report = || format!("{}\n    {}", describe(case), differences.join("; "));
                 failures.entry(case.instruction.mnemonic()).or_insert_with(report);
