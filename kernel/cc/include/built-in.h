@@ -317,3 +317,6 @@ static int __builtin_classify(int nan, int infinite, int normal, int subnormal, 
 #define __builtin_isinfl __builtin_isinf
 #define __builtin_signbitf __builtin_signbit
 #define __builtin_signbitl __builtin_signbit
+#define __builtin_LINE() __LINE__
+#define __builtin_FILE() __FILE__
+#define __builtin_FUNCTION() __func__
