@@ -5,7 +5,7 @@ use program::types::{Float, Type, TypeId, Types};
 
 use super::ExpressionError;
 use crate::listing::place_name;
-use crate::value::{Shape, Typed};
+use crate::value::{Shape, Typed, places};
 
 /// A number's type is always a built-in one, which is the same in every unit's table.
 #[derive(Clone)]
@@ -78,6 +78,17 @@ impl<'a> Operand<'a> {
                 Err(ExpressionError::Unmapped(object.address))
             }
             _ => Ok(self.text(machine)),
+        }
+    }
+
+    /// A label of data stands for that data.
+    pub fn unlabelled(self, machine: &'a Machine) -> Operand<'a> {
+        match &self {
+            Operand::Object(label) if label.types.is_void(label.ty) => {
+                places::in_image(machine.image(), label.address)
+                    .map_or(self, |it| Operand::Object(it.value))
+            }
+            _ => self,
         }
     }
 

@@ -56,14 +56,17 @@ pub fn is_named(slot: &Slot) -> bool {
 }
 
 fn value_of(moment: &Moment, cell: &Cell) -> Option<String> {
-    let in_heap =
-        |address| moment.slots().any(|it| it.role == Role::Heap && it.range.contains(address));
+    let is_in =
+        |role, address| moment.slots().any(|it| it.role == role && it.range.contains(&address));
     Some(match &cell.value {
         Value::Plain(text) | Value::Code { name: text, .. } => text.clone(),
         Value::Pointer(pointer) if pointer.kind == PointerKind::Null => "NULL".to_owned(),
         Value::Pointer(pointer) if !pointer.name.is_empty() => pointer.name.clone(),
-        Value::Pointer(pointer) if in_heap(&pointer.address) => {
+        Value::Pointer(pointer) if is_in(Role::Heap, pointer.address) => {
             "a pointer into the heap".to_owned()
+        }
+        Value::Pointer(pointer) if is_in(Role::ReadOnly, pointer.address) => {
+            "a pointer to a literal".to_owned()
         }
         Value::Pointer(_) => "an address".to_owned(),
         _ => return None,

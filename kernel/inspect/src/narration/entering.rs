@@ -3,7 +3,7 @@
 use super::action::{Action, Decoded, instructions};
 use super::callee_name;
 use super::effects::{changes, listed};
-use super::narrator::Narrator;
+use super::narrator::{Narrator, running};
 use super::stage::{ARGUMENT_REGISTERS, sets_argument};
 use crate::moment::Role;
 
@@ -60,12 +60,18 @@ impl Narrator<'_> {
                 return "call pushes the address of the next instruction, and goes on there".into();
             }
             let callee = self.callee_at(instruction.address);
+            if self.now.pc() != instruction.next {
+                return format!("{name} calls {callee}, which does not return here");
+            }
             let effects = self.variable_effects().map_or(String::new(), |it| format!("; {it}"));
             return format!(
                 "{name} calls {callee}, which does its work in the library and returns{effects}"
             );
         };
         let callee = callee_name(self.now, call.function);
+        if self.now.calls().len() > self.before.calls().len() + 1 {
+            return format!("{name} calls {callee}, which in turn calls {}", running(self.now));
+        }
         let back = self.place(call.return_address);
         match (self.simple, self.is_cs107()) {
             (true, _) => {

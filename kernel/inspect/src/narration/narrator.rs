@@ -69,11 +69,27 @@ impl Narrator<'_> {
             let left = running(self.before);
             let result = self.returned_value().map_or(String::new(), |value| format!(" {value}"));
             let then = effects.map_or(String::new(), |effects| format!("; {effects}"));
-            format!("{left} returns{result} to {name}, and its frame is gone{then}")
+            match self.has_returned() {
+                true => format!("{left} returns{result} to {name}, and its frame is gone{then}"),
+                false => format!("{left}'s frame is gone, and {name} goes on{then}"),
+            }
         } else {
             self.line(&name, effects)
         };
         finished(sentence)
+    }
+
+    /// As opposed to leaving by `longjmp`, or returning through the library.
+    fn has_returned(&self) -> bool {
+        let (image, pc) = (self.before.image(), self.before.pc());
+        let epilogue = image
+            .site(pc)
+            .and_then(|site| site.function())
+            .map(|(it, start)| start + u64::from(it.body.end));
+        let is_at_end =
+            epilogue.is_none_or(|epilogue| image.location(epilogue) == image.location(pc));
+        self.before.calls().len() == self.now.calls().len() + 1
+            && (is_at_end || self.returned_value().is_some())
     }
 
     fn line(&self, name: &str, effects: Option<String>) -> String {
@@ -136,7 +152,13 @@ impl Narrator<'_> {
         }
         let shown = self.moment.registers.iter().find(|shown| shown.name == name);
         let value = match (shown, self.now.register(register)) {
-            (Some(shown), _) if shown.meaning.starts_with(['&', '"']) => shown.meaning.clone(),
+            (Some(shown), _)
+                if shown
+                    .meaning
+                    .starts_with(|it: char| "&\"_".contains(it) || it.is_alphabetic()) =>
+            {
+                shown.meaning.clone()
+            }
             (Some(shown), _) => shown.value.clone(),
             (None, value) if self.now.peek(value, &mut [0]) => format!("{value:#x}"),
             (None, value) if size == 8 => (value as i64).to_string(),

@@ -28,7 +28,7 @@ impl Inquiry {
         let selected = Inquiry::new(latest);
         let machine = selected.machine();
         let Err(ExpressionError::UnknownName { name, .. }) =
-            selected.with_value(expression, |_| Ok(()))
+            selected.with_value(expression, |_, _| Ok(()))
         else {
             return selected;
         };
@@ -71,30 +71,27 @@ impl Inquiry {
     pub fn with_value<T>(
         &self,
         text: &str,
-        then: impl FnOnce(Operand) -> Result<T, ExpressionError>,
+        then: impl for<'a> FnOnce(Operand<'a>, &'a Machine) -> Result<T, ExpressionError>,
     ) -> Result<T, ExpressionError> {
         let expression = Expression::parse(text, self.process.image(), self.activation().pc)?;
         let registers = self.at_call.as_ref().unwrap_or(&self.process).machine();
-        then(expression.evaluate(Context {
+        let value = expression.evaluate(Context {
             machine: self.machine(),
             level: self.level,
             registers,
-        })?)
+        })?;
+        then(value, self.machine())
     }
 
-    /// `ret` is the frame's return address, unless the program has a use for the name; a label
-    /// stands for the word at it.
+    /// `ret` is the frame's return address, unless the program has a use for the name.
     pub fn with_object<T>(&self, text: &str, then: impl Fn(&Typed) -> T) -> Result<T, CellError> {
-        let mut types = Types::new(self.machine().target());
-        let found = self.with_value(text, |value| {
-            let object = value.in_memory()?;
-            let word = Typed::new(&types, TypeId::LONG, object.address);
-            Ok(then(if object.types.is_void(object.ty) { &word } else { &object }))
-        });
+        let found = self
+            .with_value(text, |value, machine| Ok(then(&value.unlabelled(machine).in_memory()?)));
         if found.is_ok() || !matches!(text, "ret" | "$ret" | "return address") {
             return Ok(found?);
         }
         let call = self.activation().call.ok_or(WalkError::NotCalled)?;
+        let mut types = Types::new(self.machine().target());
         let (result, parameters, convention) = (TypeId::VOID, Vec::new(), Convention::Default);
         let code = types.function(Signature {
             result,

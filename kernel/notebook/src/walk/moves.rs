@@ -194,11 +194,13 @@ fn previous_line(
     Ok(Some(traveller.backwards(step, motion, 1, &Traps::default())?.step))
 }
 
-fn ending(run: &Run) -> String {
+pub(super) fn ending(run: &Run) -> String {
     match (run.ending(), verdict(run)) {
         (Some(Ending::Exit(status)), _) => format!("The program has exited with status {status}."),
         (_, Ok(())) => "The cell has run to its end.".to_owned(),
         (None, _) => "The run was interrupted here.".to_owned(),
-        (_, Err(error)) => format!("It stopped here: {error}."),
+        (_, Err(error)) => {
+            format!("The run stops here. {}.", error.to_string().trim_end_matches('.'))
+        }
     }
 }

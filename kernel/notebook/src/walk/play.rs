@@ -12,9 +12,11 @@ use inspect::wording::grouped;
 
 use super::commands::Play;
 use super::listings::Listings;
+use super::moves::ending;
 use super::{Walk, WalkError};
 use crate::error::CellError;
 use crate::options::Options;
+use crate::outcome::verdict;
 use crate::role::Role;
 use crate::session::Latest;
 
@@ -53,8 +55,14 @@ impl Walk<'_, '_> {
             None => vec![Grain::Line, Grain::Stage],
         };
         let mut traveller = Traveller { run, interrupted: &mut || self.out.frontend.interrupted() };
-        let Film { stills, cuts } =
+        let Film { mut stills, cuts } =
             film::shoot(&mut traveller, window.clone(), &grains, command.steps, &request)?;
+
+        let is_cut_short = verdict(run).is_err();
+        for last in stills.iter_mut().filter(|still| is_cut_short && still.step == run.last_step())
+        {
+            last.sentence = ending(run);
+        }
 
         // Where the player cannot run, the deepest moment of its first track stands for it.
         let depth = |still: &Still| {

@@ -28,9 +28,9 @@ impl Walk<'_, '_> {
     pub fn print(&mut self, text: &str) -> Result<(), CellError> {
         let (examination, text) = split_format(text)?;
         let inquiry = Inquiry::about(self.latest, text);
-        let value = inquiry.with_value(text, |value| match examination.format {
-            Some(format) => format.show(value, inquiry.machine()),
-            None => value.shown(inquiry.machine()),
+        let value = inquiry.with_value(text, |value, machine| match examination.format {
+            Some(format) => format.show(value.unlabelled(machine), machine),
+            None => value.unlabelled(machine).shown(machine),
         })?;
         self.answer(
             format!("{text} = {value}{}", inquiry.whereabouts(self.latest)),
@@ -43,7 +43,7 @@ impl Walk<'_, '_> {
         let inquiry = Inquiry::about(self.latest, text);
         let (machine, syntax) =
             (inquiry.machine(), syntax_for(inquiry.machine().image(), self.options));
-        let lines = inquiry.with_value(text, |value| {
+        let lines = inquiry.with_value(text, |value, _| {
             examination.lines(machine, value.address(machine)?, syntax)
         })?;
         self.answer(lines, format!("At {text}: ____"))

@@ -127,8 +127,8 @@ impl<'a> Debuggee<'a> {
 
     pub fn evaluate(&self, expression: &str, frame: usize) -> Result<String, ExpressionError> {
         let inquiry = Inquiry::at(self.camera.run, self.process.clone(), frame);
-        inquiry.with_value(expression.trim().trim_end_matches(';'), |value| {
-            value.shown(inquiry.machine())
+        inquiry.with_value(expression.trim().trim_end_matches(';'), |value, machine| {
+            value.unlabelled(machine).shown(machine)
         })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Debuggee<'a> {
         let machine = inquiry.machine();
         let register = |name: String| {
             let bits =
-                inquiry.with_value(&format!("${name}"), |value| value.whole(machine)).ok()?;
+                inquiry.with_value(&format!("${name}"), |value, _| value.whole(machine)).ok()?;
             let (value, meaning) =
                 inspect::moment::register_words(machine, bits as u64, machine.target().word());
             Some(Variable {

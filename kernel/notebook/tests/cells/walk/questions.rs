@@ -118,6 +118,28 @@ fn origin_names_the_line_that_wrote() {
 }
 
 #[test]
+fn a_label_stands_for_its_data() {
+    check(
+        "%%asm
+        .data
+        count: .long 5
+        other: .long 9
+        .text
+        main: incl other(%rip)
+        incl count(%rip)
+        xorl %eax, %eax
+        ret
+        ----
+        %watch count
+        %print (int)other + 1
+        %x/2dw count
+        ==> count was 5 and is now 6
+        ==> = 11
+        ==> <count>:\t6\t10",
+    );
+}
+
+#[test]
 fn calls_have_arguments_and_results() {
     check_after_calls(
         "%calls
