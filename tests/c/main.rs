@@ -3,6 +3,7 @@
 
 mod cs107;
 mod frames;
+mod library;
 mod programs;
 
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 //! A view fills a [`Scene`], frames it with a [`Page`], and returns a [`Figure`].
 
 pub mod calls;
+pub mod chunks;
 mod export;
 mod figure;
 pub mod layout;

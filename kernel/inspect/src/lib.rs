@@ -2,6 +2,7 @@
 
 pub mod backtrace;
 pub mod calls;
+pub mod chunks;
 pub mod explain;
 pub mod expression;
 pub mod film;

@@ -3,6 +3,7 @@
 //! `INSTA_UPDATE=always` accepts changes. `GALLERY=folder` also writes PNGs in both themes there.
 
 mod base;
+mod chunks;
 mod generated;
 mod linking;
 mod runs;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use program::files::NoFiles;
 use program::{Built, Source, Target, link};
-use runtime::{GuestFiles, Libc, Process, Run};
+use runtime::{GuestFiles, Libc, MallocMode, Process, Run};
 
 const LIMIT: u64 = 20_000_000;
 
@@ -22,6 +22,10 @@ pub fn built<T>(built: Built<T>) -> T {
 
 /// A whole program; or assembly with no label at its start, as the live process's first cell.
 pub fn run(source: &Arc<Source>, target: Target) -> Run {
+    run_with(source, target, MallocMode::default())
+}
+
+pub fn run_with(source: &Arc<Source>, target: Target, malloc: MallocMode) -> Run {
     let (object, loose) = if source.name.ends_with(".c") {
         let options =
             cc::Options { target, canary: source.text.contains("canary"), ..Default::default() };
@@ -37,6 +41,7 @@ pub fn run(source: &Arc<Source>, target: Target) -> Run {
     let options = runtime::Options {
         args: vec!["demo".into(), "-v".into()],
         stdin: Some(Vec::new()),
+        malloc,
         ..Default::default()
     };
     let mut process = Process::start(image.clone(), &options, GuestFiles::new(Arc::new(NoFiles)));

@@ -1,6 +1,6 @@
 //! A moment of a run as plain data: frames, slots, values and what pointers lead to.
 
-mod allocation;
+pub(crate) mod allocation;
 mod compiled;
 mod data;
 mod frames;

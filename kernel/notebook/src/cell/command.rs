@@ -16,6 +16,8 @@ pub enum Command {
     Stack(Options),
     /// Draw the address space: code, data, heap, libc and stack
     Memory(Options),
+    /// Draw malloc's chunks and its lists of free ones
+    Heap(Options),
     /// Draw the registers and flags
     Registers(Options),
     /// List instructions, among the C lines that they came from

@@ -16,6 +16,7 @@ impl Session {
         match command {
             Command::Stack(flags) => self.show_stack(flags, out)?,
             Command::Memory(flags) => self.show_memory(flags, out)?,
+            Command::Heap(flags) => self.show_heap(flags, out)?,
             Command::Registers(flags) => self.show_registers(flags, out)?,
             Command::Disasm(command) => self.show_listing(command, out)?,
             Command::Layout(command) => self.show_layout(command, out)?,

@@ -45,6 +45,13 @@ impl Session {
         out.draw(&diagram::memory::memory(&space, &style), &options)
     }
 
+    pub(super) fn show_heap(&self, flags: &Options, out: &mut Presenter) -> Result<(), CellError> {
+        let (latest, options) = (self.latest()?, self.settings.with(flags));
+        let style = options.style();
+        let heap = inspect::chunks::heap(&latest.run.at(latest.step), style.limits);
+        out.draw(&diagram::chunks::heap(&heap, &style), &options)
+    }
+
     pub(super) fn show_registers(
         &self,
         flags: &Options,

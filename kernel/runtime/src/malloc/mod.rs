@@ -8,6 +8,7 @@ mod geometry;
 mod growth;
 mod release;
 mod resize;
+pub mod survey;
 
 use machine::{End, Freeing};
 
