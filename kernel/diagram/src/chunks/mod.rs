@@ -93,7 +93,9 @@ fn draw_column(heap: &Heap, style: &Style, page: &mut Page) -> (Scene, Vec<Vec<S
             Row::Folded(tally) => {
                 let (rect, words) = (Rect::new(0, y, columns.chunk, FOLD), words::folded(*tally));
                 let words = if style.shows_values() { words } else { "more chunks".to_owned() };
-                scene.outline(rect, Stroke::thin(Ink::Rule).dashed());
+                for x in [rect.x, rect.right()] {
+                    scene.line(&[(x, y), (x, rect.bottom())], Stroke::thin(Ink::Rule).dashed());
+                }
                 scene.label(rect, &words, Pen::REMARK.italic());
                 text.push(vec![format!("... {words}")]);
                 y = rect.bottom();

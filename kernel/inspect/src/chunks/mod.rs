@@ -17,7 +17,7 @@ use crate::moment::allocation::{declared_type, description};
 use crate::value::memory;
 
 const MOST_LISTS: usize = 12;
-const MOST_IN_A_LIST: usize = 7;
+const MOST_IN_A_LIST: usize = 5;
 const BYTES_SHOWN: u64 = 16;
 
 pub struct Heap {
@@ -193,7 +193,7 @@ fn value_of(machine: &Machine, block: &Object) -> Option<String> {
     let mut typed = declared_type(machine, block)?;
     let count = (block.range.end - block.range.start).checked_div(typed.size())?;
     typed.repeat = (count > 1).then_some(count);
-    (count > 0).then(|| typed.line(machine))
+    (count > 0).then(|| typed.line(machine).replace("<uninitialized>", "?"))
 }
 
 /// The blocks to draw: first what is damaged, then what a variable points to or a list starts
@@ -213,15 +213,20 @@ fn choose(
         let changed = records.object(chunk.block).map(last_event);
         (Reverse((chunk.is_top, is_troubled, is_named || is_head, changed)), chunk.block)
     };
-    // A folded heap needs room for the rows that say what is left out.
     let always_there = survey.chunks.iter().filter(|it| it.is_top || it.purpose.is_some()).count();
-    let fits = survey.chunks.len() <= most + always_there.min(4);
-    let mut ranked: Vec<_> = survey.chunks.iter().map(interest).collect();
-    let kept = if fits { ranked.len() } else { most * 2 / 3 + 1 };
-    if kept < ranked.len() {
-        ranked.select_nth_unstable(kept);
+    if survey.chunks.len() <= most + always_there.min(4) {
+        return survey.chunks.iter().map(|chunk| chunk.block).collect();
     }
-    ranked.into_iter().take(kept).map(|(_, block)| block).collect()
+    // A folded heap needs room for the rows that say what is left out.
+    let (mut ranked, kept): (Vec<_>, _) = (survey.chunks.iter().map(interest).collect(), most / 2);
+    ranked.select_nth_unstable(kept);
+    let mut shown: BTreeSet<u64> = ranked[..=kept].iter().map(|&(_, block)| block).collect();
+    for [below, chunk, above] in survey.chunks.array_windows() {
+        if shown.contains(&below.block) && shown.contains(&above.block) {
+            shown.insert(chunk.block);
+        }
+    }
+    shown
 }
 
 fn letter(index: usize) -> String {
