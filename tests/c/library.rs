@@ -5,7 +5,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::{I386, Target, X86_64, sources, succeed};
+use crate::{I386, Target, X86_64, assert_no_findings, sources, succeed};
 
 struct Program {
     source: PathBuf,
@@ -45,17 +45,16 @@ impl Program {
         (text(stdout), text(stderr), status.code().or(status.signal().map(|it| 128 + it)).unwrap())
     }
 
-    /// Findings would show as a difference on stderr.
     fn check(&self, native: &mut Command, ours: &mut Command) {
-        let (expected, got) = (self.run(native), self.run(ours));
+        let report = self.scratch.path().join("report.json");
+        let (expected, got) = (self.run(native), self.run(ours.arg("--report").arg(&report)));
         for (line, expected) in got.0.lines().zip(expected.0.lines()) {
             assert_eq!(line, expected, "{ours:?}");
         }
-        assert_eq!(
-            (got.0.len(), got.1, got.2),
-            (expected.0.len(), expected.1, expected.2),
-            "{ours:?}"
-        );
+        assert_eq!((got.0.len(), got.2), (expected.0.len(), expected.2), "{ours:?}\n{}", got.1);
+        // The compiler's warnings come first.
+        assert!(got.1.ends_with(&expected.1), "{ours:?}\n{}", got.1);
+        assert_no_findings(&report, &got.1);
     }
 }
 
@@ -86,7 +85,10 @@ fn heap_addresses_without_the_tcache() {
         let program = Program::build(&named("heap_addresses.c"), target, &["-DSEED=2".to_owned()]);
         let mut native = program.native();
         native.env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
-        program.check(&mut native, program.ours().args(["--malloc", "fastbin"]));
+        program.check(
+            &mut native,
+            program.ours().args(["--malloc", "fastbin", "-DIN_PLACE_OF_TCACHE"]),
+        );
     }
 }
 

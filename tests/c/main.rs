@@ -57,3 +57,9 @@ fn succeed(command: &mut Command) -> String {
     assert!(status.success(), "{command:?}: {status}\n{stdout}{stderr}");
     stdout.into_owned()
 }
+
+fn assert_no_findings(report: &Path, context: &str) {
+    let report: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
+    assert_eq!(report["findings"], serde_json::json!([]), "{context}");
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::{I386, Target, X86_64, run, sources, succeed};
+use crate::{I386, Target, X86_64, assert_no_findings, run, sources, succeed};
 
 fn check(source: &Path, target: Target, flags: &[&str], our_flags: &[&str]) {
     let scratch = tempfile::tempdir().unwrap();
@@ -19,9 +19,7 @@ fn check(source: &Path, target: Target, flags: &[&str], our_flags: &[&str]) {
         assert_eq!(line, expected, "{context}");
     }
     assert_eq!((ours.status.code(), printed.len()), (Some(0), expected.len()), "{context}");
-    let report: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
-    assert_eq!(report["findings"], serde_json::json!([]), "{context}");
+    assert_no_findings(&report, &context);
 }
 
 fn check_folder(folder: &str, flags: &[&str], our_flags: &[&str]) {

@@ -117,6 +117,7 @@ static void descriptors(void) {
     fflush(stdout);
     dup2(saved, 1);
     dump("captured.txt");
+    remove("captured.txt");
     errno = EACCES;
     perror("prefix");
 }

@@ -20,6 +20,11 @@ static size_t some_size(int round) {
 }
 
 int main(void) {
+#ifdef IN_PLACE_OF_TCACHE
+    // glibc takes room for the tcache's table even when it is told to cache nothing.
+    static void *table;
+    table = malloc(64 * (2 + sizeof table));
+#endif
     char *first = malloc(1);
     srand(SEED);
     for (int round = 0; round < ROUNDS; round++) {

@@ -62,7 +62,8 @@ int main(void) {
     printf("%d ", asprintf(&made, "%05d", 42));
     puts(made);
     free(made);
-    printf(" %d\n", printf("unfinished %"));
+    sprintf(format, "unfinished %%");
+    printf(" %d\n", printf(format));
     fflush(stdout);
     dprintf(1, "%s\n", "straight to the descriptor");
 }

@@ -25,13 +25,19 @@ fn declared_in(folder: &Path, names: &mut Vec<String>) {
     }
 }
 
-#[test]
-fn whatever_a_header_declares_links_or_is_refused_by_name() {
+pub fn declared_names() -> Vec<String> {
     let mut names = Vec::new();
     declared_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../cc/include"), &mut names);
     assert!(names.len() > 400, "only {} declarations were found", names.len());
     // The compiler does these itself.
     names.retain(|name| !name.starts_with("__builtin_") && name != "alloca");
+    names.sort();
+    names
+}
+
+#[test]
+fn whatever_a_header_declares_links_or_is_refused_by_name() {
+    let names = declared_names();
     for target in Target::ALL {
         let is_missing = |name: &&String| matches!(Libc.member(target, name), Lookup::Unknown);
         assert_eq!(names.iter().filter(is_missing).collect::<Vec<_>>(), [""; 0], "on {target}");

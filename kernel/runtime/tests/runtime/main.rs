@@ -6,4 +6,5 @@ mod console;
 mod findings;
 mod history;
 mod limits;
+mod odd_calls;
 mod system_calls;
