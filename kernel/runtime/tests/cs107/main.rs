@@ -61,6 +61,10 @@ fn run(objects: impl IntoIterator<Item = Built<Object>>) -> Outcome {
     let process = Process::start(image.clone(), &options, GuestFiles::new(Arc::new(NoFiles)));
     let mut run = Run::new(process, 10_000_000);
     while run.resume(u64::MAX) != Pause::Ended {}
+    for finding in run.findings() {
+        let replayed = run.at(finding.step + 1);
+        assert!(replayed.machine().findings().contains(finding), "a replay misses {finding:?}");
+    }
     let output = run.take_output().into_iter().flat_map(|(_, bytes)| bytes).collect();
     let line = |pc| image.location(pc).map_or(0, |location| location.line);
     Outcome {

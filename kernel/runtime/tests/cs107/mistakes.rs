@@ -28,6 +28,10 @@ fn in_c() {
     check_c("int spare[4]; char name[3]; strcpy(name, \"four\");", "out-of-bounds");
     check_c("struct { char a[2], b[2]; } s; char *p = s.a; p[2] = 0;", "out-of-bounds");
     check_c("char odd; int *p = malloc(4); free(p); malloc(4); *p = 1;", "use-after-free");
+    check_c(
+        "char odd; int a[2], *p = a; for (int i = 0; i < 900000; i++); p[2] = 0;",
+        "out-of-bounds",
+    );
     check_c("return *escape();", "dangling-stack");
     check_c("int x; return x;", "uninitialized");
     check_c("return none() + 1;", "uninitialized");

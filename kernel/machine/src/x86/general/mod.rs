@@ -19,7 +19,10 @@ use super::operands::Execution;
 
 /// Runs the instruction, or faults with its name.
 pub(super) fn execute(execution: &mut Execution) -> Outcome {
-    use CpuidFeature::{BMI1, BMI2, FPU, FPU287, FPU387};
+    use CpuidFeature::{
+        BMI1, BMI2, FPU, FPU287, FPU387, MMX, SSE, SSE2, SSE3, SSE4_1, SSE4_2, SSSE3,
+    };
+    let is_vector = |register: Register| register.is_xmm() || register.is_mm();
     let instruction = execution.instruction;
     let mut general = General { execution, instruction, displacement: 0 };
     match instruction.cpuid_features() {
@@ -27,7 +30,9 @@ pub(super) fn execute(execution: &mut Execution) -> Outcome {
         [BMI1 | BMI2] => general.bit_instruction(),
         _ if instruction.encoding() != EncodingKind::Legacy => Err(general.refusal()),
         _ if instruction.is_string_instruction() => general.string_instruction(),
-        _ if names(instruction, |it| it.is_xmm() || it.is_mm()) => general.vector_instruction(),
+        [MMX | SSE | SSE2 | SSE3 | SSSE3 | SSE4_1 | SSE4_2] if names(instruction, is_vector) => {
+            general.vector_instruction()
+        }
         _ if names(instruction, Register::is_segment_register) => general.segment_instruction(),
         _ => general.other_instruction(),
     }
