@@ -31,7 +31,10 @@ int main(void) {
     // On i386 glibc may return more digits than a float has.
     volatile float narrow;
     EACH(x, values) {
-        EACH(it, exact) printf("%s(%g) %a %a %La\n", it->name, *x, narrow = it->f(*x), it->d(*x), fabsl(it->l(*x)));
+        EACH(it, exact) {
+            narrow = it->f(*x);
+            printf("%s(%g) %a %a %La\n", it->name, *x, narrow, it->d(*x), fabsl(it->l(*x)));
+        }
         EACH(it, close) {
             errno = 0;
             double result = it->d(*x);
@@ -39,7 +42,7 @@ int main(void) {
             printf("%s(%g) %.14g %d %.5g %.17Lg\n", it->name, *x, result, error, fabs(it->f(*x)), fabsl(it->l(*x)));
         }
         EACH(y, values) {
-            EACH(it, exact_pairs) printf("%a %a %La ", fabs(narrow = it->f(*x, *y)), it->d(*x, *y), fabsl(it->l(*x, *y)));
+            EACH(it, exact_pairs) printf("%a %a %La ", fabs(it->f(*x, *y)), it->d(*x, *y), fabsl(it->l(*x, *y)));
             EACH(it, close_pairs) printf("%.14g %.17Lg ", it->d(*x, *y), fabsl(it->l(*x, *y)));
             putchar('\n');
         }

@@ -1,7 +1,7 @@
 //! Finding a chunk: the lists are tried in glibc's order, and then the top is cut.
 
 use super::arena::Arena;
-use super::geometry::{Field, UNSORTED_BIN};
+use super::geometry::{Field, PREVIOUS_IN_USE, UNSORTED_BIN};
 use crate::call::Outcome;
 
 impl Arena<'_, '_> {
@@ -52,7 +52,7 @@ impl Arena<'_, '_> {
         let plausible = self.is_plausible(size);
         self.require(plausible, "malloc(): invalid size (unsorted)")?;
         let next_size = self.get(chunk + size, Field::Size)?;
-        let plausible = self.is_plausible(next_size + 1);
+        let plausible = self.is_plausible(next_size | PREVIOUS_IN_USE);
         self.require(plausible, "malloc(): invalid next size (unsorted)")?;
         let repeated = self.get(chunk + size, Field::PreviousSize)?;
         self.require(repeated == size, "malloc(): mismatching next->prev_size (unsorted)")?;
