@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub struct Label(pub(crate) u32);
 
 /// `label - minus + addend`
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
     pub label: Option<Label>,
     /// Must lie in the same section as `label`, or as the field that holds the value.
@@ -18,7 +18,7 @@ pub struct Value {
 }
 
 /// The `@` modifiers of position-independent code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Via {
     #[default]
     Direct,
@@ -69,7 +69,7 @@ impl From<Label> for Value {
 }
 
 /// `segment:[base + index * scale + displacement]`; an absent register is `Register::None`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
     pub segment: Register,
     /// With `Register::RIP`, a label in the displacement is reached relative to the instruction.
@@ -114,7 +114,7 @@ impl Memory {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Register(Register),
     /// A number, an address, or the target of a jump or call.
@@ -140,7 +140,7 @@ impl<T: Into<Value>> From<T> for Operand {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Prefix {
     Lock = 0xf0,
@@ -150,7 +150,7 @@ pub enum Prefix {
 
 /// String instructions (`Mnemonic::Stosq`) need no operands, and `st(0)` may be left out where
 /// assemblers allow it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     pub prefix: Option<Prefix>,
     pub mnemonic: Mnemonic,

@@ -10,6 +10,7 @@ use iced_x86::Mnemonic;
 use program::object::{Line, Permissions, Section, SectionKind};
 use program::{Diagnostic, Files, Location, Mark, Span, Syntax, Target};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub(crate) use self::draft::Position;
 use self::draft::{Draft, Fixup, GapKind};
@@ -30,6 +31,8 @@ pub struct Builder {
     line: Option<Line>,
     /// Counts calls of [`Builder::line`], so that a section knows whether it has the latest.
     line_serial: u32,
+    /// Unoptimised code repeats itself, so the bytes of instructions with no label are kept.
+    known_bytes: FxHashMap<Instruction, SmallVec<[u8; 16]>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -44,6 +47,7 @@ impl Builder {
             names: FxHashMap::default(),
             line: None,
             line_serial: 0,
+            known_bytes: FxHashMap::default(),
             diagnostics: Vec::new(),
         }
     }
@@ -80,9 +84,17 @@ impl Builder {
 
     /// A jump to a label takes the shortest form that reaches it.
     pub fn emit(&mut self, instruction: &Instruction) {
+        if let Some(bytes) = self.known_bytes.get(instruction).cloned() {
+            return self.put_encoded(&Encoded { bytes, ..Encoded::default() });
+        }
         let wishes = Wishes { syntax: Syntax::Intel, ..Wishes::default() };
         match encode(instruction, &wishes, self.target == Target::X86_64) {
-            Ok(encoded) => self.put_encoded(&encoded),
+            Ok(encoded) => {
+                self.put_encoded(&encoded);
+                if encoded.holes.is_empty() {
+                    self.known_bytes.insert(instruction.clone(), encoded.bytes);
+                }
+            }
             Err(problem) => self.fail(format!("cannot encode {instruction:?}: {problem}")),
         }
     }
