@@ -1,0 +1,135 @@
+//! The usual case of a load or store, within one open page. Anything else is declined.
+
+use super::page::{Page, SIZE};
+use super::state::{self, FREED, POINTER, UNSET, repeated};
+use crate::objects::Objects;
+use crate::word::{Tag, Word};
+
+pub trait Width: 'static {
+    const SIZE: usize;
+    /// Whether a pointer is this wide, so that tags are moved too.
+    const IS_WORD: bool;
+}
+
+macro_rules! widths {
+    ($($name:ident = $size:literal, $is_word:literal;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Widths { $($name,)* }
+
+        $(pub struct $name;
+        impl Width for $name {
+            const SIZE: usize = $size;
+            const IS_WORD: bool = $is_word;
+        })*
+    };
+}
+
+widths! {
+    B1 = 1, false;
+    B2 = 2, false;
+    B4 = 4, false;
+    B8 = 8, false;
+    W4 = 4, true;
+    W8 = 8, true;
+}
+
+/// Some bytes that lie within one page.
+pub struct Cell<'a> {
+    page: &'a mut Page,
+    offset: usize,
+}
+
+#[inline(always)]
+fn integer_at(plane: &[u8; SIZE], offset: usize, size: usize) -> u64 {
+    let mut bytes = [0; 8];
+    bytes[..size].copy_from_slice(&plane[offset..offset + size]);
+    u64::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+fn set_integer_at(plane: &mut [u8; SIZE], offset: usize, size: usize, value: u64) {
+    plane[offset..offset + size].copy_from_slice(&value.to_le_bytes()[..size]);
+}
+
+impl<'a> Cell<'a> {
+    #[inline(always)]
+    pub fn within(page: &'a mut Page, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
+        let offset = address.wrapping_sub(if write { page.store_address } else { page.address });
+        (offset <= SIZE.checked_sub(size)? as u64).then_some(Cell { page, offset: offset as usize })
+    }
+
+    /// As [`Cell::within`], for a pointer, which must be plainly allowed there.
+    #[inline(always)]
+    pub fn reached(
+        page: &'a mut Page,
+        objects: &Objects,
+        pointer: Word,
+        size: usize,
+        write: bool,
+    ) -> Option<Cell<'a>> {
+        let is_known = pointer.tag != Tag::NONE;
+        if is_known && !objects.plainly_holds(pointer.tag, pointer.value, size as u32) {
+            return None;
+        }
+        let cell = Cell::within(page, pointer.value, size, write)?;
+        (is_known || !write || cell.page.states[cell.offset] & FREED == 0).then_some(cell)
+    }
+
+    #[inline(always)]
+    pub fn load<W: Width, const COPY: bool>(&self) -> Option<Word> {
+        let states = integer_at(&self.page.states, self.offset, W::SIZE);
+        let value = integer_at(&self.page.bytes, self.offset, W::SIZE);
+        let tag = if W::IS_WORD && states == repeated(POINTER, W::SIZE) {
+            if !self.offset.is_multiple_of(W::SIZE) {
+                return None;
+            }
+            self.page.tag(self.offset, W::SIZE)
+        } else if states & repeated(UNSET | FREED, W::SIZE) == 0 {
+            Tag::NONE
+        } else if COPY && states & repeated(FREED, W::SIZE) == 0 {
+            Tag::unset(state::unset_bits(states))
+        } else {
+            return None;
+        };
+        Some(Word { value, tag })
+    }
+
+    #[inline(always)]
+    pub fn store<W: Width>(self, Word { value, tag }: Word) -> Option<()> {
+        let Cell { page, offset } = self;
+        let states = if tag == Tag::NONE {
+            0
+        } else if tag.unset_bytes() != 0 {
+            std::hint::cold_path();
+            state::from_unset_bits(tag.unset_bytes())
+        } else if W::IS_WORD && offset.is_multiple_of(W::SIZE) {
+            page.tags.as_mut()?[offset / W::SIZE] = tag;
+            repeated(POINTER, W::SIZE)
+        } else {
+            0
+        };
+        set_integer_at(&mut page.bytes, offset, W::SIZE, value);
+        set_integer_at(&mut page.states, offset, W::SIZE, states);
+        Some(())
+    }
+
+    /// Frames are mostly small, and a call of `memset` would cost more than their bytes.
+    #[inline(always)]
+    pub fn set_states(self, size: usize, state: u8) {
+        let states = &mut self.page.states[self.offset..self.offset + size];
+        match size {
+            4..8 => fill_ends::<4>(states, state),
+            8..16 => fill_ends::<8>(states, state),
+            16..=32 => fill_ends::<16>(states, state),
+            33..=64 => fill_ends::<32>(states, state),
+            _ => states.fill(state),
+        }
+    }
+}
+
+#[inline(always)]
+fn fill_ends<const N: usize>(bytes: &mut [u8], byte: u8) {
+    let last = bytes.len() - N;
+    bytes[..N].fill(byte);
+    bytes[last..].fill(byte);
+}
