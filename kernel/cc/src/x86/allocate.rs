@@ -46,7 +46,8 @@ fn priority(kind: Virtual, life: &Life) -> u32 {
         Virtual::Reload { .. } => u32::MAX - u32::from(!life.used_as_byte),
         Virtual::Lasting => 0,
         Virtual::PairLow | Virtual::PairHigh if life.mentions == 0 => 0,
-        Virtual::PairLow | Virtual::PairHigh => 160,
+        // Between a word with five mentions and one with six.
+        Virtual::PairLow | Virtual::PairHigh => 66,
         Virtual::General | Virtual::Vector => {
             let mentions = life.mentions.max(1);
             let cost =

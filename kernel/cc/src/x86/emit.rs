@@ -6,6 +6,7 @@ use program::Mark;
 use program::files::NoFiles;
 use program::mark::{Subscript, When};
 use program::object::SectionKind;
+use smallvec::SmallVec;
 
 use super::allocate::Allocation;
 use super::body::{Area, Body, SlotId};
@@ -224,8 +225,13 @@ impl Emitter<'_, '_> {
                 self.mark_memory(mnemonic, memory);
             }
         }
-        let operands = operands.iter().map_while(|operand| self.assembler_operand(operand));
-        self.held = Some(asm::Instruction::new(mnemonic, operands));
+        let mut instruction =
+            asm::Instruction { prefix: None, mnemonic, operands: SmallVec::new() };
+        for operand in operands {
+            let Some(operand) = self.assembler_operand(operand) else { break };
+            instruction.operands.push(operand);
+        }
+        self.held = Some(instruction);
         if mnemonic == Mnemonic::Call {
             self.flush();
         }

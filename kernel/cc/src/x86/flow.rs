@@ -50,7 +50,9 @@ pub fn blocks(body: &Body) -> Vec<Block> {
             Form::Fork(table) => (&body.tables[*table as usize].targets[..], true),
             _ => (&[][..], true),
         };
-        block.successors.extend(targets.iter().filter_map(|label| block_of.get(label).copied()));
+        for &target in targets.iter().filter_map(|label| block_of.get(label)) {
+            block.successors.push(target);
+        }
         if falls_through && index + 1 < count {
             // The edge for a true condition comes first: a loop's goes back, an `if`'s straight on.
             let skips_ahead =

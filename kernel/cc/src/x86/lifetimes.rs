@@ -20,7 +20,7 @@ pub struct Lifetimes {
     pub order: Vec<usize>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Life {
     /// First and last points, the latest range first.
     pub ranges: SmallVec<[(u32, u32); 2]>,
@@ -50,7 +50,7 @@ struct Scan {
 pub fn lifetimes(body: &Body) -> Lifetimes {
     let found = Lifetimes {
         taken: vec![0; 2 * body.code.len()],
-        lives: vec![Life::default(); body.virtuals.len()],
+        lives: body.virtuals.iter().map(|_| Life::default()).collect(),
         order: Vec::with_capacity(body.virtuals.len()),
     };
     let labels = FxHashMap::default();
@@ -60,7 +60,9 @@ pub fn lifetimes(body: &Body) -> Lifetimes {
         scan.instruction(instruction, 2 * index as u32);
     }
     for life in &mut scan.found.lives {
-        life.ranges.extend(life.live_until.map(|last| (0, last)));
+        if let Some(last) = life.live_until {
+            life.ranges.push((0, last));
+        }
     }
     scan.found
 }

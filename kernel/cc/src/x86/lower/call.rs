@@ -132,6 +132,7 @@ impl<'unit> Lowering<'_, 'unit> {
         let Call { callee, alignment, arguments, plan, signature, result } = call;
         let hidden = match &plan.result {
             Returning::Memory(passing) => {
+                self.lends_result_room = true;
                 let place =
                     destination.cloned().unwrap_or_else(|| Place::slot(self.scratch_slot(result)));
                 let address = self.address(&place, None);
@@ -257,9 +258,10 @@ impl<'unit> Lowering<'_, 'unit> {
     /// `room` is the argument's size in whole words.
     fn push_argument(&mut self, argument: &Argument, ty: TypeId, room: u32) {
         let (word, size, class) = (self.word, self.types.size(ty), self.class(ty));
+        let most_pushed = if word == 8 { 16 } else { 64 };
         let value = match argument {
             Argument::Scalar(value) => *value,
-            Argument::Record(place) if size == u64::from(room) && size <= 64 => {
+            Argument::Record(place) if size == u64::from(room) && size <= most_pushed => {
                 let memory = self.memory(place);
                 for offset in (0..room as i32).step_by(word.into()).rev() {
                     self.read(Mnemonic::Push, &[memory.plus(offset).sized(word)]).check =

@@ -141,6 +141,11 @@ impl Lowering<'_, '_> {
         Value::Register(self.define(Mnemonic::Movzx, 4, byte))
     }
 
+    /// An order between floating values has no opposite, because of NaNs.
+    pub(super) fn is_invertible(&self, condition: &Expr) -> bool {
+        !matches!(&condition.kind, ExprKind::Compare(_, left, _) if self.types.float(left.ty).is_some())
+    }
+
     fn keeps_truth(&self, operand: &Expr, converted: &Expr) -> bool {
         let (from, to) = (self.class(operand.ty), self.class(converted.ty));
         self.is_bool(converted.ty)

@@ -253,8 +253,11 @@ impl<'unit> Lowering<'_, 'unit> {
         otherwise: &Expr,
         mut take: impl FnMut(&mut Self, &Expr),
     ) {
+        // gcc puts a constant, or else a variable, in the second arm.
+        let swap = self.goes_second(then, otherwise, false) && self.is_invertible(condition);
+        let (then, otherwise) = if swap { (otherwise, then) } else { (then, otherwise) };
         let (other, end) = (self.label(), self.label());
-        self.branch(condition, false, other);
+        self.branch(condition, swap, other);
         take(self, then);
         self.jump(end);
         self.bind(other);

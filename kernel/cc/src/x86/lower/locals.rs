@@ -103,7 +103,10 @@ impl Lowering<'_, '_> {
     pub(super) fn needs_canary(&self) -> bool {
         let variables = &self.function.locals[self.function.parameter_count..];
         let exposed = |local: &Local| local.address_taken || self.hazard(local.ty) != Hazard::None;
-        self.context.canary && (self.function.grows_stack || variables.iter().any(exposed))
+        self.context.canary
+            && (self.lends_result_room
+                || self.function.grows_stack
+                || variables.iter().any(exposed))
     }
 
     pub(super) fn local_place(&self, id: LocalId) -> Place {
@@ -148,10 +151,10 @@ impl Lowering<'_, '_> {
         slot
     }
 
-    /// For a struct's value. gcc keeps one of a register's size in registers, and gives any other
-    /// a slot among the variables.
+    /// For a struct's value. On x86-64 gcc keeps one of a register's size in registers; any other
+    /// gets a slot among the variables.
     pub(super) fn record_slot(&mut self, ty: TypeId) -> SlotId {
-        if self.fits_registers(ty) {
+        if self.word == 8 && self.fits_registers(ty) {
             self.scratch_slot(ty)
         } else {
             self.temporary_slot(ty, Area::Temporary)

@@ -84,6 +84,8 @@ struct Lowering<'a, 'unit> {
     return_pointer: Option<SlotId>,
     register_save_area: Option<SlotId>,
     canary: Option<SlotId>,
+    /// Whether it calls a function that returns a struct through a pointer.
+    lends_result_room: bool,
 }
 
 pub fn lower<'unit>(
@@ -91,6 +93,21 @@ pub fn lower<'unit>(
     function: &'unit Function,
     context: &Context,
 ) -> Body {
+    let first = attempt(output, function, context, false);
+    // Only its code shows that such a function needs a canary.
+    if first.canary.is_none() && first.needs_canary() {
+        attempt(output, function, context, true).body
+    } else {
+        first.body
+    }
+}
+
+fn attempt<'a, 'unit>(
+    output: &'a mut Output<'unit>,
+    function: &'unit Function,
+    context: &'a Context,
+    lends_result_room: bool,
+) -> Lowering<'a, 'unit> {
     let unit = output.unit;
     let types = &unit.types;
     let signature = types.signature(unit.global(function.global).ty).expect("a function's type");
@@ -118,12 +135,13 @@ pub fn lower<'unit>(
         return_pointer: None,
         register_save_area: None,
         canary: None,
+        lends_result_room,
     };
     lowering.declare_locals();
     lowering.receive_parameters();
     lowering.block(&function.body, None);
     lowering.leave_function();
-    lowering.body
+    lowering
 }
 
 impl Lowering<'_, '_> {
@@ -192,7 +210,7 @@ impl Lowering<'_, '_> {
 
     /// The low and high halves of a new double word.
     fn pair(&mut self) -> (Reg, Reg) {
-        self.body.least_alignment = 2 * u32::from(self.word);
+        self.body.least_alignment = self.body.least_alignment.max(8);
         (self.body.add_virtual(Virtual::PairLow), self.body.add_virtual(Virtual::PairHigh))
     }
 

@@ -49,41 +49,49 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn pair_binary(&mut self, operation: Operation) -> Value {
-        let Operation { op, left, right, class, check } = operation;
-        let signed = class.is_signed();
-        let (first, second, check) = match op {
-            BinaryOp::Multiply => return self.pair_multiply(left, right),
-            BinaryOp::Divide | BinaryOp::Remainder => return self.pair_divide(operation),
+        let Operation { op, left, right, class, .. } = operation;
+        match op {
+            BinaryOp::Multiply => self.pair_multiply(left, right),
+            BinaryOp::Divide | BinaryOp::Remainder => self.pair_divide(operation),
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-                return self.pair_shift(op, left, right, signed);
+                self.pair_shift(op, left, right, class.is_signed())
             }
-            BinaryOp::Add => (Mnemonic::Add, Mnemonic::Adc, check),
-            BinaryOp::Subtract => (Mnemonic::Sub, Mnemonic::Sbb, check),
-            _ => (mnemonic(op, signed), mnemonic(op, signed), Check::None),
-        };
-        let (low, high) = self.own_pair(left);
-        // gcc adds only registers and constants.
-        let right = if op == BinaryOp::Add { self.settle(right, class) } else { right };
-        let right = self.halves(right);
-        self.modify(first, &[low.sized(4), right.0]);
-        self.modify(second, &[high.sized(4), right.1]).check = check;
-        Value::Pair(low, high)
+            _ => {
+                let (low, high) = self.own_pair(left);
+                // gcc adds only registers and constants.
+                let right = if op == BinaryOp::Add { self.settle(right, class) } else { right };
+                self.operate_on_halves(
+                    (low.sized(4), high.sized(4)),
+                    Operation { right, ..operation },
+                );
+                Value::Pair(low, high)
+            }
+        }
     }
 
-    /// As [`Self::operate_in_place`], for an addition.
+    /// As [`Self::operate_in_place`].
     pub(super) fn pair_in_place(&mut self, variable: Memory, operation: Operation) -> bool {
-        let Operation { op, left, right, class, check } = operation;
-        if !(op == BinaryOp::Add
-            && matches!(class, Class::Pair { .. })
-            && left == Value::Stored(variable))
-        {
-            return false;
+        use BinaryOp::{Add, And, Or, Subtract, Xor};
+        let Operation { op, left, right, class, .. } = operation;
+        let possible = matches!((op, class), (Add | Subtract | And | Or | Xor, Class::Pair { .. }))
+            && left == Value::Stored(variable);
+        if possible {
+            let (right, halves) = (self.settle(right, class), self.halves(left));
+            self.operate_on_halves(halves, Operation { right, ..operation });
         }
-        let right = self.settle(right, class);
-        let (low, high) = self.halves(right);
-        self.modify(Mnemonic::Add, &[variable.sized(4), low]);
-        self.modify(Mnemonic::Adc, &[variable.plus(4).sized(4), high]).check = check;
-        true
+        possible
+    }
+
+    /// `to` holds the left operand.
+    fn operate_on_halves(&mut self, to: (Operand, Operand), operation: Operation) {
+        let (first, right) = (mnemonic(operation.op, false), self.halves(operation.right));
+        let (second, check) = match operation.op {
+            BinaryOp::Add => (Mnemonic::Adc, operation.check),
+            BinaryOp::Subtract => (Mnemonic::Sbb, operation.check),
+            _ => (first, Check::None),
+        };
+        self.modify(first, &[to.0, right.0]);
+        self.modify(second, &[to.1, right.1]).check = check;
     }
 
     pub(super) fn pair_unary(&mut self, op: UnaryOp, operand: Value, signed: bool) -> Value {

@@ -75,6 +75,7 @@ impl Lowering<'_, '_> {
     fn reserve_for_size_in_bits(&mut self) {
         if self.word == 8 {
             self.reserve_since_entry(2);
+            self.body.least_alignment = 16;
         }
     }
 }
