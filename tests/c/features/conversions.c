@@ -37,6 +37,9 @@ int main(void) {
     CHECK((unsigned long long)d == 15000000000000000000u);
     CHECK((unsigned long long)l == -1ull);
     CHECK((int)negative == -2 && (unsigned)large == 4000000000u);
+    long long wide = 0x1aaaaaaaaaa;
+    wide -= 1.5f;
+    printf("%lld\n", wide);
     int i = 7;
     i *= 1.5;
     _Bool flag = 0;

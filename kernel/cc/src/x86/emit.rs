@@ -46,9 +46,10 @@ pub fn emit(
         emitter.instruction(instruction);
     }
     emitter.flush();
-    // The `nop` that ends a function may already have begun the closing brace's statement.
-    let already_there = emitter.position == function.body.close.start;
-    emitter.set_line(function.body.close.start, !already_there);
+    emitter.set_line(
+        function.body.close.start,
+        body.code.last().is_some_and(|it| it.starts_statement),
+    );
 
     let builder = &mut output.builder;
     let epilogue_start = builder.here();

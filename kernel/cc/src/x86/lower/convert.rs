@@ -75,7 +75,7 @@ impl Lowering<'_, '_> {
             (_, Class::Sse(size)) => self.integer_to_sse(value, from, size),
             (_, Class::X87(size)) => {
                 let exact = self.integer_to_x87(value, from);
-                let rounds = size < 10 && from.size() == 8;
+                let rounds = size < 10 && from == Class::Pair { signed: false };
                 if rounds { self.round_x87(exact, 10, size) } else { exact }
             }
             _ => Value::Nothing,

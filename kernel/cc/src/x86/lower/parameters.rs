@@ -283,7 +283,6 @@ impl Lowering<'_, '_> {
             // gcc gives the edge out of the loop an instruction of its own.
             self.read(Mnemonic::Nop, &[]);
         }
-        self.statement_start = Some(self.position);
         if is_main && self.class(result) == Class::INT {
             self.mov(AX.sized(4), Operand::Immediate(0));
         } else {
@@ -293,6 +292,8 @@ impl Lowering<'_, '_> {
             (nop.writes, nop.check) = (filled, check);
         }
         self.bind(self.exit);
+        // Every way out stops at the closing brace.
+        self.statement_start = Some(self.position);
         if let Some(pointer) = self.return_pointer {
             self.mov(AX.sized(word), Memory::slot(pointer).sized(word));
             filled = AX.bit();
@@ -310,6 +311,8 @@ impl Lowering<'_, '_> {
             self.require_alignment(16);
             self.bind(intact);
         }
-        self.pseudo(Form::Keep, &[]).reads = filled;
+        let epilogue_starts = self.statement_start.is_some();
+        let end = self.pseudo(Form::Keep, &[]);
+        (end.reads, end.starts_statement) = (filled, epilogue_starts);
     }
 }
