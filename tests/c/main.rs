@@ -5,6 +5,7 @@ mod cs107;
 mod frames;
 mod library;
 mod programs;
+mod refusals;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -3,7 +3,7 @@
 use iced_x86::Register;
 
 /// Real registers have gcc's numbers, in which a double-word value takes two neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
 
 /// A set of real registers, one bit each.

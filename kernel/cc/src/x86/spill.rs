@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use iced_x86::Mnemonic;
 use program::types::TypeId;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::body::{Area, Body, Slot, SlotId, Virtual};
@@ -15,11 +16,18 @@ use super::register::Reg;
 pub fn spill(body: &mut Body, spilled: &[usize], lives: &[Life]) {
     let mut slots = vec![None; body.virtuals.len()];
     for vector in [false, true] {
-        let kind_matches = |index: &&usize| (body.virtuals[**index] == Virtual::Vector) == vector;
-        let alike = spilled.iter().filter(kind_matches).copied().collect();
+        let needs_slot = |&index: &usize| {
+            lives[index].mentions > 0 && (body.virtuals[index] == Virtual::Vector) == vector
+        };
+        let alike = spilled.iter().copied().filter(needs_slot).collect();
         share_slots(body, alike, lives, vector, &mut slots);
     }
-    let code = std::mem::take(&mut body.code);
+    let mut code = std::mem::take(&mut body.code);
+    let spilled: FxHashSet<Reg> = spilled.iter().map(|&index| Reg::virtual_at(index)).collect();
+    code.retain(|it| {
+        let holds_spilled = || it.operands[0].register().is_some_and(|it| spilled.contains(&it));
+        !(matches!(it.form, Form::Reserve | Form::Keep) && holds_spilled())
+    });
     let mut rewriter = Rewriter { body, slots };
     for instruction in code {
         rewriter.rewrite(instruction);
@@ -39,11 +47,6 @@ fn share_slots(
     let mut busy_until = BinaryHeap::new();
     for index in spilled {
         let slot = match busy_until.peek() {
-            // No code mentions it, so the slot is never named either.
-            _ if lives[index].mentions == 0 => {
-                slots[index] = Some(SlotId(u32::MAX));
-                continue;
-            }
             Some(&Reverse((last, slot))) if last < first_point(index) => {
                 busy_until.pop();
                 SlotId(slot)
@@ -72,9 +75,7 @@ impl Rewriter<'_> {
 
     fn rewrite(&mut self, mut instruction: Instruction) {
         let first_slot = instruction.operands[0].register().and_then(|it| self.slot_of(it));
-        if first_slot.is_some() && matches!(instruction.form, Form::Reserve | Form::Keep) {
-            return;
-        }
+
         self.use_slot_directly(&mut instruction, first_slot);
 
         let mut reloads: SmallVec<[(Reg, Reg); 3]> = SmallVec::new();

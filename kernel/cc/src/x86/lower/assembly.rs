@@ -4,7 +4,7 @@ use super::Lowering;
 use super::place::Place;
 use super::value::{Address, Class, Value};
 use crate::tree::{Assembly, AssemblyOperand, Expr, ExprKind, Extent};
-use crate::x86::code::{Anchor, Check, Form};
+use crate::x86::code::{Anchor, Check, Form, Memory};
 use crate::x86::register::{self, AX, BX, CX, DI, DX, Reg, Registers, SI, VECTOR, WITH_LOW_BYTE};
 use crate::x86::template::{Location, Template, TemplateError};
 
@@ -233,7 +233,7 @@ impl Lowering<'_, '_> {
         let address = self.address(&place, None);
         if let Value::Address(Address { anchor: Anchor::Slot(slot), offset, .. }) = address {
             // This is the mention that gets the variable its slot.
-            self.pseudo(Form::Keep, &[crate::x86::code::Memory::slot(slot).sized(0)]);
+            self.pseudo(Form::Keep, &[Memory::slot(slot).sized(0)]);
             return Ok(Location::Slot(slot, offset));
         }
         if let ExprKind::Global(id) = expr.kind {

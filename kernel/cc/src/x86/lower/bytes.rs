@@ -4,7 +4,7 @@ use iced_x86::Mnemonic;
 
 use super::Lowering;
 use super::place::Place;
-use super::value::{Class, Value};
+use super::value::{Class, Value, immediate};
 use crate::x86::code::{Anchor, Check, Form, Memory, Operand};
 use crate::x86::register::{AX, BX, CX, DI, Reg, SI};
 
@@ -26,6 +26,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn copy_bytes(&mut self, to: &Place, from: &Place, size: u64) {
         if size > self.most_bytes_moved_singly() {
+            // gcc brings a computed address to esi or edi by way of ebx.
             if self.word == 4 && (to.direct().is_none() || from.direct().is_none()) {
                 self.pretend_to_use(BX.bit());
             }
@@ -67,7 +68,7 @@ impl Lowering<'_, '_> {
     /// Runs a string instruction over the whole words, and returns how many bytes are left.
     fn repeat(&mut self, mnemonics: [Mnemonic; 2], size: u64, to: Reg, from: Option<Reg>) -> u64 {
         let word = u64::from(self.word);
-        self.mov(CX.sized(4), super::value::immediate((size / word) as i64, 4));
+        self.mov(CX.sized(4), immediate((size / word) as i64, 4));
         self.mov(DI.sized(self.word), to.sized(self.word));
         if let Some(from) = from {
             self.mov(SI.sized(self.word), from.sized(self.word));

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Lowering;
 use super::inline::global_at;
+use super::parameters::in_registers;
 use super::place::Place;
 use super::value::{Address, Class, Value};
 use crate::backend::walk::may_call;
@@ -313,7 +314,7 @@ impl<'unit> Lowering<'_, 'unit> {
             }
             (Returning::Registers(pieces), None) => {
                 let result = self.fresh(class);
-                self.set(result, super::parameters::in_registers(pieces), class);
+                self.set(result, in_registers(pieces), class);
                 result
             }
             (Returning::Registers(pieces), Some(place)) => {

@@ -144,6 +144,8 @@ impl Lowering<'_, '_> {
         let result = self.own_register(left, size);
         self.mov(CX.sized(4), count.sized(4));
         self.modify(mnemonic, &[result.sized(size), CX.sized(1)]);
+        // gcc copies the count to cl only after it has chosen its other registers.
+        self.pseudo(Form::Keep, &[count.sized(4)]);
         self.copy_of(size, result.sized(size))
     }
 

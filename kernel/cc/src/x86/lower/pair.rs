@@ -116,6 +116,7 @@ impl Lowering<'_, '_> {
             product
         });
         let cross = self.combine(Mnemonic::Add, 4, other, cross.sized(4));
+        // gcc keeps a factor that was just computed in two registers throughout.
         if [left.1, right.1].iter().any(|high| high.register().is_some()) {
             self.pretend_to_use(BX.bit());
         }

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::value::{Class, Value, immediate};
 use crate::tree::BinaryOp;
 use crate::x86::code::{Check, Operand};
-use crate::x86::register::{AX, DX, Reg};
+use crate::x86::register::{AX, BX, DX, Reg};
 
 /// A multiplier, of up to one bit more than `bits`, and the shift that follows it.
 fn multiplier(divisor: u64, bits: u32, precision: u32) -> (u128, u32) {
@@ -50,6 +50,10 @@ impl Lowering<'_, '_> {
             let remainder = self.copy_of(size, value.sized(size));
             self.modify(Sub, &[remainder.sized(size), product.sized(size)]);
             return Some(remainder);
+        }
+        // With no shift to follow the multiplication, gcc parks the product in ebx.
+        if signed && self.word == 4 && matches!(magnitude, 3 | 6) {
+            self.pretend_to_use(BX.bit());
         }
         if signed && divisor < 0 {
             self.modify(Mnemonic::Neg, &[quotient.sized(size)]);
@@ -96,7 +100,7 @@ impl Lowering<'_, '_> {
         let rounded_down = self.shift_by(Sar, high, shift, size);
         let sign = self.shift_by(Sar, value, bits - 1, size);
         self.modify(Sub, &[rounded_down.sized(size), sign.sized(size)]);
-        rounded_down
+        self.copy_of(size, rounded_down.sized(size))
     }
 
     fn unsigned_quotient(&mut self, value: Reg, divisor: u64, size: u8) -> Reg {

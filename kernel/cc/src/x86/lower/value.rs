@@ -4,6 +4,7 @@ use iced_x86::Mnemonic;
 use program::types::{Float, Type, TypeId};
 
 use super::Lowering;
+use super::integer::addition;
 use crate::x86::body::Virtual;
 use crate::x86::code::{Anchor, Check, Form, Memory, Note, Operand};
 use crate::x86::register::Reg;
@@ -174,7 +175,7 @@ impl Lowering<'_, '_> {
             _ => {
                 let start = self.define(Mnemonic::Lea, word, Memory::anchored(anchor).sized(0));
                 if offset != 0 {
-                    let (mnemonic, bytes) = super::integer::addition(offset.into());
+                    let (mnemonic, bytes) = addition(offset.into());
                     self.modify(mnemonic, &[start.sized(word), Operand::Immediate(bytes)]);
                 }
                 start

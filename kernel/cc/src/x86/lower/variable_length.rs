@@ -22,6 +22,7 @@ impl Lowering<'_, '_> {
         }
         self.reserve_for_size_in_bits();
         let row = self.types.element(self.function.local(id).ty);
+        // gcc's sizes for several dimensions take every register.
         if row.is_some_and(|row| self.types.is_variable_length(row)) {
             self.pretend_to_use(register::callee_saved(word));
         }
