@@ -3,6 +3,7 @@
 //! A page is opened when a run first touches it. A clone holds only frozen pages, which it shares
 //! with every other clone in which they are the same.
 
+pub(crate) mod cell;
 mod frozen;
 mod open;
 pub(crate) mod page;
