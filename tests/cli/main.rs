@@ -43,20 +43,26 @@ impl Folder {
     }
 
     fn notebook(&self, name: &str, cells: &[&str]) {
-        let cell = |source| {
-            json!({"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "execution_count": null})
-        };
+        let cell = |source| json!({"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "execution_count": null});
         let cells: Vec<Value> = cells.iter().map(cell).collect();
-        self.write(name, json!({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).to_string());
+        self.write(
+            name,
+            json!({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).to_string(),
+        );
     }
 
     /// `$PROJECT` in a word stands for the project's folder.
     fn run(&self, line: &str) -> Done {
-        let words = line.split(' ').map(|word| word.replace("$PROJECT", env!("CARGO_MANIFEST_DIR")));
+        let words =
+            line.split(' ').map(|word| word.replace("$PROJECT", env!("CARGO_MANIFEST_DIR")));
         let mut command = Command::new(env!("CARGO_BIN_EXE_stackbook"));
         let output = command.args(words).current_dir(self.0.path()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Done { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Done {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     fn succeed(&self, line: &str) -> String {

@@ -7,7 +7,9 @@ use crate::{Folder, project};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let docs = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([project("README.md")]);
+    let paths = docs
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([project("README.md")]);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
@@ -15,7 +17,8 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 #[test]
 fn examples_run() {
     for (path, text) in pages() {
-        let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+        let blocks =
+            text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
         let cells: Vec<String> = (blocks.filter_map(|(language, code)| match language {
             _ if code.starts_with('%') => Some(code.to_owned()),
             "c" => Some(code.to_owned()),

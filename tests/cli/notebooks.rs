@@ -69,7 +69,10 @@ fn counts_and_the_splitting_of_streams_do_not_matter() {
 #[test]
 fn another_version_may_draw_otherwise_but_not_print_otherwise() {
     let (folder, notebook) = executed();
-    let old = notebook.to_string().replace(env!("CARGO_PKG_VERSION"), "0.0.1").replace("return address", "link");
+    let old = notebook
+        .to_string()
+        .replace(env!("CARGO_PKG_VERSION"), "0.0.1")
+        .replace("return address", "link");
     folder.write("a.ipynb", &old);
     assert!(folder.succeed("verify a.ipynb").contains("version 0.0.1"));
     folder.write("a.ipynb", old.replace("two 4242", "two 1"));
@@ -82,7 +85,8 @@ fn typed_input_replays() {
     folder.notebook("a.ipynb", &[r#"int n; scanf("%d", &n); 2 * n"#]);
     let mut notebook = folder.json("a.ipynb");
     let stamp = json!({"stackbook": {"version": "0.1.0", "role": "input", "lines": ["21"]}});
-    notebook["cells"][0]["outputs"] = json!([{"output_type": "display_data", "data": {}, "metadata": stamp}]);
+    notebook["cells"][0]["outputs"] =
+        json!([{"output_type": "display_data", "data": {}, "metadata": stamp}]);
     folder.write("a.ipynb", notebook.to_string());
     folder.succeed("exec a.ipynb -o a.ipynb");
     let outputs = folder.json("a.ipynb")["cells"][0]["outputs"].take();
@@ -121,7 +125,8 @@ fn figures_are_written_in_each_format() {
 fn the_course_and_each_release_s_notebook_verify() {
     for place in ["notebooks", "notebooks/assignment", "tests/saved"] {
         let paths = project(place).read_dir().unwrap().map(|entry| entry.unwrap().file_name());
-        let names = paths.filter_map(|name| name.into_string().ok().filter(|it| it.ends_with(".ipynb")));
+        let names =
+            paths.filter_map(|name| name.into_string().ok().filter(|it| it.ends_with(".ipynb")));
         let names: Vec<String> = names.map(|name| format!("$PROJECT/{place}/{name}")).collect();
         Folder::new().succeed(&format!("verify {}", names.join(" ")));
     }

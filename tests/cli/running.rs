@@ -7,7 +7,10 @@ use crate::Folder;
 #[test]
 fn files_of_each_language_are_built_together() {
     let folder = Folder::new();
-    folder.write("源/MAIN.C", "#include \"base.h\"\nint more(int);\nint main(void) { return more(BASE + STEP); }");
+    folder.write(
+        "源/MAIN.C",
+        "#include \"base.h\"\nint more(int);\nint main(void) { return more(BASE + STEP); }",
+    );
     folder.write("headers/base.h", "#define BASE 10");
     folder.write("more.S", "#define ONE 1\n.globl more\nmore: pushl %ebp\nmovl 8(%esp), %eax\naddl $ONE, %eax\npopl %ebp\nret\n");
     assert_eq!(folder.run("run 源/MAIN.C more.S -Iheaders -DSTEP=5").status, 16);
@@ -39,7 +42,10 @@ fn a_report_and_a_diagram_are_written() {
     assert_eq!(folder.run("run a.c --report r.json --svg a.svg").status, 1);
     let report = folder.json("r.json");
     let finding = &report["findings"][0];
-    assert_eq!(json!([report["exit"], finding["kind"], finding["file"], finding["line"]]), json!([1, "uninitialized", "a.c", 3]));
+    assert_eq!(
+        json!([report["exit"], finding["kind"], finding["file"], finding["line"]]),
+        json!([1, "uninitialized", "a.c", 3])
+    );
     assert!(folder.read("a.svg").contains("unset"));
 }
 
@@ -47,7 +53,8 @@ fn a_report_and_a_diagram_are_written() {
 fn layout_gives_offsets_as_json() {
     let folder = Folder::new();
     folder.write("a.c", "int f(int a) { char b = a; return b; }");
-    let layout: serde_json::Value = serde_json::from_str(&folder.succeed("layout a.c --json --target i386")).unwrap();
+    let layout: serde_json::Value =
+        serde_json::from_str(&folder.succeed("layout a.c --json --target i386")).unwrap();
     let variables = json!([
         {"name": "a", "type": "int", "offset": 8, "size": 4},
         {"name": "b", "type": "char", "offset": -1, "size": 1},

@@ -65,7 +65,7 @@ impl<'a> Teller<'a> {
         if let Some(told) =
             subject.filter(|_| is_heap && !is_before).and_then(|s| self.too_small(&s, bytes))
         {
-            return Told { what: told.what + &outcome, ..told };
+            return Told { what: told.what + &outcome, ..told }.marking(stray);
         }
 
         let room = match bounds.elements() {
@@ -85,6 +85,7 @@ impl<'a> Teller<'a> {
             }
         };
         Told::new(what + &outcome, self.bounds_fix(access, &bounds, is_before, distance))
+            .marking(stray)
     }
 
     fn bounds(self, access: &BadAccess, subject: Option<&Subject<'a>>) -> Bounds<'a> {

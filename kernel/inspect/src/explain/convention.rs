@@ -8,25 +8,23 @@ use super::{Teller, Told};
 use crate::wording::count;
 
 impl Teller<'_> {
-    pub(super) fn not_restored(self, call: &Call, registers: &[(Register, u64, u64)]) -> Told {
+    pub(super) fn not_restored(self, call: &Call, changed: &[(Register, u64, u64)]) -> Told {
         let target = self.machine.image().target;
-        let names: Vec<String> =
-            registers.iter().map(|(register, ..)| register.name(target)).collect();
-        let changes = names.iter().zip(registers).map(|(name, (_, before, after))| {
+        let names: Vec<String> = changed.iter().map(|(it, ..)| it.name(target)).collect();
+        let changes = names.iter().zip(changed).map(|(name, (_, before, after))| {
             format!("{name} changed from {before:#x} to {after:#x}")
         });
-        let (names, them) = (names.join(" and "), if names.len() == 1 { "it" } else { "them" });
+        let them = if names.len() == 1 { "it" } else { "them" };
         let what = format!(
-            "`{}` returns with {}. A function must leave {names} as it found {them}, since its caller may keep a value there.",
+            "`{}` returns with {}. A function must leave {} as it found {them}, since its caller \
+             may keep a value there.",
             self.name_of(call.function),
-            changes.collect::<Vec<_>>().join(", and ")
+            changes.collect::<Vec<_>>().join(", and "),
+            names.join(" and ")
         );
-        Told::new(
-            what,
-            format!(
-                "Push {them} at the start and pop {them}, in reverse order, before each `ret`."
-            ),
-        )
+        let fix = format!("Push {them} at the start, and pop {them} before each `ret`.");
+        let registers = names.into_iter().map(|name| (name, "not restored")).collect();
+        Told { registers, ..Told::new(what, fix) }
     }
 
     pub(super) fn destroyed(self, register: AnyRegister, call: &Call) -> Told {
@@ -35,15 +33,15 @@ impl Teller<'_> {
             AnyRegister::Xmm(number) => format!("xmm{number}"),
         };
         let what = format!(
-            "{} reads {name}, but the call to `{}` {} has destroyed it: a function need not keep {name} for its caller.",
+            "{} reads {name}, but the call to `{}` {} has destroyed it: a function need not keep \
+             {name} for its caller.",
             self.actor(),
             self.name_of(call.function),
             self.at(call.call_site)
         );
-        Told::new(
-            what,
-            "Set it again after the call, or keep the value on the stack or in a callee-saved register.",
-        )
+        let fix = "Set it again after the call, or keep the value on the stack or in a \
+                   callee-saved register.";
+        Told { registers: vec![(name, "destroyed by the call")], ..Told::new(what, fix) }
     }
 
     pub(super) fn misaligned_call(self, stack_pointer: u64) -> Told {

@@ -24,14 +24,16 @@ pub struct Explanation {
     pub fix: String,
     /// The bytes that it is about.
     pub marks: Vec<Range<u64>>,
+    /// The registers that it is about, each with a word or two.
+    pub registers: Vec<(String, &'static str)>,
 }
 
 /// `machine` is the state at the finding's step.
 pub fn explain(finding: &Finding, machine: &Machine) -> Explanation {
     let teller = Teller { finding, machine };
-    let Told { what, fix, marks } = teller.tell();
+    let Told { what, fix, marks, registers } = teller.tell();
     let location = teller.machine.image().location(finding.pc).cloned();
-    Explanation { kind: finding.kind, location, what: capitalized(&what), fix, marks }
+    Explanation { kind: finding.kind, location, what: capitalized(&what), fix, marks, registers }
 }
 
 fn capitalized(text: &str) -> String {
@@ -43,11 +45,12 @@ struct Told {
     what: String,
     fix: String,
     marks: Vec<Range<u64>>,
+    registers: Vec<(String, &'static str)>,
 }
 
 impl Told {
     fn new(what: impl Into<String>, fix: impl Into<String>) -> Told {
-        Told { what: what.into(), fix: fix.into(), marks: Vec::new() }
+        Told { what: what.into(), fix: fix.into(), marks: Vec::new(), registers: Vec::new() }
     }
 
     fn marking(mut self, bytes: Range<u64>) -> Told {
@@ -65,8 +68,10 @@ struct Teller<'a> {
 impl Teller<'_> {
     fn tell(self) -> Told {
         match &self.finding.detail {
+            Detail::Access(access) if self.finding.kind == FindingKind::OutOfBounds => {
+                self.out_of_bounds(access)
+            }
             Detail::Access(access) => match self.finding.kind {
-                FindingKind::OutOfBounds => self.out_of_bounds(access),
                 FindingKind::UseAfterFree => self.use_after_free(access),
                 FindingKind::DanglingStack => self.dangling(access),
                 FindingKind::Uninitialized => self.uninitialized(access),

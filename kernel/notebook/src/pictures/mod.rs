@@ -14,7 +14,7 @@ use runtime::{Ending, Run};
 
 use crate::cell::markers::{Note, Show};
 use crate::options::Options;
-use crate::outcome::Explained;
+use crate::outcome::{Explained, fault};
 use marked::Found;
 
 /// Which moment to draw, and what to say of it.
@@ -53,19 +53,22 @@ pub fn syntax_for(image: &Image, options: &Options) -> Syntax {
 impl Shot {
     /// The moment that follows a run unasked.
     pub fn automatic(run: &Run) -> Shot {
+        if let Some(fault) = fault(run) {
+            return Shot::of_finding(run, &Explained::new(run, fault));
+        }
         let step = moment::automatic(run);
         let is_end = step == run.last_step();
         let headline = match run.ending() {
             Some(Ending::Abort(abort)) => format!("The program aborts: {abort}"),
             Some(Ending::Limit(limit)) => format!("Stopped: {limit}."),
             None => "Interrupted here.".to_owned(),
-            Some(Ending::Returned | Ending::Fault(_)) if is_end => String::new(),
+            Some(Ending::Returned) if is_end => String::new(),
             _ if run.latest().machine().deepest_call().is_some_and(|it| step <= it.return_step) => {
                 "The deepest call, just before it returns.".to_owned()
             }
             _ => "Just before the program exits.".to_owned(),
         };
-        let alarming = matches!(run.ending(), Some(Ending::Abort(_) | Ending::Fault(_)));
+        let alarming = matches!(run.ending(), Some(Ending::Abort(_)));
         Shot {
             step,
             since: (is_end && run.ending() == Some(&Ending::Returned)).then(|| run.first_step()),
@@ -79,6 +82,8 @@ impl Shot {
         let Explained { finding, explanation } = explained;
         let is_done = matches!(&finding.detail, Detail::Access(access) if access.write)
             && finding.step < run.last_step();
+        let note =
+            |(name, text): &(String, &str)| Note { subject: name.clone(), text: text.to_string() };
         let place = explained.line().map(|line| format!(", line {line}")).unwrap_or_default();
         Shot {
             step: finding.step + u64::from(is_done),
@@ -90,7 +95,7 @@ impl Shot {
                 ..Caption::default()
             },
             marks: explanation.marks.clone(),
-            notes: Vec::new(),
+            notes: explanation.registers.iter().map(note).collect(),
         }
     }
 
@@ -132,10 +137,14 @@ impl Camera<'_> {
     }
 
     pub fn stack(&self, shot: &Shot) -> Figure {
+        if shot.caption.alarming && !self.options.style().shows_values() {
+            // On a worksheet, what goes wrong is the question.
+            return self.stack(&Shot { step: shot.step, ..Shot::default() });
+        }
         let note = |note: &Note| NoteRequest {
             about: About::Name(note.subject.clone()),
             text: note.text.clone(),
-            is_mistake: false,
+            is_mistake: shot.caption.alarming,
         };
         let request = Request {
             since: shot.since,

@@ -43,7 +43,10 @@ impl Session {
         let is_cut_short = !matches!(run.ending(), Some(Ending::Exit(_) | Ending::Returned));
         if options.show != Some(false) && !is_drawn_as_finding && (!has_shown || is_cut_short) {
             out.draw(
-                &camera.stack(&Shot { notes: markers.notes.clone(), ..latest.shot.clone() }),
+                &camera.stack(&Shot {
+                    notes: [&latest.shot.notes[..], &markers.notes].concat(),
+                    ..latest.shot.clone()
+                }),
                 options,
             )?;
         }
