@@ -42,7 +42,8 @@ impl Cell {
             } else if let Some(command) = start.strip_prefix('%').filter(|command| {
                 // No C statement starts with `%`, but NASM has directives that do.
                 let is_between = !has_code || cell.code.trim_end().ends_with([';', '}']);
-                Command::is_known(command) || (is_c && is_between && command.starts_with(char::is_alphabetic))
+                Command::is_known(command)
+                    || (is_c && is_between && command.starts_with(char::is_alphabetic))
             }) {
                 if has_code { &mut cell.after } else { &mut cell.before }
                     .push(Command::parse(command)?);
