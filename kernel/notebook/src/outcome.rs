@@ -17,11 +17,8 @@ impl<'a> Explained<'a> {
         Explained { finding, explanation: explain(finding, run.at(finding.step).machine()) }
     }
 
-    /// In the order met. A fault is last, even on a line that has had a finding of its kind.
     pub fn all(run: &'a Run) -> impl Iterator<Item = Explained<'a>> {
-        let fault = fault(run);
-        let others = run.findings().iter().filter(move |&finding| Some(finding) != fault);
-        others.chain(fault).map(|finding| Explained::new(run, finding))
+        findings(run).map(|finding| Explained::new(run, finding))
     }
 
     pub fn line(&self) -> Option<u32> {
@@ -47,6 +44,12 @@ impl<'a> Explained<'a> {
         });
         format!("{}: {what}\n{}  = help: {fix}", kind.name(), place.unwrap_or_default())
     }
+}
+
+/// In the order met. A fault is last, even on a line that has had a finding of its kind.
+pub fn findings(run: &Run) -> impl Iterator<Item = &Finding> {
+    let fault = fault(run);
+    run.findings().iter().filter(move |&finding| Some(finding) != fault).chain(fault)
 }
 
 pub fn fault(run: &Run) -> Option<&Finding> {

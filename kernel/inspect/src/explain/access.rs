@@ -78,7 +78,8 @@ impl Teller<'_> {
             );
         };
         let subject = self.subject(object);
-        let part = subject.part_phrase(&access.bytes);
+        let is_whole = self.library_function().is_some();
+        let part = subject.part_phrase(if is_whole { &object.range } else { &access.bytes });
         let now = self.victim(&access.bytes, access.hit.as_ref());
         let now = now
             .map_or("Its bytes may be used for something else at any time.".to_owned(), |victim| {

@@ -57,7 +57,7 @@ impl<'a> Teller<'a> {
         let outcome = match (self.victim(&stray, access.hit.as_ref()), access.write) {
             (Some(victim), true) => format!(" It overwrote {victim}."),
             (Some(victim), false) => format!(" It read {victim} instead."),
-            (None, _) if is_heap => " Those bytes are malloc's own.".to_owned(),
+            (None, _) if is_heap => " Beyond a block lie malloc's own records.".to_owned(),
             (None, _) => {
                 " No variable lies there now, but another build may put one there.".to_owned()
             }
@@ -69,19 +69,23 @@ impl<'a> Teller<'a> {
         }
 
         let room = match bounds.elements() {
-            Some((length @ 1.., 2..)) => format!("which has room for {}", count(length, "element")),
-            _ => format!("which has room for {}", count(allowed.end - allowed.start, "byte")),
+            Some((length @ 1.., 2..)) => {
+                format!(", which has room for {}", count(length, "element"))
+            }
+            // A phrase that is not a name gives the size already.
+            _ if !bounds.phrase.starts_with('`') => String::new(),
+            _ => format!(", which has room for {}", count(allowed.end - allowed.start, "byte")),
         };
         let (verb, size) =
             (if access.write { "writes" } else { "reads" }, count(bytes.end - bytes.start, "byte"));
         let Bounds { phrase, .. } = &bounds;
         let what = match (self.library_function(), bounds.element_at(bytes)) {
             (Some(function), _) => {
-                format!("`{function}` {verb} {size}, and so goes {outside} {phrase}, {room}.")
+                format!("`{function}` {verb} {size}, and so goes {outside} {phrase}{room}.")
             }
-            (None, Some(element)) => format!("{element} is {outside} {phrase}, {room}."),
+            (None, Some(element)) => format!("{element} is {outside} {phrase}{room}."),
             (None, None) => {
-                format!("{} {verb} {size}, reaching {outside} {phrase}, {room}.", self.actor())
+                format!("{} {verb} {size}, reaching {outside} {phrase}{room}.", self.actor())
             }
         };
         Told::new(what + &outcome, self.bounds_fix(access, &bounds, is_before, distance))

@@ -50,6 +50,7 @@ impl<'a> Subject<'a> {
     pub fn written(&self, path: &str) -> Option<String> {
         let (name, typed) = (self.name.as_ref()?, self.typed.as_ref()?);
         Some(match path.strip_prefix("[0]") {
+            None if path.is_empty() && typed.repeat == Some(1) => format!("*{name}"),
             Some("") if typed.repeat == Some(1) => format!("*{name}"),
             Some(member) if typed.repeat == Some(1) && member.starts_with('.') => {
                 format!("{name}->{}", &member[1..])
@@ -199,9 +200,11 @@ impl<'a> Teller<'a> {
     pub(super) fn victim(self, bytes: &Range<u64>, hit: Option<&Object>) -> Option<String> {
         let word = self.machine.image().target.word();
         let touches = |slot: u64| slot < bytes.end && bytes.start < slot + word;
-        let mut victims = Vec::from_iter(hit.map(|hit| {
-            let subject = self.subject(hit);
-            let inside = bytes.start.max(hit.range.start)..bytes.end.min(hit.range.end);
+        // The compiler's own slots have no name; those that matter are named below.
+        let is_named = |it: &Subject| it.name.is_some() || it.owner.is_none();
+        let hit = hit.map(|hit| self.subject(hit)).filter(is_named);
+        let mut victims = Vec::from_iter(hit.map(|subject| {
+            let inside = bytes.start.max(subject.range.start)..bytes.end.min(subject.range.end);
             let owner = subject.owner.as_ref().filter(|&owner| *owner != self.running());
             let whose = owner.map(|owner| format!(" in `{owner}`")).unwrap_or_default();
             subject.part_phrase(&inside) + &whose

@@ -10,7 +10,7 @@ use crate::cell::markers::Markers;
 use crate::definitions::{Compiled, Kind};
 use crate::error::CellError;
 use crate::options::Options;
-use crate::outcome::Explained;
+use crate::outcome::{Explained, fault, findings};
 use crate::output::{Bundle, Output};
 use crate::pictures::{Camera, Shot};
 use crate::presenter::Presenter;
@@ -35,20 +35,11 @@ impl Session {
             return Err(CellError::Interrupted);
         }
         let has_shown = self.report_comments(camera, markers, out)?;
-        report_findings(camera, out)?;
-        let is_drawn_as_finding = matches!(run.ending(), Some(Ending::Fault(_) | Ending::Abort(_)))
-            && run.findings().last().is_some_and(|it| {
-                it.step >= run.last_step() || crate::outcome::fault(run).is_some()
-            });
+        let is_drawn_as_finding = report_findings(camera, out)?.contains(&latest.shot.step);
         let is_cut_short = !matches!(run.ending(), Some(Ending::Exit(_) | Ending::Returned));
         if options.show != Some(false) && !is_drawn_as_finding && (!has_shown || is_cut_short) {
-            out.draw(
-                &camera.stack(&Shot {
-                    notes: [&latest.shot.notes[..], &markers.notes].concat(),
-                    ..latest.shot.clone()
-                }),
-                options,
-            )?;
+            let shot = Shot { notes: markers.notes.clone(), ..latest.shot.clone() };
+            out.draw(&camera.stack(&shot), options)?;
         }
         remarks(run, compiled.kind).into_iter().for_each(|remark| out.note(remark));
         if let Some(value) = result(run, compiled) {
@@ -86,16 +77,20 @@ impl Session {
     }
 }
 
-fn report_findings(camera: Camera, out: &mut Presenter) -> Result<(), CellError> {
-    let fault = crate::outcome::fault(camera.run);
-    let others = camera.run.findings().iter().filter(|&finding| Some(finding) != fault);
-    let left_out = others.clone().count().saturating_sub(MOST_FINDINGS);
-    for (index, finding) in others.take(MOST_FINDINGS).chain(fault).enumerate() {
+/// Gives the steps that it has drawn.
+fn report_findings(camera: Camera, out: &mut Presenter) -> Result<Vec<u64>, CellError> {
+    let (mut drawn, mut left_out) = (Vec::new(), 0);
+    for (index, finding) in findings(camera.run).enumerate() {
+        let is_fault = Some(finding) == fault(camera.run);
+        if index >= MOST_FINDINGS && !is_fault {
+            left_out += 1;
+            continue;
+        }
         let explained = Explained::new(camera.run, finding);
-        let is_drawn = index < MOST_FINDINGS_DRAWN || Some(finding) == fault;
-        if is_drawn && camera.options.show != Some(false) {
-            let figure = camera.stack(&Shot::of_finding(camera.run, &explained));
-            out.draw_as(&figure, camera.options, explained.role())?;
+        if (index < MOST_FINDINGS_DRAWN || is_fault) && camera.options.show != Some(false) {
+            let shot = Shot::of_finding(camera.run, &explained);
+            out.draw_as(&camera.stack(&shot), camera.options, explained.role())?;
+            drawn.push(shot.step);
         } else {
             out.say(explained.text(), explained.role());
         }
@@ -103,7 +98,7 @@ fn report_findings(camera: Camera, out: &mut Presenter) -> Result<(), CellError>
     if left_out > 0 {
         out.note(format!("There are {left_out} more findings."));
     }
-    Ok(())
+    Ok(drawn)
 }
 
 fn remarks(run: &Run, kind: Kind) -> Vec<String> {
