@@ -37,7 +37,7 @@ fn the_sample_assignment() {
             ["borrows-rbx.ipynb", "7", "callee-saved"],
             ["correct.ipynb", "10", ""],
             ["one-too-far.ipynb", "7", "out-of-bounds"],
-            ["slow-power.c", "2", "Expected -2, but got 0"],
+            ["slow-power.c", "2", "Expected 1, but got 0"],
         ],
     );
     assert!(folder.read("feedback/one-too-far.ipynb.feedback.ipynb").contains("7 of 10"));

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{Folder, project};
 
 const CELLS: [&str; 4] = [
-    "int secret(void) { int kept = 4200 + 42; return kept; }",
+    "int secret(void) { int base = 4200, kept = base + 42; return kept; }",
     r#"printf("one\ntwo %d\n", secret());"#,
     "secret() + 1",
     "int main(void) { int a[1] = {0}; return a[1] * 0 + *(int *)0; }",
