@@ -5,8 +5,8 @@ use std::process::Command;
 use crate::{I386, Target, run, sources, succeed};
 
 const CS107: Target = Target { name: "cs107", ..I386 };
-/// These look at alignment, and at the chain of frame pointers.
-const ABOUT_X86_FRAMES: [&str; 2] = ["alignment.c", "frame_builtins.c"];
+/// These look at alignment, at padding, and at the chain of frame pointers.
+const ABOUT_X86_LAYOUT: [&str; 3] = ["alignment.c", "constant_expressions.c", "frame_builtins.c"];
 const LACKS: [&str; 2] = ["the CS107 machine has no", "for the x86 targets"];
 
 #[test]
@@ -15,7 +15,7 @@ fn programs_print_what_they_print_on_i386() {
     let (native, report) = (scratch.path().join("native"), scratch.path().join("report.json"));
     let mut agreed = 0;
     for source in ["features", "course", "correct", "workloads"].into_iter().flat_map(sources) {
-        if ABOUT_X86_FRAMES.iter().any(|name| source.ends_with(name)) {
+        if ABOUT_X86_LAYOUT.iter().any(|name| source.ends_with(name)) {
             continue;
         }
         let ours = run(CS107.stackbook("run", &source).arg("-DN=12").arg("--report").arg(&report));
