@@ -16,6 +16,9 @@ const OVERLAP: u32 = 300;
 /// In each square beside another arrow, which spreads arrows out where there is room.
 const CROWDING: u32 = 2;
 
+/// After this many states, arrows take the first way that they find, even along each other.
+const PATIENCE: usize = 400_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Left,
@@ -76,6 +79,7 @@ pub struct Router {
     /// For each square and heading: the least cost so far (0 if not reached), and the heading before.
     visits: Vec<(u32, u8)>,
     visited: Vec<usize>,
+ effort: usize,
 }
 
 const STARTED_HERE: u8 = 4;
@@ -86,7 +90,7 @@ impl Router {
         let columns = area.width / PITCH;
         let count = (columns * (area.height / PITCH)) as usize;
         let squares = vec![Square::default(); count];
-        Router { area, columns, squares, visits: vec![(0, 0); count * 4], visited: Vec::new() }
+        Router { area, columns, squares, visits: vec![(0, 0); count * 4], visited: Vec::new(), effort: 0 }
     }
 
     /// Keeps arrows out of a rectangle.
@@ -141,7 +145,8 @@ impl Router {
     ) -> Option<(usize, usize)> {
         self.visited.drain(..).for_each(|state| self.visits[state] = (0, 0));
         let ends: Vec<Point> = goals.iter().map(|&(_, square)| self.center(square)).collect();
-        let mut queue = BinaryHeap::new();
+        let haste = if self.effort > PATIENCE { OVERLAP / STEP + 10 } else { 1 };
+let mut queue = BinaryHeap::new();
         let mut reached: Vec<(usize, u32, u8)> = (starts.iter())
             .map(|&(port, square)| (square * 4 + sources[port].side as usize, STEP, STARTED_HERE))
             .collect();
@@ -149,15 +154,16 @@ impl Router {
         loop {
             for (state, cost, before) in reached.drain(..) {
                 let known = self.visits[state].0;
-                if known == 0 || cost < known {
+                if known == 0 || (cost < known && haste == 1) {
                     self.visits[state] = (cost, before);
                     self.visited.push(state);
-                    let guess = cost + estimate(self.center(state / 4), &ends)?;
+                    self.effort += 1;
+ let guess = cost + haste * estimate(self.center(state / 4), &ends)?;
                     queue.push((Reverse(guess), cost, state));
                 }
             }
             let Some((Reverse(guess), cost, state)) = queue.pop() else { break };
-            if best.is_some_and(|(least, ..)| least <= guess) {
+            if best.is_some_and(|(least, ..)| least <= guess || haste > 1) {
                 break;
             }
             if cost > self.visits[state].0 {

@@ -310,7 +310,10 @@ fn part_width((text, pen): &(String, Pen)) -> i32 {
 fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str; 2]> {
     let is_below = slot.range.end <= moment.stack_pointer;
     let is_live = matches!(frame.state, FrameState::Running | FrameState::Waiting);
-    if !is_live || slot.scope == Scope::Popped {
+    let is_popped = |slot: &Slot| slot.scope == Scope::Popped;
+    let is_leaving =
+        || frame.slots.iter().any(|it| is_popped(it) && it.role == Role::SavedRegister);
+    if !is_live || is_popped(slot) || (is_below && is_leaving()) {
         return None;
     }
     let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);

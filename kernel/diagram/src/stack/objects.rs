@@ -88,12 +88,13 @@ pub fn draw<'a>(
     left: i32,
     painter: &Painter,
 ) {
-    for ((x, y), caption) in &arrangement.captions {
+    for (room, caption) in &arrangement.captions {
+        let (x, y) = (room.x, room.center_y());
         let (region, rest) = caption.split_once(" · ").unwrap_or((caption, ""));
         let is_heading = !region.contains(char::is_lowercase);
         let pen = if is_heading { Pen::HEADING } else { Pen::REMARK.italic() };
-        let heading = scene.text((left + x, *y), Anchor::Start, region, pen);
-        let rest = scene.text((heading.right() + 6, *y), Anchor::Start, rest, Pen::REMARK);
+        let heading = scene.text((left + x, y), Anchor::Start, region, pen);
+        let rest = scene.text((heading.right() + 6, y), Anchor::Start, rest, Pen::REMARK);
         spots.obstacles.push(heading.union(rest).grown(1));
     }
     let aims = rows::aims(moment);

@@ -7,7 +7,7 @@ use super::objects::{self, HEADER_HEIGHT};
 use super::rows::{Painter, ROW_HEIGHT, Setting};
 use crate::scene::Point;
 use crate::scene::router::snap;
-use crate::{Pen, Rect};
+use crate::{Pen, Rect, Style};
 
 /// Between boxes side by side: room for three arrows.
 const ACROSS: i32 = 40;
@@ -22,8 +22,7 @@ const BACKWARD_NAMES: [&str; 6] = ["pre", "pri", "parent", "back", "father", "up
 pub struct Arrangement {
     /// Each object's index and box.
     pub boxes: Vec<(usize, Rect)>,
-    /// With the left end of each one's middle line.
-    pub captions: Vec<(Point, String)>,
+    pub captions: Vec<(Rect, String)>,
     pub height: i32,
 }
 
@@ -40,28 +39,44 @@ struct Edge {
 
 /// Boxes placed relative to each other. The first is the root's.
 #[derive(Default)]
-struct Cluster(Vec<(usize, Rect)>);
+struct Cluster {
+    boxes: Vec<(usize, Rect)>,
+    captions: Vec<(Rect, String)>,
+}
 
 impl Cluster {
     fn bounds(&self) -> Rect {
-        self.0.iter().map(|&(_, rect)| rect).reduce(Rect::union).unwrap_or_default()
+        let rects = self.boxes.iter().map(|it| it.1).chain(self.captions.iter().map(|it| it.0));
+        rects.reduce(Rect::union).unwrap_or_default()
     }
 
     fn root(&self) -> Rect {
-        self.0[0].1
+        self.boxes[0].1
     }
 
     /// Adds another cluster with the top left corner of its bounds at a point.
     fn add(&mut self, other: Cluster, (x, y): Point) -> Rect {
         let bounds = other.bounds();
         let by = (x - bounds.x, y - bounds.y);
-        self.0.extend(other.0.into_iter().map(|(index, rect)| (index, rect.moved(by))));
+        self.boxes.extend(other.boxes.into_iter().map(|(index, rect)| (index, rect.moved(by))));
+        self.captions.extend(other.captions.into_iter().map(|(rect, text)| (rect.moved(by), text)));
         bounds.moved(by)
+    }
+
+    fn caption(&mut self, text: &str) {
+        let (text, Rect { x, y, .. }) = (Pen::REMARK.fit(text, WIDEST_LIST), self.bounds());
+        let width = snap(Pen::HEADING.width(&text));
+        self.captions.push((Rect::new(x, y - CAPTION_HEIGHT, width, CAPTION_HEIGHT), text));
+    }
+
+    fn gap_below(&self) -> i32 {
+        if self.boxes.len() > 1 { DOWN } else { DOWN - 8 }
     }
 }
 
 struct Planner<'a> {
     objects: &'a [Object],
+    style: Style,
     sizes: Vec<Point>,
     edges: Vec<Vec<Edge>>,
     placed: Vec<bool>,
@@ -77,6 +92,7 @@ pub fn arrange(
     let objects = &moment.objects[..];
     let mut planner = Planner {
         objects,
+        style: painter.words.style,
         sizes: objects.iter().map(|object| objects::size(object, painter)).collect(),
         edges: (0..objects.len()).map(|from| edges(objects, from, painter)).collect(),
         placed: vec![false; objects.len()],
@@ -87,37 +103,36 @@ pub fn arrange(
             continue;
         }
         let cluster = planner.cluster(root);
-        let is_aimed_at = |aim: u64| cluster.0.iter().any(|&(index, _)| objects[index].holds(aim));
+        let is_aimed_at =
+            |aim: u64| cluster.boxes.iter().any(|&(index, _)| objects[index].holds(aim));
         let source = sources.iter().find(|&&(aim, _)| is_aimed_at(aim)).map(|&(_, y)| y);
         clusters.push((source, cluster));
     }
     clusters.sort_by_key(|&(source, _)| source.unwrap_or(i32::MIN));
 
     let mut whole = Cluster::default();
-    let mut arrangement = Arrangement::default();
     let mut remaining: i32 = clusters.iter().map(|(_, it)| it.bounds().height + 2 * DOWN).sum();
-    let (mut y, mut last_caption) = (-CAPTION_HEIGHT, String::new());
-    for (source, cluster) in clusters {
-        let caption = objects::caption(&objects[cluster.0[0].0], &painter.words.style);
-        let is_new = arrangement.captions.is_empty() || caption != last_caption;
-        y += if is_new { CAPTION_HEIGHT } else { 0 };
+    let (mut y, mut height, mut last_caption) = (-CAPTION_HEIGHT, 0, String::new());
+    for (source, mut cluster) in clusters {
         let level = source.map_or(0, |source| source - ROW_HEIGHT / 2 - HEADER_HEIGHT);
-        y = y.max(snap(level.min(stack_height + 2 * DOWN - remaining)));
+        let mut level = snap(level.min(stack_height + 2 * DOWN - remaining));
         remaining -= cluster.bounds().height + 2 * DOWN;
-        if is_new {
-            arrangement.captions.push(((0, y - 12), Pen::REMARK.fit(&caption, WIDEST_LIST)));
+        let caption = objects::caption(&objects[cluster.boxes[0].0], &painter.words.style);
+        if caption != last_caption {
+            cluster.caption(&caption);
+            level -= CAPTION_HEIGHT;
             last_caption = caption;
         }
-        let gap = if cluster.0.len() > 1 { DOWN } else { DOWN - 8 };
-        arrangement.height = whole.add(cluster, (0, y)).bottom();
-        y = arrangement.height + gap;
+        let gap = cluster.gap_below();
+        height = whole.add(cluster, (0, y.max(level))).bottom();
+        y = height + gap;
     }
     let omissions = super::words::omissions(moment);
     if !omissions.is_empty() {
-        arrangement.captions.push(((0, arrangement.height + DOWN), omissions));
-        arrangement.height += DOWN + 8;
+        whole.captions.push((Rect::new(0, height + 8, 0, CAPTION_HEIGHT), omissions));
+        height += CAPTION_HEIGHT + 8;
     }
-    Arrangement { boxes: whole.0, ..arrangement }
+    Arrangement { boxes: whole.boxes, captions: whole.captions, height }
 }
 
 fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
@@ -179,7 +194,10 @@ impl Planner<'_> {
     }
 
     fn alone(&self, index: usize) -> Cluster {
-        Cluster(vec![(index, Rect::between((0, 0), self.sizes[index]))])
+        Cluster {
+            boxes: vec![(index, Rect::between((0, 0), self.sizes[index]))],
+            captions: Vec::new(),
+        }
     }
 
     fn table(&mut self, root: usize) -> Cluster {
@@ -187,10 +205,17 @@ impl Planner<'_> {
         let (x, mut y) = (self.sizes[root].0 + ACROSS, 0);
         let children = self.claim_children(root, false);
         let x = x + 8 * (children.len() as i32 / 2).min(6);
+        let mut last_element = None;
         for edge in children {
-            let child = self.cluster(edge.to);
-            let gap = if child.0.len() > 1 { DOWN } else { DOWN - 8 };
-            y = table.add(child, (x, y.max(edge.depth - HEADER_HEIGHT))).bottom() + gap;
+            let (mut child, object) = (self.cluster(edge.to), &self.objects[edge.to]);
+            // The rows of a table differ only in length, and share a caption.
+            let element = object.slot.ty.split('[').next();
+            if object.slot.role == Role::Heap && object.fold.is_none() && last_element != element {
+                child.caption(&objects::caption(object, &self.style));
+                last_element = element;
+            }
+            let (gap, inset) = (child.gap_below(), child.root().y - child.bounds().y);
+            y = table.add(child, (x, y.max(edge.depth - HEADER_HEIGHT - inset))).bottom() + gap;
         }
         table
     }

@@ -14,7 +14,7 @@ struct Case {
     style: Style,
     title: &'static str,
     notes: &'static [(&'static str, &'static str)],
-    /// A variable, and the bytes from its start that a finding would mark.
+    /// A variable (or with no name, a heap block), and the bytes from its start that a finding would mark.
     mark: Option<(&'static str, std::ops::Range<u64>)>,
 }
 
@@ -46,10 +46,14 @@ impl Case {
         let mut request = Request { detail, limits, since, notes, ..Request::default() };
         if let Some((name, bytes)) = &self.mark {
             let plain = moment::at(&run, step, &request);
-            let start = plain.slots().find(|slot| slot.name == *name).unwrap().range.start;
+            let start = plain
+                .slots()
+                .find(|slot| slot.name == *name && !slot.ty.is_empty())
+                .unwrap()
+                .range
+                .start;
             request.marks.push(start + bytes.start..start + bytes.end);
-            let (about, text) =
-                (About::Bytes(request.marks[0].clone()), format!("past the end of {name}"));
+            let (about, text) = (About::Bytes(request.marks[0].clone()), "past the end".to_owned());
             request.notes.push(NoteRequest { about, text, is_mistake: true });
         }
         let caption = Caption {
@@ -99,6 +103,8 @@ gallery! {
     globals: case("globals.c", X86_64),
     dangling: case("dangling.c", X86_64),
     overflow: Case { title: "out-of-bounds", mark: Some(("name", 8..15)), ..case("overflow.c", X86_64) },
+    too_small: Case { title: "out-of-bounds", mark: Some(("", 8..16)), ..case("too_small.c", X86_64) },
+    void_pointers: case("void_pointers.c", X86_64),
     callback: case("callback.c", X86_64),
     list: case("list.c", X86_64),
     list_simple: case("list.c", X86_64).with(|it| it.detail = Detail::Simple),

@@ -232,7 +232,7 @@ impl<'a> Filler<'_, '_, 'a> {
     /// Leaves out the middle of a frame that has very many slots.
     fn folded(self) -> Vec<Item<'a>> {
         let reader = self.stack.reader;
-        let most = 3 * reader.limits.elements;
+        let most = 3 * reader.limits.elements.clamp(12, 100);
         if self.items.len() <= most {
             return self.items;
         }

@@ -129,6 +129,13 @@ impl<'a> Item<'a> {
         }
         for row in rows.iter_mut() {
             row.outside = row.range.end > end || row.range.start < start;
+            for cell in row
+                .cells
+                .iter_mut()
+                .filter(|it| !it.marked && it.range.start >= end && row.kind == RowKind::Value)
+            {
+                cell.value = Value::Remark("no room".to_owned());
+            }
         }
         if let Some(first) = rows.iter().position(|row| row.range.end > end) {
             let mut edge =

@@ -123,7 +123,8 @@ fn capture(
         {}
     }
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
-    let stale = items_of(&mut drafts)
+    reader.cells_read.set(0);
+let stale = items_of(&mut drafts)
         .chain(&mut objects.items)
         .filter(|it| it.slot.rows.is_empty() || it.is_folded() || !it.strays.is_empty());
     stale.for_each(|item| item.read(&reader));
@@ -178,7 +179,7 @@ fn reader<'a>(
     });
     let latest = written.iter().rev().take(3).map(|bytes| bytes.start);
     let marked = request.marks.iter().flat_map(|mark| [mark.start, mark.end.saturating_sub(1)]);
-    let focus = latest.chain(marked).collect();
+    let focus = latest.chain(marked).chain([now.stack_pointer()]).collect();
     Reader {
         now,
         before,
@@ -188,8 +189,7 @@ fn reader<'a>(
         written,
         claimed,
         focus,
-        views: Vec::new(),
-    }
+        views: Vec::new(), cells_read: 0.into() }
 }
 
 fn views<'a>(machine: &'a Machine, drafts: &[Draft<'a>]) -> Vec<Typed<'a>> {

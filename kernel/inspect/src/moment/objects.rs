@@ -13,6 +13,7 @@ use super::graph::{Graph, Node, What};
 use super::item::{Content, Item};
 use super::rows::Reader;
 use super::{Cell, Fold, Object, Pointer, PointerKind, Role, Row, Scope, Slot, Value};
+use crate::Limits;
 use crate::value::{Activation, Typed, places};
 
 /// How many globals are searched for what holds a heap block.
@@ -165,8 +166,8 @@ impl<'a> Selection<'_, 'a> {
     /// Takes the nearest nodes first, along pointers that are in sight, until the limit.
     fn spread(&mut self, graph: &Graph<'a>, roots: Vec<usize>) {
         self.is_seen.resize(graph.nodes.len(), false);
-        let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks;
-        // Half of a long list says as much as all that would fit.
+        let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks && self.reader.limits.blocks == Limits::default().blocks;
+        // Half of a long list says as much as all that would fit, unless a count was asked for.
         let most = if is_large {
             self.reader.limits.blocks.div_ceil(2)
         } else {

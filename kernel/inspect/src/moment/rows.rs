@@ -17,6 +17,7 @@ const LINE: u64 = 8;
 const LONGEST_LINE: u64 = 12;
 /// No more than this many bytes of an array are searched for a common value.
 const MOST_COMPARED: u64 = 1 << 24;
+const MOST_CELLS: usize = 4000;
 const MOST_BYTES_SHOWN: u64 = 16;
 
 /// Reads cells from one state, and compares them with an earlier one.
@@ -34,6 +35,7 @@ pub struct Reader<'a> {
     pub focus: BTreeSet<u64>,
     /// What the frames' pointers to numbers point at: characters there are shown as that number.
     pub views: Vec<Typed<'a>>,
+ pub cells_read: std::cell::Cell<usize>,
 }
 
 /// Which elements of an array are drawn.
@@ -50,7 +52,12 @@ struct Flattener<'r, 'a> {
 }
 
 impl Reader<'_> {
-    pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
+    /// How many elements of an array to show: few, once the picture is crowded.
+ pub fn elements(&self) -> usize {
+ if self.cells_read.get() > MOST_CELLS { self.limits.elements.min(3) } else { self.limits.elements }
+}
+
+pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
         let mut flattener = Flattener { reader: self, rows: Vec::new(), across };
         flattener.add(value, String::new());
         if flattener.rows.is_empty() {
@@ -70,7 +77,8 @@ impl Reader<'_> {
 
     /// A cell whose content is not compared with before.
     pub fn blank_cell(&self, range: Range<u64>, value: Value) -> Cell {
-        let marked = self.marks.iter().any(|mark| overlap(mark, &range));
+        self.cells_read.update(|count| count + 1);
+let marked = self.marks.iter().any(|mark| overlap(mark, &range));
         Cell { range, value, marked, ..Cell::default() }
     }
 
@@ -105,7 +113,7 @@ impl Reader<'_> {
         let range = start..start.saturating_add(count.saturating_mul(stride));
         let mut shown = BTreeSet::from([0, count - 1]);
         for address in self.focus.range(range) {
-            if shown.len() as u64 > most.max(self.limits.elements as u64 / 2) {
+            if shown.len() as u64 > most.max(self.elements() as u64 / 2) {
                 break;
             }
             shown.insert((address - start) / stride.max(1));
@@ -169,7 +177,7 @@ fn element_value(machine: &Machine, element: &Typed) -> Value {
 
 impl Flattener<'_, '_> {
     fn is_full(&self) -> bool {
-        self.rows.len() >= 4 * self.reader.limits.elements
+        self.rows.len() >= 4 * self.reader.elements()
     }
 
     fn add(&mut self, value: &Typed, path: String) {
@@ -196,7 +204,7 @@ impl Flattener<'_, '_> {
                 if first.is_text() {
                     self.add_text(value, count, &path);
                 } else if is_number && (self.across || stride == 1 || path.ends_with(']')) {
-                    let most = reader.limits.elements as u64 * 5 / 6;
+                    let most = reader.elements() as u64 * 5 / 6;
                     let runs = reader.choose(value.address, count, stride, most.max(2));
                     for line in runs.chunks(LONGEST_LINE as usize) {
                         self.add_strip(value, line, &path);
@@ -246,7 +254,7 @@ impl Flattener<'_, '_> {
     }
 
     fn add_elements(&mut self, array: &Typed, count: u64, stride: u64, path: &str) {
-        let elements = self.reader.limits.elements as u64;
+        let elements = self.reader.elements() as u64;
         let weight =
             array.types.record(array.element(0).ty).map_or(1, |it| it.members.len() as u64);
         let most = (elements * 3 / 2 / weight.max(1)).clamp(elements.min(3), elements);
@@ -275,7 +283,7 @@ impl Flattener<'_, '_> {
             _ => 2 * LINE,
         };
         let lines = count.div_ceil(line);
-        let most = (reader.limits.elements as u64 / 2).max(2);
+        let most = (reader.elements() as u64 / 2).max(2);
         let tail = |used: u64| array.address + used * line..array.range().end;
         let is_idle = |&used: &u64| {
             reader.focus.range(tail(used)).next().is_none() && reader.is_uniform(&tail(used), 1)
