@@ -79,7 +79,7 @@ pub struct Router {
     /// For each square and heading: the least cost so far (0 if not reached), and the heading before.
     visits: Vec<(u32, u8)>,
     visited: Vec<usize>,
- effort: usize,
+    effort: usize,
 }
 
 const STARTED_HERE: u8 = 4;
@@ -90,7 +90,14 @@ impl Router {
         let columns = area.width / PITCH;
         let count = (columns * (area.height / PITCH)) as usize;
         let squares = vec![Square::default(); count];
-        Router { area, columns, squares, visits: vec![(0, 0); count * 4], visited: Vec::new(), effort: 0 }
+        Router {
+            area,
+            columns,
+            squares,
+            visits: vec![(0, 0); count * 4],
+            visited: Vec::new(),
+            effort: 0,
+        }
     }
 
     /// Keeps arrows out of a rectangle.
@@ -146,7 +153,7 @@ impl Router {
         self.visited.drain(..).for_each(|state| self.visits[state] = (0, 0));
         let ends: Vec<Point> = goals.iter().map(|&(_, square)| self.center(square)).collect();
         let haste = if self.effort > PATIENCE { OVERLAP / STEP + 10 } else { 1 };
-let mut queue = BinaryHeap::new();
+        let mut queue = BinaryHeap::new();
         let mut reached: Vec<(usize, u32, u8)> = (starts.iter())
             .map(|&(port, square)| (square * 4 + sources[port].side as usize, STEP, STARTED_HERE))
             .collect();
@@ -158,7 +165,7 @@ let mut queue = BinaryHeap::new();
                     self.visits[state] = (cost, before);
                     self.visited.push(state);
                     self.effort += 1;
- let guess = cost + haste * estimate(self.center(state / 4), &ends)?;
+                    let guess = cost + haste * estimate(self.center(state / 4), &ends)?;
                     queue.push((Reverse(guess), cost, state));
                 }
             }

@@ -9,6 +9,7 @@ mod linking;
 mod runs;
 mod series;
 mod stack;
+mod values;
 
 use diagram::{Figure, Theme};
 

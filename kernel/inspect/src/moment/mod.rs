@@ -124,7 +124,7 @@ fn capture(
     }
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
     reader.cells_read.set(0);
-let stale = items_of(&mut drafts)
+    let stale = items_of(&mut drafts)
         .chain(&mut objects.items)
         .filter(|it| it.slot.rows.is_empty() || it.is_folded() || !it.strays.is_empty());
     stale.for_each(|item| item.read(&reader));
@@ -189,7 +189,9 @@ fn reader<'a>(
         written,
         claimed,
         focus,
-        views: Vec::new(), cells_read: 0.into() }
+        views: Vec::new(),
+        cells_read: 0.into(),
+    }
 }
 
 fn views<'a>(machine: &'a Machine, drafts: &[Draft<'a>]) -> Vec<Typed<'a>> {

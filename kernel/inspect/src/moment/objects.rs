@@ -46,7 +46,8 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
                 .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
-    let globals = globals::in_use(machine, drafts);
+    let mut globals = globals::in_use(machine, drafts);
+    let hidden_globals = globals.drain(reader.limits.blocks.min(globals.len())..).count();
     let strays = strays(machine, &graph, reader.marks);
     let marked = reader.marks.iter().map(|it| it.start).chain(strays.iter().map(|it| it.owner));
     let first: Vec<usize> =
@@ -65,7 +66,7 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
         items: Vec::new(),
         is_seen: Vec::new(),
         counts: [0; 2],
-        hidden_globals: 0,
+        hidden_globals,
     };
     selection.spread(&graph, roots);
     // Loose instructions have no business with the blocks of earlier C cells.
@@ -166,7 +167,8 @@ impl<'a> Selection<'_, 'a> {
     /// Takes the nearest nodes first, along pointers that are in sight, until the limit.
     fn spread(&mut self, graph: &Graph<'a>, roots: Vec<usize>) {
         self.is_seen.resize(graph.nodes.len(), false);
-        let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks && self.reader.limits.blocks == Limits::default().blocks;
+        let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks
+            && self.reader.limits.blocks == Limits::default().blocks;
         // Half of a long list says as much as all that would fit, unless a count was asked for.
         let most = if is_large {
             self.reader.limits.blocks.div_ceil(2)

@@ -27,6 +27,8 @@ pub struct Look {
 /// A replay that keeps its trail up to date.
 pub struct Follower<'a> {
     pub replay: Replay<'a>,
+    /// Where the trail begins: nearer than any checkpoint to the states that it may lead back to.
+    origin: Replay<'a>,
     pub trail: Trail,
 }
 
@@ -43,7 +45,8 @@ impl<'a> Follower<'a> {
         if let Some(earlier) = earlier.filter(|_| start == run.first_step()) {
             trail.inherit(earlier);
         }
-        let mut follower = Follower { replay: run.replay(start), trail };
+        let replay = run.replay(start);
+        let mut follower = Follower { origin: replay.clone(), replay, trail };
         follower.replay.machine_mut().observe(true);
         follower.advance((step - start).saturating_sub(SINGLE_STEPS));
         for _ in follower.replay.step()..step {
@@ -64,11 +67,18 @@ pub fn at(run: &Run, step: u64, request: &Request) -> Moment {
 }
 
 pub fn look(run: &Run, step: u64, request: &Request) -> Look {
-    let Follower { replay, trail } = Follower::new(run, step, request.earlier.as_ref());
+    let Follower { replay, mut origin, trail } = Follower::new(run, step, request.earlier.as_ref());
     // A library call that faults has done some of its work, which no replay stops after.
     let now = if step >= run.last_step() { run.latest().clone() } else { replay.into_process() };
-    let before =
-        request.since.or_else(|| trail.last_change(now.machine())).map(|step| run.at(step));
+    let before = request.since.or_else(|| trail.last_change(now.machine())).map(|step| match step
+        .checked_sub(origin.step())
+    {
+        Some(ahead) => {
+            origin.advance(ahead);
+            origin.into_process()
+        }
+        None => run.at(step),
+    });
     let mut moment = super::capture(
         now.machine(),
         before.as_ref().map(Process::machine),

@@ -35,7 +35,7 @@ pub struct Reader<'a> {
     pub focus: BTreeSet<u64>,
     /// What the frames' pointers to numbers point at: characters there are shown as that number.
     pub views: Vec<Typed<'a>>,
- pub cells_read: std::cell::Cell<usize>,
+    pub cells_read: std::cell::Cell<usize>,
 }
 
 /// Which elements of an array are drawn.
@@ -53,11 +53,15 @@ struct Flattener<'r, 'a> {
 
 impl Reader<'_> {
     /// How many elements of an array to show: few, once the picture is crowded.
- pub fn elements(&self) -> usize {
- if self.cells_read.get() > MOST_CELLS { self.limits.elements.min(3) } else { self.limits.elements }
-}
+    pub fn elements(&self) -> usize {
+        if self.cells_read.get() > MOST_CELLS {
+            self.limits.elements.min(3)
+        } else {
+            self.limits.elements
+        }
+    }
 
-pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
+    pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
         let mut flattener = Flattener { reader: self, rows: Vec::new(), across };
         flattener.add(value, String::new());
         if flattener.rows.is_empty() {
@@ -78,7 +82,7 @@ pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
     /// A cell whose content is not compared with before.
     pub fn blank_cell(&self, range: Range<u64>, value: Value) -> Cell {
         self.cells_read.update(|count| count + 1);
-let marked = self.marks.iter().any(|mark| overlap(mark, &range));
+        let marked = self.marks.iter().any(|mark| overlap(mark, &range));
         Cell { range, value, marked, ..Cell::default() }
     }
 

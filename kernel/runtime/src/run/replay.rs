@@ -5,6 +5,7 @@ use machine::{Machine, Stop};
 use super::Run;
 use crate::process::{Halt, Process};
 
+#[derive(Clone)]
 pub struct Replay<'a> {
     run: &'a Run,
     process: Process,
