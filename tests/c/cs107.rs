@@ -6,7 +6,8 @@ use crate::{I386, Target, run, sources, succeed};
 
 const CS107: Target = Target { name: "cs107", ..I386 };
 /// These look at alignment, at padding, and at the chain of frame pointers.
-const ABOUT_X86_LAYOUT: [&str; 3] = ["alignment.c", "constant_expressions.c", "frame_builtins.c"];
+const ABOUT_X86_LAYOUT: [&str; 4] =
+    ["alignment.c", "constant_expressions.c", "frame_builtins.c", "record_layout.c"];
 const LACKS: [&str; 2] = ["the CS107 machine has no", "for the x86 targets"];
 
 #[test]

@@ -7,7 +7,7 @@ use program::types::TypeId;
 use super::analysis::{is_place, is_pure, is_variable};
 use super::function::{Generator, Operand};
 use super::place::split_constant;
-use crate::backend::walk::may_call;
+use crate::backend::walk::{has_effects, may_call};
 use crate::tree::{BinaryOp, Expr, ExprKind, UnaryOp, Update};
 
 fn operator(op: BinaryOp) -> Operator {
@@ -38,6 +38,7 @@ impl Generator<'_, '_> {
             ExprKind::Statements(block, value) => {
                 self.block(block, |this| value.iter().for_each(|value| this.discard(value)));
             }
+            _ if !has_effects(expr) && (!is_place(expr) || !self.types.is_scalar(expr.ty)) => {}
             _ if is_place(expr) || self.is_aggregate(expr.ty) => {
                 let place = self.locate(expr, false);
                 if self.types.is_scalar(expr.ty) && is_place(expr) && !is_variable(expr) {
