@@ -209,10 +209,18 @@ impl Machine {
         (stack_pointer >= call.return_slot).then_some(call)
     }
 
-    /// Ends the calls that the stack pointer has risen above, as after `longjmp`.
-    pub fn unwind(&mut self) {
+    /// Ends the calls that the stack pointer has risen above.
+    pub(crate) fn unwind(&mut self) {
         let stack_pointer = self.stack_pointer();
         while self.calls.stack.last().is_some_and(|call| call.return_slot < stack_pointer) {
+            self.end_call();
+        }
+    }
+
+    /// Ends calls until only `depth` are under way. `longjmp` needs it where arguments are pushed,
+    /// since a later call's return address may lie above those of `setjmp`.
+    pub fn unwind_to(&mut self, depth: usize) {
+        while self.depth() > depth {
             self.end_call();
         }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Notes {
     pub host: Option<u32>,
     pub reading: Reading,
     pub signed: bool,
+    /// Whether it is the first, when it has `Mark::CrossProduct`.
+    pub cross_product: Option<bool>,
     /// Those not told by the fields above.
     pub marks: Vec<Mark>,
     /// The global that the instruction's last relocation names, and that field's offset in it.
@@ -127,6 +129,7 @@ impl Notes {
             host: None,
             reading,
             signed: false,
+            cross_product: None,
             marks: Vec::new(),
             global: None,
             function: None,
@@ -138,6 +141,7 @@ impl Notes {
                 Mark::Copy => notes.reading = Reading::Copy,
                 Mark::BitField => notes.reading = Reading::Some,
                 Mark::Signed => notes.signed = true,
+                Mark::CrossProduct { is_first } => notes.cross_product = Some(is_first),
                 _ => notes.marks.push(mark),
             }
         }

@@ -93,10 +93,10 @@ impl Objects {
     pub fn plainly_holds(&self, tag: Tag, address: u64, size: u32) -> bool {
         self.bounds.get(tag.id().slot()).is_some_and(|bounds| {
             let offset = address.wrapping_sub(bounds.start);
-            bounds.id == tag.id()
+            let is_whole = tag == Tag::of(bounds.id);
+            (is_whole || bounds.id == tag.id() && tag.part_holds(address, size.into()))
                 && offset < bounds.size.into()
                 && offset + u64::from(size) <= bounds.size.into()
-                && tag.part_holds(address, size.into())
         })
     }
 

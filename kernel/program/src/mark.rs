@@ -71,6 +71,9 @@ pub enum Mark {
     /// `adc` or `sbb`. Not on address arithmetic, nor where the source's type is narrower than
     /// `int`, nor where operands were regrouped.
     Signed,
+    /// On i386, one of the two `imul`s with which a product of signed `long long`s begins. Each
+    /// multiplies one operand's high half, in its destination, by the other's low half.
+    CrossProduct { is_first: bool },
     /// The register's low `size` bytes, signed, are about to be multiplied by `factor` with shifts
     /// and additions, which then carry no [`Mark::Signed`].
     Product { when: When, register: u8, size: u8, factor: i64 },

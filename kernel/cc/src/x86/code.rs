@@ -62,6 +62,7 @@ pub enum Check {
     Copy,
     BitField,
     Signed,
+    CrossProduct { is_first: bool },
     NoResult,
 }
 

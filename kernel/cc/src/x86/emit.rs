@@ -219,6 +219,9 @@ impl Emitter<'_, '_> {
             Check::Copy => self.output.builder.mark(Mark::Copy),
             Check::BitField => self.output.builder.mark(Mark::BitField),
             Check::Signed => self.output.builder.mark(Mark::Signed),
+            Check::CrossProduct { is_first } => {
+                self.output.builder.mark(Mark::CrossProduct { is_first });
+            }
             Check::NoResult => self.output.builder.mark(Mark::NoResult),
         }
         for operand in operands {

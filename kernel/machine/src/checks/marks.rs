@@ -31,6 +31,8 @@ pub(crate) struct Pending {
     /// Where assembly last loaded unset bytes from.
     pub unset_source: Range<u64>,
     pub dynamic_size: u64,
+    /// The operands of the first of two cross products.
+    pub cross_product: (u64, u64),
 }
 
 /// Where control goes after an instruction.
@@ -216,6 +218,22 @@ impl Machine {
         }
     }
 
+    /// Takes a cross product's operands, and at the second gives both whole factors.
+    #[inline(always)]
+    pub(crate) fn wide_factors(
+        &mut self,
+        is_first: bool,
+        high: u64,
+        low: u64,
+    ) -> Option<(i64, i64)> {
+        if is_first {
+            self.pending.cross_product = (high, low);
+            return None;
+        }
+        let (left_high, right_low) = self.pending.cross_product;
+        Some(((left_high << 32 | low) as i64, (high << 32 | right_low) as i64))
+    }
+
     /// The tag of a copied value of which some bytes are unset. Assembly does not say which of its
     /// loads are copies, so there a value counts only if wholly unset, and is followed for a while.
     pub(crate) fn tag_for_copy(&mut self, address: u64, size: usize, unset: u8) -> Tag {
@@ -247,7 +265,8 @@ impl Machine {
             let unset = self.cpu.tags.iter_mut().filter(|tag| tag.unset_bytes() != 0);
             unset.for_each(|tag| *tag = Tag::NONE);
         }
-        self.pending = Pending { dynamic_size: self.pending.dynamic_size, ..Pending::default() };
+        let Pending { dynamic_size, cross_product, .. } = self.pending;
+        self.pending = Pending { dynamic_size, cross_product, ..Pending::default() };
     }
 
     pub(crate) fn in_assembly(&self) -> bool {

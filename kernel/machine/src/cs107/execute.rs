@@ -185,8 +185,8 @@ impl Execution<'_> {
             _ => self.word(source),
         };
         let plain = self.cell(address, width, true).and_then(|cell| match width {
-            Width::Word => cell.store::<W4>(stored),
-            _ => cell.store::<B1>(stored),
+            Width::Word => cell.store::<W4, true>(stored),
+            _ => cell.store::<B1, true>(stored),
         });
         if plain.is_some() {
             return Ok(());

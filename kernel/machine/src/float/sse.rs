@@ -15,9 +15,15 @@ const DEFAULT_MODES: u32 = (exception::ALL as u32) << MASKS_SHIFT;
 
 /// A format that the host has too.
 pub trait HostFloat:
-    Float + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Float
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
 {
     const BITS: u32;
+    const PRECISION: u32;
 
     /// From the low bits.
     fn from_lane(bits: u64) -> Self;
@@ -26,12 +32,19 @@ pub trait HostFloat:
     fn is_ordinary(self) -> bool;
     fn is_zero(self) -> bool;
     fn is_denormal(self) -> bool;
+
+    /// From the leading one to the last, in a normal number.
+    #[inline(always)]
+    fn significant_bits(self) -> u32 {
+        Self::PRECISION - (self.to_lane() | 1 << (Self::PRECISION - 1)).trailing_zeros()
+    }
 }
 
 macro_rules! host_float {
     ($float:ty) => {
         impl HostFloat for $float {
             const BITS: u32 = 8 * size_of::<$float>() as u32;
+            const PRECISION: u32 = <$float>::MANTISSA_DIGITS;
 
             #[inline(always)]
             fn from_lane(bits: u64) -> Self {
@@ -55,7 +68,7 @@ macro_rules! host_float {
 
             #[inline(always)]
             fn is_denormal(self) -> bool {
-                self.is_subnormal()
+                (self.to_bits() << 1).wrapping_sub(1) < (<$float>::MIN_POSITIVE.to_bits() << 1) - 1
             }
         }
     };
@@ -104,21 +117,42 @@ impl Sse {
     }
 
     /// The host's own result serves when it is ordinary, since every host rounds those alike, and
-    /// when the inexact flag, which the host does not tell, is set already.
+    /// when the inexact flag, which the host does not tell, is set already or plainly stays clear.
     #[inline(always)]
-    pub fn arithmetic<F: HostFloat>(&mut self, operation: Operation, a: F, b: F) -> F {
+    pub(crate) fn host_arithmetic<F: HostFloat>(
+        &self,
+        operation: Operation,
+        a: F,
+        b: F,
+    ) -> Option<F> {
         let (result, may_be_zero) = match operation {
             Operation::Add => (a + b, true),
             Operation::Subtract => (a - b, true),
             Operation::Multiply => (a * b, a.is_zero() || b.is_zero()),
             Operation::Divide => (a / b, a.is_zero()),
         };
-        let was_inexact = self.environment.exceptions & exception::INEXACT != 0;
-        let is_plain = result.is_ordinary() && was_inexact || result.is_zero() && may_be_zero;
-        if is_plain && self.modes == DEFAULT_MODES && !a.is_denormal() && !b.is_denormal() {
-            return result;
-        }
-        self.exact_arithmetic(operation, a, b)
+        let fit_together = |a: F, b: F| a.significant_bits() + b.significant_bits() <= F::PRECISION;
+        let is_exact = || match operation {
+            Operation::Add => result - a == b && result - b == a,
+            Operation::Subtract => a - result == b && result + b == a,
+            Operation::Multiply => fit_together(a, b),
+            Operation::Divide => fit_together(result, b) && result * b == a,
+        };
+        let is_plain = result.is_ordinary() && (self.was_inexact() || is_exact())
+            || result.is_zero() && may_be_zero;
+        (is_plain && self.modes == DEFAULT_MODES && !a.is_denormal() && !b.is_denormal())
+            .then_some(result)
+    }
+
+    #[inline(always)]
+    fn was_inexact(&self) -> bool {
+        self.environment.exceptions & exception::INEXACT != 0
+    }
+
+    #[inline]
+    pub fn arithmetic<F: HostFloat>(&mut self, operation: Operation, a: F, b: F) -> F {
+        self.host_arithmetic(operation, a, b)
+            .unwrap_or_else(|| self.exact_arithmetic(operation, a, b))
     }
 
     #[inline(never)]

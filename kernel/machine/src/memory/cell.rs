@@ -79,7 +79,9 @@ impl<'a> Cell<'a> {
     pub fn load<W: Width, const COPY: bool>(&self) -> Option<Word> {
         let states = integer_at(&self.page.states, self.offset, W::SIZE);
         let value = integer_at(&self.page.bytes, self.offset, W::SIZE);
-        let tag = if W::IS_WORD && states == repeated(POINTER, W::SIZE) {
+        let tag = if W::IS_WORD && states == 0 {
+            Tag::NONE
+        } else if W::IS_WORD && states == repeated(POINTER, W::SIZE) {
             if !self.offset.is_multiple_of(W::SIZE) {
                 return None;
             }
@@ -87,6 +89,7 @@ impl<'a> Cell<'a> {
         } else if states & repeated(UNSET | FREED, W::SIZE) == 0 {
             Tag::NONE
         } else if COPY && states & repeated(FREED, W::SIZE) == 0 {
+            std::hint::cold_path();
             Tag::unset(state::unset_bits(states))
         } else {
             return None;
@@ -95,18 +98,19 @@ impl<'a> Cell<'a> {
     }
 
     #[inline(always)]
-    pub fn store<W: Width>(self, Word { value, tag }: Word) -> Option<()> {
+    pub fn store<W: Width, const COPY: bool>(self, Word { value, tag }: Word) -> Option<()> {
         let Cell { page, offset } = self;
         let states = if tag == Tag::NONE {
             0
-        } else if tag.unset_bytes() != 0 {
+        } else if tag.object().is_none() {
             std::hint::cold_path();
-            state::from_unset_bits(tag.unset_bytes())
+            let unset = tag.unset_bytes();
+            (COPY && unset != 0).then(|| state::from_unset_bits(unset))?
         } else if W::IS_WORD && offset.is_multiple_of(W::SIZE) {
             page.tags.as_mut()?[offset / W::SIZE] = tag;
             repeated(POINTER, W::SIZE)
         } else {
-            0
+            return None;
         };
         set_integer_at(&mut page.bytes, offset, W::SIZE, value);
         set_integer_at(&mut page.states, offset, W::SIZE, states);
@@ -115,15 +119,21 @@ impl<'a> Cell<'a> {
 
     /// Frames are mostly small, and a call of `memset` would cost more than their bytes.
     #[inline(always)]
-    pub fn set_states(self, size: usize, state: u8) {
-        let states = &mut self.page.states[self.offset..self.offset + size];
+    pub fn set_few_states(self, size: usize, state: u8) -> Option<()> {
+        let states = self.page.states.get_mut(self.offset..)?.get_mut(..size)?;
         match size {
-            4..8 => fill_ends::<4>(states, state),
-            8..16 => fill_ends::<8>(states, state),
             16..=32 => fill_ends::<16>(states, state),
+            8..16 => fill_ends::<8>(states, state),
+            4..8 => fill_ends::<4>(states, state),
             33..=64 => fill_ends::<32>(states, state),
-            _ => states.fill(state),
+            _ => return None,
         }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn set_states(self, size: usize, state: u8) {
+        self.page.states[self.offset..self.offset + size].fill(state);
     }
 }
 

@@ -102,12 +102,17 @@ impl Memory {
     pub fn page(&mut self, address: u64) -> Option<&mut Page> {
         let address = address - address % SIZE as u64;
         if !self.open.has_in_slot(address) {
-            let displaced = self.open.remove(address);
-            let page =
-                displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
-            self.open.insert(page);
+            self.open_page(address)?;
         }
         self.open.candidate(address)
+    }
+
+    #[cold]
+    fn open_page(&mut self, address: u64) -> Option<()> {
+        let displaced = self.open.remove(address);
+        let page = displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
+        self.open.insert(page);
+        Some(())
     }
 
     #[inline]
@@ -127,6 +132,7 @@ impl Memory {
     }
 
     /// Lends a page to the fast path, which must put it back among the open ones.
+    #[inline(always)]
     pub fn take_page(&mut self, address: u64) -> Option<Box<Page>> {
         let address = self.page(address)?.address;
         self.open.remove(address)

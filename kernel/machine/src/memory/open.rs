@@ -42,6 +42,7 @@ impl OpenPages {
         self.candidate(address).is_some_and(|page| page.address == address)
     }
 
+    #[inline]
     pub fn remove(&mut self, address: u64) -> Option<Box<Page>> {
         if self.has_in_slot(address) {
             let slot = self.slot_of(address);
@@ -50,7 +51,17 @@ impl OpenPages {
         self.displaced.remove(&address)
     }
 
+    #[inline]
     pub fn insert(&mut self, page: Box<Page>) {
+        let slot = self.slot_of(page.address);
+        match self.slots.get_mut(slot) {
+            Some(vacant @ None) => *vacant = Some(page),
+            _ => self.make_room_for(page),
+        }
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, page: Box<Page>) {
         while self.slots.is_empty()
             || self.slots.len() < MOST_SLOTS && self.candidate(page.address).is_some()
         {

@@ -20,8 +20,10 @@ pub struct Page {
     pub store_address: u64,
     /// One for each word. It counts only while the word's state is [`state::POINTER`].
     pub tags: Option<Box<[Tag; TAGS]>>,
-    pub changed: bool,
     pub bytes: [u8; SIZE],
+    pub changed: bool,
+    /// CPUs take a load to depend on a store that was exactly a page away.
+    gap: [u64; 66],
     pub states: [u8; SIZE],
 }
 
@@ -71,6 +73,7 @@ impl Frozen {
             store_address: NOWHERE,
             tags: None,
             changed: false,
+            gap: [0; _],
             bytes: [0; SIZE],
             states: [0; SIZE],
         });

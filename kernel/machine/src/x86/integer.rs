@@ -69,6 +69,12 @@ impl Execution<'_> {
             Imul if instruction.op_count() > 1 => {
                 let left = self.operand(instruction.op_count() - 2)?;
                 let right = self.operand(instruction.op_count() - 1)?;
+                if let Some(is_first) = self.decoded.notes.cross_product
+                    && let Some((left, right)) =
+                        self.machine.wide_factors(is_first, left.value, right.value)
+                {
+                    self.machine.check_signed(Operator::Multiply, left, right, 8);
+                }
                 self.compute(Operation::Multiply, left, right, true)?;
             }
             Imul | Mul => self.multiply_wide(mnemonic == Imul)?,

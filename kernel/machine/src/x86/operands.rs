@@ -73,6 +73,10 @@ impl Execution<'_> {
                 size = if named.size() > 1 { named.size() } else { size };
             }
         }
+        // An index into the frame may be a distance between pointers that has kept a tag.
+        if base.full_register() == Named::RBP && !self.decoded.notes.is_assembly() {
+            address.tag = Tag::NONE;
+        }
         if self.decoded.displacement_tag != Tag::NONE {
             address.tag = self.decoded.displacement_tag;
         }

@@ -61,7 +61,10 @@ impl Lowering<'_, '_> {
                 self.multiply_by_constant(left, factor, size, operation.check)
             }
             (BinaryOp::Divide | BinaryOp::Remainder, _) => self.divide(op, left, right, class),
-            _ if is_shift(op) => self.shift(mnemonic(op, class.is_signed()), left, right, size),
+            _ if is_shift(op) => {
+                let check = if op == BinaryOp::ShiftLeft { operation.check } else { Check::None };
+                self.shift(mnemonic(op, class.is_signed()), left, right, size, check)
+            }
             _ => self.one_instruction(Operation { left, right, ..operation }),
         };
         Value::Register(result)
@@ -135,15 +138,27 @@ impl Lowering<'_, '_> {
         Value::Register(result)
     }
 
-    fn shift(&mut self, mnemonic: Mnemonic, left: Value, count: Value, size: u8) -> Reg {
+    fn shift(
+        &mut self,
+        mnemonic: Mnemonic,
+        left: Value,
+        count: Value,
+        size: u8,
+        check: Check,
+    ) -> Reg {
         if let Value::Constant(count) = count {
             let left = self.register(left, size);
-            return self.shift_by(mnemonic, left, count as u32 & 63, size);
+            let shifted = self.shift_by(mnemonic, left, count as u32 & 63, size);
+            // A shift by one is an addition, which would count a carry into the sign bit.
+            if count & 63 > 1 {
+                self.last().check = check;
+            }
+            return shifted;
         }
         let count = self.register(count, 4);
         let result = self.own_register(left, size);
         self.mov(CX.sized(4), count.sized(4));
-        self.modify(mnemonic, &[result.sized(size), CX.sized(1)]);
+        self.modify(mnemonic, &[result.sized(size), CX.sized(1)]).check = check;
         // gcc copies the count to cl only after it has chosen its other registers.
         self.pseudo(Form::Keep, &[count.sized(4)]);
         self.copy_of(size, result.sized(size))
@@ -175,11 +190,10 @@ impl Lowering<'_, '_> {
         let twos = small.trailing_zeros();
         let (mnemonic, power) = match small.checked_shr(twos).unwrap_or(0) {
             1 => {
-                let product = self.shift_by(Mnemonic::Shl, value, twos, size);
-                if twos > 0 {
-                    self.last().check = check;
+                if twos > 0 && check == Check::Signed {
+                    self.note(Note::Product(small), value.sized(size));
                 }
-                return product;
+                return self.shift_by(Mnemonic::Shl, value, twos, size);
             }
             odd @ 3.. if (odd as u32 - 1).is_power_of_two() => (Mnemonic::Add, odd as u32 - 1),
             odd @ 3.. if (odd as u32 + 1).is_power_of_two() && (size == 8 || twos == 0) => {

@@ -51,7 +51,7 @@ impl Lowering<'_, '_> {
     pub(super) fn pair_binary(&mut self, operation: Operation) -> Value {
         let Operation { op, left, right, class, .. } = operation;
         match op {
-            BinaryOp::Multiply => self.pair_multiply(left, right),
+            BinaryOp::Multiply => self.pair_multiply(left, right, operation.check),
             BinaryOp::Divide | BinaryOp::Remainder => self.pair_divide(operation),
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
                 self.pair_shift(op, left, right, class.is_signed())
@@ -104,17 +104,21 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn pair_multiply(&mut self, left: Value, right: Value) -> Value {
+    fn pair_multiply(&mut self, left: Value, right: Value, check: Check) -> Value {
         let [left, right] = [left, right].map(|value| self.halves(value));
         let [left_low, right_low] = [left.0, right.0].map(|low| match low {
             Operand::Immediate(_) => self.copy_of(4, low).sized(4),
             _ => low,
         });
-        let [cross, other] = [(left.1, right_low), (right.1, left_low)].map(|(high, low)| {
-            let product = self.copy_of(4, high);
-            self.modify(Mnemonic::Imul, &[product.sized(4), low]);
-            product
-        });
+        let [cross, other] =
+            [(left.1, right_low, true), (right.1, left_low, false)].map(|(high, low, is_first)| {
+                let product = self.copy_of(4, high);
+                let instruction = self.modify(Mnemonic::Imul, &[product.sized(4), low]);
+                if check == Check::Signed {
+                    instruction.check = Check::CrossProduct { is_first };
+                }
+                product
+            });
         let cross = self.combine(Mnemonic::Add, 4, other, cross.sized(4));
         // gcc keeps a factor that was just computed in two registers throughout.
         if [left.1, right.1].iter().any(|high| high.register().is_some()) {

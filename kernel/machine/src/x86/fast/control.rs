@@ -3,8 +3,8 @@
 use program::object::Language;
 
 use super::integer::{push, steps};
-use super::op::{Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot};
-use super::operands::{Cell, Source, Width};
+use super::op::{Either, Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot};
+use super::operands::{Source, Width, stack_cell};
 use crate::calls::{Call, Traits};
 use crate::cpu::Register;
 use crate::memory::state;
@@ -31,7 +31,12 @@ fn branch_on_order(op: &Op, left: u64, right: u64) -> Option<Next> {
 }
 
 #[inline(always)]
-fn enter<W: Width>(run: &mut Run, op: &Op, function: u64, traits: Traits) -> Option<()> {
+fn enter<W: Width, const NEAR: bool>(
+    run: &mut Run,
+    op: &Op,
+    function: u64,
+    traits: Traits,
+) -> Option<()> {
     let stack = &run.machine.calls.stack;
     let outer = stack.last()?;
     let is_stale = outer.return_slot < run.machine.cpu.value(Register::RSP);
@@ -40,7 +45,7 @@ fn enter<W: Width>(run: &mut Run, op: &Op, function: u64, traits: Traits) -> Opt
     }
     let user_depth = outer.user_depth + u32::from(!traits.any(Traits::TO_LIBRARY));
     let return_address = op.pc + u64::from(op.length);
-    let return_slot = push::<W>(run, return_address.into())?;
+    let return_slot = push::<W, NEAR>(run, return_address.into())?;
     let step = run.machine.steps + u64::from(op.steps);
     let call =
         Call { function, call_site: op.pc, return_address, return_slot, step, user_depth, traits };
@@ -54,19 +59,19 @@ fn enter<W: Width>(run: &mut Run, op: &Op, function: u64, traits: Traits) -> Opt
 
 /// The call that a `ret` would end, if there is nothing to note or report about its address.
 #[inline(always)]
-fn returning<W: Width>(run: &mut Run) -> Option<(u64, Traits)> {
+fn returning<W: Width, const NEAR: bool>(run: &mut Run) -> Option<(u64, Traits)> {
     let address = run.machine.cpu.value(Register::RSP);
-    let found = Cell::at(run, address, W::SIZE, false)?.load::<W, false>()?.value;
+    let found = stack_cell::<NEAR>(run, address, W::SIZE, false)?.load::<W, false>()?.value;
     let calls = &run.machine.calls;
     let call = calls.stack.last()?;
     let is_plain = found == call.return_address
-        && call.user_depth <= calls.deepest.call.user_depth
+        && (call.user_depth <= calls.deepest.call.user_depth || !call.is_user())
         && calls.stack.len() > run.context.shallowest;
     is_plain.then_some((found, call.traits))
 }
 
 /// What more a return involves when the call had any traits.
-#[inline(never)]
+#[inline(always)]
 fn settle_return(run: &mut Run, op: &Op, stack_pointer: u64) -> Option<()> {
     let call = *run.machine.calls.stack.last()?;
     if call.traits.any(Traits::CROSSES_SCOPE) || run.machine.unrestored(&call) != 0 {
@@ -75,7 +80,7 @@ fn settle_return(run: &mut Run, op: &Op, stack_pointer: u64) -> Option<()> {
     let red_zone = run.machine.target.red_zone();
     if call.traits.any(Traits::FROM_ASSEMBLY) && red_zone > 0 {
         let size = red_zone as usize;
-        stack_cell(run, stack_pointer.wrapping_sub(red_zone), size)?
+        stack_cell::<false>(run, stack_pointer.wrapping_sub(red_zone), size, true)?
             .set_states(size, state::LOST_IN_CALL);
     }
     run.machine.note_destroyed(&call);
@@ -99,13 +104,10 @@ pub fn as_of<T>(run: &mut Run, op: &Op, act: impl FnOnce(&mut crate::Machine) ->
     result
 }
 
-#[inline(always)]
-pub fn stack_cell<'a>(run: &'a mut Run, address: u64, size: usize) -> Option<Cell<'a>> {
-    if address.wrapping_sub(run.frame.address) < crate::memory::page::SIZE as u64 {
-        return Cell::within(run.frame, address, size, true);
-    }
-    run.machine.stack_range().contains(&address).then(|| Cell::at(run, address, size, true))?
-}
+pub type CallDirectly<W> = Either<CallFrom<W, true>, CallFrom<W, false>>;
+/// With `FOLLOWED`, the call is earlier in the same trace, which goes on after it.
+pub type Return<W, const FOLLOWED: bool> =
+    Either<ReturnFrom<W, FOLLOWED, true>, ReturnFrom<W, FOLLOWED, false>>;
 
 steps! {
     Jump<>(_run, op) {
@@ -147,9 +149,13 @@ steps! {
     }
 
     /// The trace goes on in the callee. `signed` says that it is a thunk which reads the address.
-    CallDirectly<W: Width; ASSEMBLY>(run, op) {
-        enter::<W>(run, op, op.immediate, op.traits)?;
-        if ASSEMBLY {
+    CallFrom<W: Width; NEAR>(run, op) {
+        let with_assembly = op.traits.any(Traits::WITH_ASSEMBLY);
+        if NEAR && with_assembly {
+            return None;
+        }
+        enter::<W, NEAR>(run, op, op.immediate, op.traits)?;
+        if with_assembly {
             run.machine.check_convention_at_call(op.signed);
         } else {
             run.machine.convention.destroyed = 0;
@@ -161,7 +167,7 @@ steps! {
         let pc = S::read::<W, false>(run, op)?.value;
         let Entry { link, language, .. } = Some(entry(run, pc)).filter(|entry| entry.link != UNLINKED)?;
         let traits = op.traits.with(Traits::between(Language::C, language));
-        enter::<W>(run, op, pc, traits)?;
+        enter::<W, false>(run, op, pc, traits)?;
         if traits.any(Traits::WITH_ASSEMBLY) {
             run.machine.check_convention_at_call(false);
         } else {
@@ -170,14 +176,12 @@ steps! {
         Some(Next::Trace { pc, link })
     }
 
-    /// With `FOLLOWED`, the call is earlier in the same trace, which goes on after it.
-    Return<W: Width; FOLLOWED>(run, op) {
-        let (pc, traits) = returning::<W>(run)?;
+    ReturnFrom<W: Width; FOLLOWED, NEAR>(run, op) {
+        let (pc, traits) = returning::<W, NEAR>(run)?;
         let popped = W::SIZE as u64 + op.displacement;
         let stack_pointer = run.machine.cpu.value(Register::RSP) + popped;
         if traits.any(Traits::MATTER_AT_RETURN) {
-            let mut inner = Run { machine: run.machine, frame: run.frame, context: run.context };
-            settle_return(&mut inner, op, stack_pointer)?;
+            (!NEAR).then(|| settle_return(run, op, stack_pointer))??;
         }
         run.machine.calls.stack.pop();
         run.machine.cpu.values[Register::RSP.index()] = stack_pointer;

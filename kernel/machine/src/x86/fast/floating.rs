@@ -1,9 +1,9 @@
 //! The scalar SSE and x87 instructions that compiled C runs most. The arithmetic is in `float`.
 
 use super::integer::steps;
-use super::op::{Next, ON, Op, Run, Step};
+use super::op::{Either, Next, ON, Op, Run, Step};
 use super::operands::{B2, B4, B8, Destination, First, Source, Width, xmm};
-use crate::float::{F80, Fpu, HostFloat, Sse};
+use crate::float::{self, F80, Fpu, HostFloat, Sse};
 use crate::word::{mask, sign_extend};
 use crate::x86::alu::Operation;
 use crate::x86::general::comparison_flags;
@@ -31,6 +31,23 @@ impl Format for Double {
     type Float = f64;
     type Width = B8;
 }
+
+pub trait FloatArithmetic: 'static {
+    const OPERATION: float::Operation;
+}
+
+macro_rules! float_arithmetic {
+    ($($name:ident = $operation:ident,)*) => {$(
+        pub struct $name;
+        impl FloatArithmetic for $name {
+            const OPERATION: float::Operation = float::Operation::$operation;
+        }
+    )*};
+}
+
+float_arithmetic! { Plus = Add, Minus = Subtract, Times = Multiply, Over = Divide, }
+
+pub type Scalar<A, S, F> = Either<ScalarBy<A, S, F, true>, ScalarBy<A, S, F, false>>;
 
 #[inline(always)]
 fn read<S: Source, F: Format>(run: &mut Run, op: &Op) -> Option<F::Float> {
@@ -80,16 +97,22 @@ steps! {
         ON
     }
 
-    Scalar<S: Source, F: Format>(run, op) {
+    ScalarBy<A: FloatArithmetic, S: Source, F: Format; QUICK>(run, op) {
         let (left, right) = (F::Float::from_lane(*xmm(run, op.first) as u64), read::<S, F>(run, op)?);
-        let result = sse(run)?.arithmetic(op.float_operation, left, right);
+        let result = match QUICK {
+            true => run.machine.cpu.sse.host_arithmetic(A::OPERATION, left, right)?,
+            false => sse(run)?.arithmetic(A::OPERATION, left, right),
+        };
         set_lane::<F>(run, op, result)
     }
 
     /// `signed` says that it is the quiet kind.
     CompareScalars<S: Source, F: Format>(run, op) {
         let (left, right) = (F::Float::from_lane(*xmm(run, op.first) as u64), read::<S, F>(run, op)?);
-        let order = sse(run)?.compare(left, right, op.signed);
+        let order = match left.partial_cmp(&right) {
+            Some(order) if !left.is_denormal() && !right.is_denormal() => Some(order),
+            _ => sse(run)?.compare(left, right, op.signed),
+        };
         run.machine.cpu.flags.set_status(comparison_flags(order));
         ON
     }
@@ -109,7 +132,7 @@ steps! {
     Truncate<S: Source, F: Format, W: Width>(run, op) {
         let value = read::<S, F>(run, op)?;
         let integer = sse(run)?.to_integer(value, 8 * W::SIZE as u32, true);
-        First::write::<W>(run, op, (integer as u64).into()).and(ON)
+        First::write::<W, false>(run, op, (integer as u64).into()).and(ON)
     }
 
     LoadFloat<S: Source, F: Format>(run, op) {
@@ -138,7 +161,7 @@ steps! {
         let fpu = fpu(run)?;
         let value: F::Float = fpu.store(fpu.peek(0)?);
         pop_if(fpu, POPS);
-        D::write::<F::Width>(run, op, value.to_lane().into()).and(ON)
+        D::write::<F::Width, false>(run, op, value.to_lane().into()).and(ON)
     }
 
     /// `fistp`.
@@ -147,7 +170,7 @@ steps! {
         let fpu = fpu(run)?;
         let integer = fpu.to_integer(fpu.peek(0)?, 8 * W::SIZE as u32, false);
         fpu.pop();
-        D::write::<W>(run, op, (integer as u64).into()).and(ON)
+        D::write::<W, false>(run, op, (integer as u64).into()).and(ON)
     }
 
     /// `fstp` to a register.
@@ -207,6 +230,6 @@ steps! {
 
     StoreControl<D: Destination>(run, op) {
         let control = u64::from(run.machine.cpu.fpu.control());
-        D::write::<B2>(run, op, control.into()).and(ON)
+        D::write::<B2, false>(run, op, control.into()).and(ON)
     }
 }

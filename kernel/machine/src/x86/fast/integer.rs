@@ -2,8 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::op::{Next, ON, Op, Run, Step};
-use super::operands::{Cell, Destination, First, Second, Source, Width, effective_address};
+use super::op::{Either, Next, ON, Op, Run, Step};
+use super::operands::{
+    Cell, Destination, First, Second, Source, Width, effective_address, stack_cell,
+};
 use crate::cpu::Register;
 use crate::word::{Tag, Word, mask, sign_extend};
 use crate::x86::alu::{self, Operation};
@@ -115,33 +117,46 @@ fn compute<D: Destination, W: Width>(
         }
         let value = operation.result(W::SIZE, left.value, right.value);
         let tag = operation.tag(left.tag, right.tag, op.in_assembly);
-        D::write::<W>(run, op, Word { value, tag })?;
+        D::write::<W, false>(run, op, Word { value, tag })?;
     }
     run.machine.cpu.flags.record(operation, W::SIZE, left.value, right.value);
     ON
 }
 
 #[inline(always)]
-pub fn push<W: Width>(run: &mut Run, word: Word) -> Option<u64> {
+pub fn push<W: Width, const NEAR: bool>(run: &mut Run, word: Word) -> Option<u64> {
     let address = run.machine.cpu.value(Register::RSP).wrapping_sub(W::SIZE as u64);
-    Cell::through(run, address.into(), W::SIZE, true)?.store::<W>(word)?;
+    let cell = stack_cell::<NEAR>(run, address, W::SIZE, true)?;
+    if NEAR {
+        cell.store::<W, false>(word)?
+    } else {
+        cell.store::<W, true>(word)?
+    }
     run.machine.cpu.values[Register::RSP.index()] = address;
     Some(address)
 }
 
 #[inline(always)]
-fn pop_from<W: Width>(run: &mut Run, pointer: Register, into: Register) -> Option<Next> {
+fn pop_from<W: Width, const NEAR: bool>(
+    run: &mut Run,
+    pointer: Register,
+    into: Register,
+) -> Option<Next> {
     let address = run.machine.cpu.value(pointer);
-    let word = Cell::at(run, address, W::SIZE, false)?.load::<W, false>()?;
+    let word = stack_cell::<NEAR>(run, address, W::SIZE, false)?.load::<W, false>()?;
     run.machine.cpu.values[Register::RSP.index()] = address + W::SIZE as u64;
     run.machine.cpu.set(into, word);
     ON
 }
 
+pub type Push<S, W, const COPY: bool> = Either<PushTo<S, W, COPY, true>, PushTo<S, W, COPY, false>>;
+pub type Pop<W> = Either<PopFrom<W, true>, PopFrom<W, false>>;
+pub type Leave<W> = Either<LeaveFrom<W, true>, LeaveFrom<W, false>>;
+
 steps! {
     Move<D: Destination, S: Source, W: Width; COPY>(run, op) {
         let word = S::read::<W, COPY>(run, op)?;
-        D::write::<W>(run, op, word)?;
+        D::write::<W, COPY>(run, op, word)?;
         ON
     }
 
@@ -151,7 +166,7 @@ steps! {
         if SIGNED {
             word.value = sign_extend(word.value, From::SIZE) as u64;
         }
-        First::write::<To>(run, op, word)?;
+        First::write::<To, false>(run, op, word)?;
         ON
     }
 
@@ -172,7 +187,7 @@ steps! {
                 return None;
             }
         }
-        First::write::<W>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
+        First::write::<W, false>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
         ON
     }
 
@@ -184,20 +199,29 @@ steps! {
             return None;
         }
         let value = left.wrapping_add(right);
-        First::write::<W>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
+        First::write::<W, false>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
         ON
     }
 
     /// `lea` of a scaled index alone, in compiled C.
     Scale<W: Width>(run, op) {
         let value = run.machine.cpu.value(op.index).wrapping_mul(op.scale.into());
-        First::write::<W>(run, op, value.into())?;
+        First::write::<W, false>(run, op, value.into())?;
         ON
     }
 
     Binary<A: Arithmetic, D: Destination, S: Source, W: Width>(run, op) {
         let (left, right) = (D::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
         compute::<D, W>(run, op, (A::operation(op), A::KEEPS), left, right)
+    }
+
+    /// An `imul` with `Mark::CrossProduct`.
+    CrossProduct<S: Source, W: Width; IS_FIRST>(run, op) {
+        let (high, low) = (First::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
+        if let Some((left, right)) = run.machine.wide_factors(IS_FIRST, high.value, low.value) {
+            left.checked_mul(right)?;
+        }
+        compute::<First, W>(run, op, (Operation::Multiply, true), high, low)
     }
 
     /// `imul` with three operands.
@@ -209,7 +233,7 @@ steps! {
     ShiftByRegister<D: Destination, W: Width>(run, op) {
         let (left, count) = (D::read::<W, false>(run, op)?, run.machine.cpu.value(Register::RCX));
         match count as u8 {
-            0 => D::write::<W>(run, op, left.value.into()).and(ON),
+            0 => D::write::<W, false>(run, op, left.value.into()).and(ON),
             count if usize::from(count) >= 8 * W::SIZE => None,
             count => compute::<D, W>(run, op, (op.operation, true), left, u64::from(count).into()),
         }
@@ -222,7 +246,7 @@ steps! {
 
     Invert<D: Destination, W: Width>(run, op) {
         let value = D::read::<W, false>(run, op)?.value;
-        D::write::<W>(run, op, (!value).into()).and(ON)
+        D::write::<W, false>(run, op, (!value).into()).and(ON)
     }
 
     /// `inc` and `dec`.
@@ -273,26 +297,26 @@ steps! {
     MoveIf<S: Source, W: Width>(run, op) {
         let choices = [First::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?];
         let holds = run.machine.cpu.flags.holds(op.condition);
-        First::write::<W>(run, op, choices[usize::from(holds)]).and(ON)
+        First::write::<W, false>(run, op, choices[usize::from(holds)]).and(ON)
     }
 
     Exchange<W: Width>(run, op) {
         let (first, second) = (First::read::<W, false>(run, op)?, Second::read::<W, false>(run, op)?);
-        First::write::<W>(run, op, second)?;
-        Second::write::<W>(run, op, first).and(ON)
+        First::write::<W, false>(run, op, second)?;
+        Second::write::<W, false>(run, op, first).and(ON)
     }
 
-    Push<S: Source, W: Width; COPY>(run, op) {
+    PushTo<S: Source, W: Width; COPY, NEAR>(run, op) {
         let word = S::read::<W, COPY>(run, op)?;
-        push::<W>(run, word).and(ON)
+        push::<W, NEAR>(run, word).and(ON)
     }
 
-    Pop<W: Width>(run, op) {
-        pop_from::<W>(run, Register::RSP, op.first)
+    PopFrom<W: Width; NEAR>(run, op) {
+        pop_from::<W, NEAR>(run, Register::RSP, op.first)
     }
 
-    Leave<W: Width>(run, _op) {
-        pop_from::<W>(run, Register::RBP, Register::RBP)
+    LeaveFrom<W: Width; NEAR>(run, _op) {
+        pop_from::<W, NEAR>(run, Register::RBP, Register::RBP)
     }
 
     /// Rounds of `rep stos`, or with `MOVES` of `rep movs`, upwards. It ends its trace.
@@ -328,7 +352,7 @@ fn repeat_once<W: Width, const MOVES: bool>(run: &mut Run, op: &Op) -> Option<()
     if op.in_assembly && word.tag.unset_bytes() != 0 {
         return None;
     }
-    Cell::through(run, to, W::SIZE, true)?.store::<W>(word)?;
+    Cell::through(run, to, W::SIZE, true)?.store::<W, true>(word)?;
     let cpu = &mut run.machine.cpu;
     cpu.set(Register::RDI, to.offset(W::SIZE as u64));
     if MOVES {

@@ -1,17 +1,23 @@
 //! The checks and bookkeeping that marks, scopes and the calling convention ask for.
 
-use super::control::{as_of, stack_cell};
+use super::control::as_of;
 use super::integer::steps;
-use super::op::{Next, ON, Op, Run, Step};
+use super::op::{Either, Next, ON, Op, Run, Step};
+use super::operands::stack_cell;
 use crate::memory::state;
 use crate::word::{Tag, sign_extend};
 
+/// The `immediate` bytes at `displacement(base)` become unset.
+pub type Unset = Either<UnsetAt<true>, UnsetAt<false>>;
+/// `link` is the variable, `displacement` its offset and `immediate` its size.
+pub type PointToLocal = Either<PointToKnownLocal, PointToNewLocal>;
+
 steps! {
-    /// The `immediate` bytes at `displacement(base)` become unset.
-    Unset<>(run, op) {
+    UnsetAt<; NEAR>(run, op) {
         let address = run.machine.cpu.value(op.base).wrapping_add(op.displacement);
         let size = op.immediate as usize;
-        stack_cell(run, address, size)?.set_states(size, state::UNSET);
+        let cell = stack_cell::<NEAR>(run, address, size, true)?;
+        if NEAR { cell.set_few_states(size, state::UNSET)? } else { cell.set_states(size, state::UNSET) }
         ON
     }
 
@@ -27,14 +33,14 @@ steps! {
         (sign_extend(product as u64, size) == product).then_some(Next::Operation)
     }
 
-    /// `link` is the variable, `displacement` its offset and `immediate` its size.
-    PointToLocal<>(run, op) {
-        run.machine.cpu.tags[op.first.index()] = match run.machine.known_local(op.link) {
-            Some(tag) => tag,
-            None => as_of(run, op, |machine| {
-                machine.local(op.link, op.displacement as i32, op.immediate as u32)
-            }),
-        };
+    PointToKnownLocal<>(run, op) {
+        run.machine.cpu.tags[op.first.index()] = run.machine.known_local(op.link)?;
+        ON
+    }
+
+    PointToNewLocal<>(run, op) {
+        let (offset, size) = (op.displacement as i32, op.immediate as u32);
+        run.machine.cpu.tags[op.first.index()] = as_of(run, op, |machine| machine.local(op.link, offset, size));
         ON
     }
 

@@ -5,6 +5,7 @@
 mod control;
 mod floating;
 mod fuse;
+mod idioms;
 mod integer;
 mod marks;
 mod op;
@@ -73,8 +74,10 @@ impl Traces {
             return Handover::Instruction;
         }
         if self.ops.len() > MOST_OPS || !self.breakpoints.iter().eq(&machine.observer.breakpoints) {
-            *self =
-                Traces { breakpoints: machine.observer.breakpoints.clone(), ..Traces::default() };
+            self.ops.clear();
+            self.functions.clear();
+            self.entries = None;
+            self.breakpoints.clone_from(&machine.observer.breakpoints);
             instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });
         }
         let Some(link) = self.trace_here(machine, instructions) else {
@@ -104,18 +107,11 @@ impl Traces {
     ) -> Handover {
         let mut next = link as usize;
         loop {
-            let Some(Exit { remaining, has_jumped }) =
-                self.run_chain(next, machine, frame, last_start)
-            else {
+            let Some((index, has_jumped)) = self.run_chain(next, machine, frame, last_start) else {
                 return Handover::Instruction;
             };
-            let index = self.ops.len() - remaining;
             let op = &self.ops[index];
             if !has_jumped {
-                if op.needs_frame && change_frame(machine, frame, op) {
-                    next = index;
-                    continue;
-                }
                 machine.steps += u64::from(op.steps);
                 machine.cpu.pc = op.pc;
                 return if op.is_after { Handover::Marks } else { Handover::Instruction };
@@ -133,13 +129,14 @@ impl Traces {
         }
     }
 
+    /// Gives the operation that ended the chain, and whether that has jumped.
     fn run_chain(
         &self,
-        first: usize,
+        mut index: usize,
         machine: &mut Machine,
-        frame: &mut Page,
+        frame: &mut Box<Page>,
         last_start: u64,
-    ) -> Option<Exit> {
+    ) -> Option<(usize, bool)> {
         let depths = machine.observer.depths.clone().unwrap_or(0..=usize::MAX);
         let context = Context {
             ops: &self.ops,
@@ -149,8 +146,14 @@ impl Traces {
             deepest: machine.calls.stack.capacity().min(*depths.end()),
             shallowest: *depths.start(),
         };
-        let ops = &self.ops[first..];
-        Some((ops[0].handler)(machine, frame, ops, &context))
+        loop {
+            let ops = &self.ops[index..];
+            let Exit { remaining, has_jumped } = (ops[0].handler)(machine, frame, ops, &context);
+            index = self.ops.len() - remaining;
+            if has_jumped || !change_frame(machine, frame, &self.ops[index]) {
+                return Some((index, has_jumped));
+            }
+        }
     }
 
     /// The first operation of the trace at the program counter, if there is or should be one.
@@ -188,7 +191,9 @@ impl Traces {
         let link = (!trace.is_empty()).then_some(self.ops.len() as u32);
         instructions.get_mut(&pc)?.start = link.map_or(Start::Never, Start::Trace);
         // A handler expects an operation after its own, even when it always jumps.
-        self.ops.extend(fuse::fuse(&trace).chain(link.map(|_| translate::blank())));
+        self.ops.extend(
+            fuse::fuse(&trace, machine.word).into_iter().chain(link.map(|_| translate::blank())),
+        );
         let vacant = Entry { pc: 0, link: UNLINKED, language: Language::C };
         self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]));
         link
@@ -196,9 +201,11 @@ impl Traces {
 }
 
 /// Makes the page that an operation wants the frame's, if it is another of the stack's.
+#[inline(always)]
 fn change_frame(machine: &mut Machine, frame: &mut Box<Page>, op: &Op) -> bool {
-    let address = machine.cpu.value(op.base).wrapping_add(op.displacement);
-    if address.wrapping_sub(frame.address) < SIZE as u64
+    let address = machine.cpu.value(Register::RBP).wrapping_add(op.displacement);
+    if !op.needs_frame
+        || address.wrapping_sub(frame.address) < SIZE as u64
         || !machine.stack_range().contains(&address)
     {
         return false;

@@ -36,6 +36,8 @@ pub struct Op {
     /// The globals that the displacement and the immediate point into.
     pub displacement_object: ObjectId,
     pub immediate_object: ObjectId,
+    /// For the shape `InGlobal`, where that global starts; `link` is the last offset that fits.
+    pub global_start: u32,
     /// How many of the trace's instructions come before this one.
     pub steps: u8,
     pub length: u8,
@@ -103,7 +105,12 @@ pub struct Run<'a> {
 
 pub enum Next {
     Operation,
-    Trace { pc: u64, link: u32 },
+    Trace {
+        pc: u64,
+        link: u32,
+    },
+    /// Another handler is to do this operation.
+    Instead(Handler),
 }
 
 pub const ON: Option<Next> = Some(Next::Operation);
@@ -112,6 +119,19 @@ pub trait Step: 'static {
     /// An operation that meets anything unusual declines, having changed nothing, and leaves its
     /// instruction to the careful path. So none of them reports or faults.
     fn run(run: &mut Run, op: &Op) -> Option<Next>;
+}
+
+/// Tries `Quick`, and keeps `Thorough` in a handler of its own so that the first stays small.
+pub struct Either<Quick, Thorough>(PhantomData<(Quick, Thorough)>);
+
+impl<Quick: Step, Thorough: Step> Step for Either<Quick, Thorough> {
+    #[inline(always)]
+    fn run(run: &mut Run, op: &Op) -> Option<Next> {
+        Quick::run(run, op).or_else(|| {
+            std::hint::cold_path();
+            Some(Next::Instead(handle::<Then<Thorough, Dispatch>>))
+        })
+    }
 }
 
 /// Some steps that one handler runs.
@@ -147,9 +167,11 @@ impl<First: Step, Rest: Chain> Chain for Then<First, Rest> {
                     let ops = &run.context.ops[link..];
                     return Dispatch::run(run, ops);
                 }
+                std::hint::cold_path();
                 run.machine.cpu.pc = pc;
                 Exit { remaining, has_jumped: true }
             }
+            Some(Next::Instead(handler)) => handler(run.machine, run.frame, ops, run.context),
             None => {
                 std::hint::cold_path();
                 Exit { remaining, has_jumped: false }
@@ -160,6 +182,7 @@ impl<First: Step, Rest: Chain> Chain for Then<First, Rest> {
 
 /// Optimised builds turn the call of the next handler into a jump. Where they do not,
 /// [`Context::last_start`] bounds the depth.
+#[inline(never)]
 pub fn handle<C: Chain>(
     machine: &mut Machine,
     frame: &mut Page,
@@ -176,7 +199,6 @@ pub fn handle<C: Chain>(
 /// A step as the translator knows it.
 #[derive(Clone, Copy)]
 pub struct Kind {
-    #[expect(dead_code)]
     pub id: TypeId,
     pub handler: Handler,
 }

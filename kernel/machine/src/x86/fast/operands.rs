@@ -18,6 +18,8 @@ pub enum Shapes {
     Frame,
     Global,
     Based,
+    InFrame,
+    InGlobal,
     Anywhere,
 }
 
@@ -33,6 +35,10 @@ pub struct Frame;
 pub struct Global;
 /// `displacement(base)` in compiled C.
 pub struct Based;
+/// `displacement(%rbp,index,scale)` in compiled C.
+pub struct InFrame;
+/// `global+displacement(,index,scale)` in compiled C.
+pub struct InGlobal;
 /// Any memory operand.
 pub struct Anywhere;
 
@@ -44,7 +50,7 @@ pub trait Source: 'static {
 pub trait Destination: Source {
     /// Whether a write would succeed.
     fn accepts<W: Width>(run: &mut Run, op: &Op) -> bool;
-    fn write<W: Width>(run: &mut Run, op: &Op, word: Word) -> Option<()>;
+    fn write<W: Width, const COPY: bool>(run: &mut Run, op: &Op, word: Word) -> Option<()>;
 }
 
 macro_rules! register_operand {
@@ -65,7 +71,7 @@ macro_rules! register_operand {
             }
 
             #[inline(always)]
-            fn write<W: Width>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
+            fn write<W: Width, const COPY: bool>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
                 run.machine.cpu.set_low(op.$field, W::SIZE, word);
                 Some(())
             }
@@ -103,7 +109,7 @@ impl Destination for Vector {
     }
 
     #[inline(always)]
-    fn write<W: Width>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
+    fn write<W: Width, const COPY: bool>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
         *xmm(run, op.first) = word.value.into();
         Some(())
     }
@@ -128,6 +134,20 @@ impl<'a> Cell<'a> {
         let page = page_at(run.frame, &mut run.machine.memory, pointer.value)?;
         Cell::reached(page, &run.machine.objects, pointer, size, write)
     }
+}
+
+/// Bytes at the stack pointer: with `NEAR` in the frame's page, else in any page of the stack.
+#[inline(always)]
+pub fn stack_cell<'a, const NEAR: bool>(
+    run: &'a mut Run,
+    address: u64,
+    size: usize,
+    write: bool,
+) -> Option<Cell<'a>> {
+    if NEAR {
+        return Cell::within(run.frame, address, size, write);
+    }
+    run.machine.stack_range().contains(&address).then(|| Cell::at(run, address, size, write))?
 }
 
 pub trait Place: 'static {
@@ -158,13 +178,37 @@ impl Place for Based {
     }
 }
 
+#[inline(always)]
+fn scaled_index(run: &Run, op: &Op) -> u64 {
+    run.machine.cpu.value(op.index).wrapping_mul(op.scale.into()).wrapping_add(op.displacement)
+}
+
+impl Place for InFrame {
+    #[inline(always)]
+    fn cell<'a>(run: &'a mut Run, op: &Op, size: usize, write: bool) -> Option<Cell<'a>> {
+        let address = run.machine.cpu.value(Register::RBP).wrapping_add(scaled_index(run, op));
+        Cell::through(run, address.into(), size, write)
+    }
+}
+
+impl Place for InGlobal {
+    #[inline(always)]
+    fn cell<'a>(run: &'a mut Run, op: &Op, size: usize, write: bool) -> Option<Cell<'a>> {
+        let address = scaled_index(run, op);
+        if address.wrapping_sub(op.global_start.into()) > op.link.into() {
+            return None;
+        }
+        Cell::within(run.machine.memory.open.candidate(address)?, address, size, write)
+    }
+}
+
 /// The address as `lea` gives it, not yet cut to size.
 #[inline(always)]
 pub fn effective_address(run: &Run, op: &Op) -> Word {
     let (base, index) = (run.machine.cpu.get(op.base), run.machine.cpu.get(op.index));
-    let scaled = index.value.wrapping_mul(op.scale.into());
-    let value = base.value.wrapping_add(scaled).wrapping_add(op.displacement);
+    let value = base.value.wrapping_add(scaled_index(run, op));
     let tag = match Tag::of(op.displacement_object) {
+        Tag::NONE if op.base == Register::RBP && !op.in_assembly => Tag::NONE,
         Tag::NONE => base.tag.indexed(index.tag, op.scale.into()),
         global => global,
     };
@@ -201,7 +245,7 @@ impl<P: Place> Destination for P {
     }
 
     #[inline(always)]
-    fn write<W: Width>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
-        P::cell(run, op, W::SIZE, true)?.store::<W>(word)
+    fn write<W: Width, const COPY: bool>(run: &mut Run, op: &Op, word: Word) -> Option<()> {
+        P::cell(run, op, W::SIZE, true)?.store::<W, COPY>(word)
     }
 }

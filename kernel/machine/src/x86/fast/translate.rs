@@ -98,6 +98,7 @@ pub fn blank() -> Op {
         link: UNLINKED,
         displacement_object: Default::default(),
         immediate_object: Default::default(),
+        global_start: 0,
         steps: 0,
         length: 0,
         first: Register::RAX,
@@ -231,10 +232,7 @@ impl<'a> Translation<'a> {
         if instruction.is_call_near() && target != next {
             let traits =
                 traits.with(Traits::between(Language::C, self.machine.language_at(target)));
-            let kind = each!(Widths word, W in [W4, W8] => match traits.any(Traits::WITH_ASSEMBLY) {
-                true => kind::<CallDirectly<W, true>>(),
-                false => kind::<CallDirectly<W, false>>(),
-            });
+            let kind = each!(Widths word, W in [W4, W8] => kind::<CallDirectly<W>>());
             let signed = self.machine.is_pc_thunk(target);
             self.emit(kind, Op { immediate: target, traits, signed, ..self.blank });
             self.calls.push(next);

@@ -19,6 +19,10 @@ fn plain_width(size: usize) -> Option<Widths> {
     }
 }
 
+fn scalar<A: FloatArithmetic, F: Format>(source: Shapes) -> Option<Kind> {
+    Some(each!(Shapes source.plain(), S in [Vector, Frame, Anywhere] => kind::<Scalar<A, S, F>>()))
+}
+
 impl Selection<'_> {
     pub(super) fn floating(&mut self) -> Option<Kind> {
         let names_xmm = [0, 1].map(|operand| self.instruction.op_register(operand).is_xmm());
@@ -28,7 +32,7 @@ impl Selection<'_> {
     fn sse(&mut self) -> Option<Kind> {
         use Mnemonic::*;
         let mnemonic = self.instruction.mnemonic();
-        let (destination, source) = (self.destination(0)?.plain(), self.source(1)?.plain());
+        let (destination, source) = (self.destination(0)?, self.source(1)?);
         let between_vectors = (destination, source) == (Shapes::Vector, Shapes::Vector);
         let format = match mnemonic {
             Movss | Movd | Addss | Subss | Mulss | Divss | Comiss | Ucomiss | Cvtsi2ss
@@ -36,12 +40,6 @@ impl Selection<'_> {
             _ => Formats::Double,
         };
         self.op.signed = matches!(mnemonic, Ucomiss | Ucomisd);
-        self.op.float_operation = match mnemonic {
-            Addss | Addsd => Operation::Add,
-            Subss | Subsd => Operation::Subtract,
-            Mulss | Mulsd => Operation::Multiply,
-            _ => Operation::Divide,
-        };
         self.op.operation = match mnemonic {
             Andps | Andpd | Pand => alu::Operation::And,
             Orps | Orpd | Por => alu::Operation::Or,
@@ -54,14 +52,15 @@ impl Selection<'_> {
             }
             Movss | Movsd if between_vectors => return None,
             Movss | Movsd | Movd | Movq if destination == Shapes::Vector => {
-                each!(Shapes source, S in [Second, Vector, Frame, Anywhere] =>
+                each!(Shapes source, S in [Second, Vector, Frame, Global, Based, InFrame, InGlobal, Anywhere] =>
                     kind::<Move<Vector, S, <F as Format>::Width, false>>())
             }
-            Movss | Movsd | Movd | Movq => each!(Shapes destination, D in [First, Frame, Anywhere] =>
+            Movss | Movsd | Movd | Movq => each!(Shapes destination.for_moves(), D in [First, Frame, Based, InFrame, InGlobal, Anywhere] =>
                 kind::<Move<D, Vector, <F as Format>::Width, false>>()),
-            Addss | Addsd | Subss | Subsd | Mulss | Mulsd | Divss | Divsd => {
-                each!(Shapes source, S in [Vector, Frame, Anywhere] => kind::<Scalar<S, F>>())
-            }
+            Addss | Addsd => scalar::<Plus, F>(source)?,
+            Subss | Subsd => scalar::<Minus, F>(source)?,
+            Mulss | Mulsd => scalar::<Times, F>(source)?,
+            Divss | Divsd => scalar::<Over, F>(source)?,
             Comiss | Comisd | Ucomiss | Ucomisd => {
                 each!(Shapes source.rare(), S in [Vector, Anywhere] => kind::<CompareScalars<S, F>>())
             }

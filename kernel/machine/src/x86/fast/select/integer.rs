@@ -47,6 +47,13 @@ impl Selection<'_> {
             {
                 each!(Widths self.width(0)?, W in [B4, W4, W8] => kind::<Exchange<W>>())
             }
+            Mnemonic::Imul if let Some(is_first) = self.decoded.notes.cross_product => {
+                self.destination(0)?;
+                each!(Shapes self.source(1)?.rare(), S in [Second, Anywhere] => match is_first {
+                    true => kind::<CrossProduct<S, W4, true>>(),
+                    false => kind::<CrossProduct<S, W4, false>>(),
+                })
+            }
             Mnemonic::Imul if instruction.op_count() == 2 => {
                 self.binary(Operation::Multiply, true)?
             }
@@ -93,31 +100,32 @@ impl Selection<'_> {
         }
         // A word in a register carries its tag anyway.
         let is_word = matches!(width, Widths::W4 | Widths::W8);
-        let copies = self.copies(source) && !(is_word && source == Shapes::Second);
+        let copies = self.copies(source)
+            && !(is_word && (destination, source) == (Shapes::First, Shapes::Second));
         Some(each!(Widths width, W in [B1, B2, B4, W4, W8] => match (destination, source) {
             (Shapes::First, Shapes::Immediate) => kind::<Move<First, Immediate, W, false>>(),
             (Shapes::First, _) if copies => {
-                each!(Shapes source.plain_but_based(), S in [Second, Frame, Based, Anywhere] =>
+                each!(Shapes source.for_moves(), S in [Second, Frame, Based, InFrame, InGlobal, Anywhere] =>
                     kind::<Move<First, S, W, true>>())
             }
-            (Shapes::First, _) => each!(Shapes source, S in [Second, Frame, Global, Based, Anywhere] =>
+            (Shapes::First, _) => each!(Shapes source, S in [Second, Frame, Global, Based, InFrame, InGlobal, Anywhere] =>
                 kind::<Move<First, S, W, false>>()),
             (_, Shapes::Immediate) => {
-                each!(Shapes destination.plain_but_based(), D in [Frame, Based, Anywhere] =>
+                each!(Shapes destination.for_moves(), D in [Frame, Based, InFrame, InGlobal, Anywhere] =>
                     kind::<Move<D, Immediate, W, false>>())
             }
-            _ if copies => each!(Shapes destination.plain_but_based(), D in [Frame, Based, Anywhere] =>
+            _ if copies => each!(Shapes destination.for_moves(), D in [Frame, Based, InFrame, InGlobal, Anywhere] =>
                 kind::<Move<D, Second, W, true>>()),
-            _ => each!(Shapes destination, D in [Frame, Global, Based, Anywhere] =>
+            _ => each!(Shapes destination, D in [Frame, Global, Based, InFrame, InGlobal, Anywhere] =>
                 kind::<Move<D, Second, W, false>>()),
         }))
     }
 
     fn extend(&mut self, signed: bool) -> Option<Kind> {
         self.destination(0)?;
-        let source = self.source(1)?.plain_but_based();
+        let source = self.source(1)?.for_moves();
         let (from, copies) = (self.width(1)?, self.copies(source));
-        Some(each!(Shapes source, S in [Second, Frame, Based, Anywhere] => {
+        Some(each!(Shapes source, S in [Second, Frame, Based, InFrame, InGlobal, Anywhere] => {
             match (signed, self.size(0), copies) {
                 (_, 2, _) => return None,
                 (false, _, false) => each!(Widths from, F in [B1, B2] => kind::<Extend<S, F, B4, false, false>>()),

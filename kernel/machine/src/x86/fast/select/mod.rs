@@ -9,7 +9,7 @@ use program::object::Language;
 use super::op::{Kind, Op};
 use super::operands::{Shapes, Widths};
 use crate::cpu::Register;
-use crate::word::{Tag, sign_extend};
+use crate::word::sign_extend;
 use crate::x86::decode::Decoded;
 use crate::x86::operands::locate;
 use crate::{Machine, Reading};
@@ -40,10 +40,12 @@ pub struct Selection<'a> {
 impl Shapes {
     /// For instructions that have no handler of their own for every kind of address.
     pub fn plain(self) -> Shapes {
-        if matches!(self, Shapes::Global | Shapes::Based) { Shapes::Anywhere } else { self }
+        use Shapes::*;
+        if matches!(self, Global | Based | InFrame | InGlobal) { Anywhere } else { self }
     }
 
-    pub fn plain_but_based(self) -> Shapes {
+    /// For moves other than the very commonest.
+    pub fn for_moves(self) -> Shapes {
         if self == Shapes::Global { Shapes::Anywhere } else { self }
     }
 
@@ -153,23 +155,48 @@ impl Selection<'_> {
             op.base = is_fixed.then_some(Register::THREAD_BLOCK)?;
             return Some(Shapes::Anywhere);
         }
-        let is_direct = op.index == Register::ZERO && !op.in_assembly;
-        if is_direct && op.base == Register::ZERO {
-            return Some(if self.is_inside_global() { Shapes::Global } else { Shapes::Anywhere });
-        }
-        if !is_direct || self.decoded.displacement_tag != Tag::NONE {
-            return Some(Shapes::Anywhere);
-        }
-        op.displacement = sign_extend(op.displacement, 4) as u64;
-        op.needs_frame = op.base == Register::RBP && self.decoded.notes.language == Language::C;
-        Some(if op.needs_frame { Shapes::Frame } else { Shapes::Based })
+        Some(if op.in_assembly { Shapes::Anywhere } else { self.shape_in_c() })
     }
 
-    fn is_inside_global(&self) -> bool {
-        let (start, size) = (self.op.displacement, self.instruction.memory_size().size() as u64);
-        match self.machine.objects.get(self.op.displacement_object) {
-            Some(global) => global.range.contains(&start) && start + size <= global.range.end,
-            None => self.machine.image.site(start).is_some(),
+    fn shape_in_c(&mut self) -> Shapes {
+        let size = self.instruction.memory_size().size() as u64;
+        let global =
+            self.machine.objects.get(self.op.displacement_object).map(|it| it.range.clone());
+        let in_c = self.decoded.notes.language == Language::C;
+        let op = &mut self.op;
+        match (op.base, op.index, global) {
+            (Register::ZERO, Register::ZERO, global) => {
+                let is_inside = match global {
+                    Some(range) => {
+                        range.contains(&op.displacement) && op.displacement + size <= range.end
+                    }
+                    None => self.machine.image.site(op.displacement).is_some(),
+                };
+                if is_inside { Shapes::Global } else { Shapes::Anywhere }
+            }
+            (Register::ZERO, _, Some(range)) | (_, Register::ZERO, Some(range))
+                if range.end < 1 << 32 && size <= range.end - range.start =>
+            {
+                if op.index == Register::ZERO {
+                    (op.base, op.index, op.scale) = (op.index, op.base, 1);
+                }
+                (op.global_start, op.link) =
+                    (range.start as u32, (range.end - range.start - size) as u32);
+                Shapes::InGlobal
+            }
+            (Register::ZERO, ..) | (.., Some(_)) => Shapes::Anywhere,
+            (base, index, None) => {
+                op.displacement = sign_extend(op.displacement, 4) as u64;
+                match (base == Register::RBP && in_c, index == Register::ZERO) {
+                    (true, true) => {
+                        op.needs_frame = true;
+                        Shapes::Frame
+                    }
+                    (true, false) => Shapes::InFrame,
+                    (false, true) => Shapes::Based,
+                    (false, false) => Shapes::Anywhere,
+                }
+            }
         }
     }
 }

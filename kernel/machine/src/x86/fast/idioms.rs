@@ -1,0 +1,209 @@
+//! The runs of operations that unoptimised C is mostly made of, each of which gets one handler.
+//! They were chosen by counting what ordinary programs run. Any list would be correct.
+
+use std::any::TypeId;
+
+use super::control::{BranchOnOrder as If, BranchOnSign as IfSign, CallDirectly, Jump, Return};
+use super::floating::{CombineVectors, CopyVector, Double, Minus, Plus, Scalar, Times};
+use super::fuse::Idiom;
+use super::integer::*;
+use super::marks::{CheckIndex, CheckProduct, PointToLocal, Unset};
+use super::op::{Dispatch, Then, handle};
+use super::operands::*;
+
+macro_rules! chain {
+    () => { Dispatch };
+    ($first:ty $(, $rest:ty)*) => { Then<$first, chain!($($rest),*)> };
+}
+
+macro_rules! idioms {
+    ($([$($step:ty),+])*) => {
+        vec![$(Idiom { steps: vec![$(TypeId::of::<$step>()),+], handler: handle::<chain!($($step),+)> }),*]
+    };
+}
+
+/// Moves between a register and a variable in the frame.
+type Load<W> = Move<First, Frame, W, false>;
+type Store<W> = Move<Frame, Second, W, false>;
+type Set<W> = Move<Frame, Immediate, W, false>;
+/// Moves between a register and any other memory.
+type Fetch<P, W> = Move<First, P, W, false>;
+type Put<P, W> = Move<P, Second, W, false>;
+type FetchByte<P> = Extend<P, B1, B4, false, false>;
+type Mov<W> = Move<First, Second, W, false>;
+type Constant<W> = Move<First, Immediate, W, false>;
+type Cltq = Extend<Second, B4, W8, true, false>;
+/// Arithmetic on a register, with another, a constant or a variable.
+type Registers<A, W> = Binary<A, First, Second, W>;
+type WithConstant<A, W> = Binary<A, First, Immediate, W>;
+type WithVariable<A, W> = Binary<A, First, Frame, W>;
+/// Arithmetic on a variable, with a constant or a register.
+type Variable<A, W> = Binary<A, Frame, Immediate, W>;
+type Update<A, W> = Binary<A, Frame, Second, W>;
+type PushRegister<W> = Push<Second, W, false>;
+type PushVariable = Push<Frame, W4, false>;
+type LoadDouble = Move<Vector, Frame, B8, false>;
+type StoreDouble = Move<Frame, Vector, B8, false>;
+
+/// Of variables of one width.
+fn of_values<W: Width>() -> Vec<Idiom> {
+    idioms! {
+        [Load<W>, Load<W>]
+        [Load<W>, Mov<W>]
+        [Load<W>, Store<W>]
+        [Store<W>, Load<W>]
+        [Store<W>, Store<W>]
+        [Load<W>, Registers<Add, W>]
+        [Load<W>, WithConstant<Add, W>]
+        [Load<W>, Offset<W>, Store<W>]
+        [Registers<Add, W>, Store<W>]
+        [Registers<Cmp, W>, If]
+        [Registers<Test, W>, IfSign]
+        [Variable<Cmp, W>, If]
+        [Update<Cmp, W>, If]
+        [Store<W>, Variable<Cmp, W>, If]
+        [Load<W>, WithVariable<Cmp, W>, If]
+        [Variable<Add, W>, Load<W>]
+        [Variable<Add, W>, Load<W>, WithVariable<Cmp, W>, If]
+        [WithConstant<Shl, W>, Registers<Add, W>]
+        [Mov<W>, WithConstant<Shl, W>]
+        [Mov<W>, WithConstant<Shl, W>, Registers<Add, W>]
+        [Mov<W>, WithConstant<Shl, W>, Registers<Sub, W>]
+        [Mov<W>, Registers<Add, W>, Registers<Add, W>]
+        [MultiplyInto<Second, W>, Registers<Add, W>]
+    }
+}
+
+/// `I` is the width of an `int` and `P` that of a pointer.
+fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
+    idioms! {
+        // Statements and loops.
+        [Set<I>, Set<I>]
+        [Store<I>, Set<I>]
+        [Load<I>, Offset<I>]
+        [Load<I>, Update<Add, I>]
+        [Load<I>, WithConstant<Sub, I>]
+        [Load<I>, WithVariable<Sub, I>]
+        [Load<I>, WithVariable<Mul, I>]
+        [Load<I>, Load<I>, Registers<Add, I>]
+        [Load<I>, SpreadSign<B4>, Divide<Frame, I>]
+        [Load<I>, CheckProduct]
+        [Mov<I>, Load<I>]
+        [Mov<I>, Mov<I>]
+        [Mov<I>, Registers<Sub, I>]
+        [Mov<I>, WithConstant<Shr, I>, Registers<Add, I>, WithConstant<Sar, I>]
+        [Mov<I>, WithConstant<Sar, I>, Registers<Sub, I>]
+        [WithConstant<And, I>, Registers<Test, I>, IfSign]
+        [WithConstant<Cmp, I>, If]
+        [Registers<Cmp, B1>, If]
+        [WithConstant<Cmp, B1>, If]
+        [Registers<Test, B1>, IfSign]
+        [Variable<Add, I>, Variable<Cmp, I>, If]
+        [Variable<Sub, I>, Load<I>]
+        [Store<I>, Variable<Add, I>]
+        [Update<Add, I>, Variable<Add, I>]
+        [Set<I>, Variable<Cmp, I>, If]
+        [Set<I>, Load<I>, WithVariable<Cmp, I>, If]
+        [Variable<Cmp, I>, If, Load<I>]
+        // Pointers and arrays.
+        [Load<P>, Fetch<Based, I>]
+        [Load<P>, Fetch<Based, P>]
+        [Load<P>, Put<Based, I>]
+        [Load<P>, Put<Based, P>]
+        [Load<P>, FetchByte<Based>]
+        [Load<P>, Load<I>, Put<Based, I>]
+        [Load<P>, Registers<Add, P>, FetchByte<Based>]
+        [Scale<P>, Load<P>, Registers<Add, P>]
+        [Scale<P>, Load<P>, Registers<Add, P>, Fetch<Based, I>]
+        [Fetch<Based, I>, Store<I>]
+        [Fetch<Based, P>, Store<P>]
+        [Fetch<InGlobal, I>, Registers<Add, I>]
+        [Offset<P>, PointToLocal]
+        // Calls.
+        [Unset, PushRegister<P>, Mov<P>]
+        [CallDirectly<P>, PushRegister<P>, Mov<P>]
+        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>]
+        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>, WithConstant<Sub, P>]
+        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>, PushRegister<P>, WithConstant<Sub, P>]
+        [Pop<P>, Return<P, false>]
+        [Pop<P>, Return<P, true>]
+        [Leave<P>, Return<P, false>]
+        [Leave<P>, Return<P, true>]
+        [Load<P>, Leave<P>, Return<P, false>]
+        [Load<P>, Leave<P>, Return<P, true>]
+        [Load<I>, Jump]
+    }
+}
+
+pub fn of_x86_64() -> Vec<Idiom> {
+    let own = idioms! {
+        [Load<B4>, Cltq]
+        [Load<B4>, Cltq, CheckIndex]
+        [Load<B4>, CheckIndex, Cltq]
+        [Load<B4>, Cltq, CheckIndex, Load<B4>, Cltq, CheckIndex]
+        [Load<B4>, Cltq, CheckIndex, Fetch<InGlobal, B4>]
+        [Load<B4>, Cltq, CheckIndex, Fetch<InFrame, B4>]
+        [Load<B4>, Cltq, CheckIndex, FetchByte<InGlobal>]
+        [Load<B4>, Cltq, CheckIndex, Move<InGlobal, Immediate, B1, false>]
+        [Load<B4>, Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>]
+        [Load<B4>, Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>, Fetch<Based, B4>]
+        [Load<B4>, Cltq, Load<W8>, Registers<Add, W8>]
+        [Load<B4>, Cltq, Mov<W8>]
+        [Load<B4>, WithConstant<Add, B4>, Cltq]
+        [Load<B4>, WithConstant<Sub, B4>, Cltq]
+        [Load<B4>, Update<Add, B4>, Variable<Cmp, B4>, If]
+        [Cltq, CheckIndex]
+        [Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>]
+        [Cltq, MultiplyInto<Second, W8>, WithConstant<Shr, W8>]
+        [Mov<W8>, WithConstant<Shl, W8>, Registers<Sub, W8>, WithConstant<Shl, W8>, Registers<Add, W8>]
+        [Mov<W8>, WithConstant<Shl, W8>, Registers<Add, W8>, WithConstant<Shl, W8>, Registers<Add, W8>]
+        [Load<B4>, Load<W8>]
+        [Store<B4>, Load<W8>]
+        [Store<W8>, Store<B4>]
+        [Store<W8>, Store<B4>, Store<B4>]
+        [Mov<B4>, Mov<W8>]
+        [Mov<W8>, Mov<W8>]
+        [Load<B4>, WithConstant<Sub, B4>, Mov<B4>]
+        [LoadDouble, Scalar<Plus, Vector, Double>]
+        [LoadDouble, Scalar<Plus, Frame, Double>]
+        [LoadDouble, Scalar<Minus, Frame, Double>]
+        [LoadDouble, Scalar<Times, Frame, Double>]
+        [LoadDouble, Scalar<Times, Vector, Double>]
+        [Scalar<Plus, Vector, Double>, StoreDouble]
+        [Scalar<Minus, Vector, Double>, StoreDouble]
+        [CopyVector, Scalar<Times, Vector, Double>]
+        [CombineVectors, StoreDouble]
+        [Load<W8>, Move<Vector, Based, B8, false>]
+    };
+    [of_values::<B4>(), of_values::<W8>(), of_both_targets::<B4, W8>(), own]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub fn of_i386() -> Vec<Idiom> {
+    let own = idioms! {
+        [Load<W4>, CheckIndex]
+        [Load<W4>, CheckIndex, Load<W4>, CheckIndex]
+        [Load<W4>, CheckIndex, MultiplyInto<Second, W4>]
+        [Load<W4>, CheckIndex, Registers<Add, W4>]
+        [Load<W4>, CheckIndex, WithConstant<Add, W4>]
+        [Load<W4>, CheckIndex, Fetch<InGlobal, W4>]
+        [Load<W4>, CheckIndex, Fetch<InFrame, W4>]
+        [Load<W4>, Scale<W4>, Load<W4>, Registers<Add, W4>]
+        [Load<W4>, Scale<W4>, Load<W4>, Registers<Add, W4>, Fetch<Based, W4>]
+        [Load<W4>, Update<Add, W4>, Variable<Cmp, W4>, If]
+        [PushVariable, PushVariable]
+        [PushVariable, PushRegister<W4>]
+        [PushRegister<W4>, PushRegister<W4>]
+        [Unset, WithConstant<Sub, W4>]
+        [Unset, WithConstant<Sub, W4>, PushRegister<W4>]
+        [Unset, WithConstant<Sub, W4>, PushVariable]
+        [WithConstant<Add, W4>, Mov<W4>]
+        [WithConstant<Add, W4>, Load<W4>]
+        [WithConstant<Add, W4>, Store<W4>]
+        [WithConstant<Add, W4>, Registers<Add, W4>]
+        [Constant<W4>, Mov<W4>, MultiplyWide<Second, W4>]
+    };
+    [of_values::<W4>(), of_both_targets::<W4, W4>(), own].into_iter().flatten().collect()
+}
