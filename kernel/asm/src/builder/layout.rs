@@ -7,8 +7,8 @@ use super::{Builder, padding};
 use crate::instruction::{Value, Via};
 
 const SHORT_JUMP: u64 = 2;
-const JMP_SHORT: u8 = 0xeb;
-const JMP_NEAR: u8 = 0xe9;
+pub const JMP_SHORT: u8 = 0xeb;
+pub const JMP_NEAR: u8 = 0xe9;
 
 /// Each round lengthens at least one jump. Only contrived code needs more; it gets long jumps.
 const MAX_ROUNDS: usize = 100;

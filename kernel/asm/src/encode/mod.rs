@@ -110,6 +110,24 @@ fn normalise(request: &mut Request) {
             operands.push(1.into());
         }
         (M::Shld | M::Shrd, [_, _]) => operands.push(Register::CL.into()),
+        // What these always use may be written out.
+        (
+            M::Div | M::Idiv,
+            &[Reg(Register::AL | Register::AX | Register::EAX | Register::RAX), Reg(_)],
+        ) if !is_nasm => {
+            operands.remove(0);
+        }
+        (M::Div | M::Idiv, &[Reg(first), Memory(from)]) if is_accumulator(first) && !is_nasm => {
+            *operands = [from.sized(first.size() as u8).into()].into_iter().collect();
+        }
+        (M::Loop | M::Loope | M::Loopne, &[_, Reg(counter)])
+            if counter == if is_64 { Register::RCX } else { Register::ECX } =>
+        {
+            operands.truncate(1)
+        }
+        (M::Movzx | M::Movsx, &[Reg(to), Memory(from)]) if to.is_gpr16() && from.size == 0 => {
+            operands[1] = from.sized(1).into()
+        }
         (M::Aam | M::Aad, []) => operands.push(10.into()),
         (M::Imul, &[to @ Reg(_), Immediate(_)]) => operands.insert(0, to),
         (M::Test | M::Xchg, [Reg(_), Memory(_)]) => operands.swap(0, 1),
@@ -198,6 +216,7 @@ fn complete_x87(mnemonic: &mut Mnemonic, operands: &mut SmallVec<[Operand; 3]>) 
         [Operand::Register(_)] if *mnemonic == popping => operands.push(TOP),
         [Operand::Register(_)] => operands.insert(0, TOP),
         [_, TOP] if *mnemonic == M::Fxch => operands.swap(0, 1),
+        [TOP, _] if matches!(mnemonic, M::Faddp | M::Fmulp) => operands.swap(0, 1),
         _ => {}
     }
 }

@@ -22,6 +22,8 @@ const MAX_NESTING: usize = 200;
 /// Counted over all passes.
 const MAX_STATEMENTS: usize = 2_000_000;
 const MAX_TEXT_MIB: usize = 64;
+/// Looking for a similar name, or opening a file, takes as long as this many statements.
+const SEARCH_COST: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -76,7 +78,7 @@ impl<'a> Assembler<'a> {
             setting,
             previous,
             budget,
-            syntax: setting.style.syntax,
+            syntax: if setting.style.declares_intel { Syntax::Att } else { setting.style.syntax },
             default_relative: false,
             is_inline: false,
             is_macho: setting.style.is_macho,
@@ -126,6 +128,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn report(&mut self, line: &Line, Error { range, problem }: Error, severity: Severity) {
+        self.budget.statements += SEARCH_COST;
         let span = line.span(range.unwrap_or(line.whole()));
         let mut diagnostic = Diagnostic { severity, ..self.diagnostic(Some(span), &problem) };
         if let Some(call) = self.call.clone() {
@@ -148,6 +151,10 @@ impl<'a> Assembler<'a> {
             }
             _ => diagnostic,
         }
+    }
+
+    pub fn has_said_enough(&self) -> bool {
+        self.diagnostics.iter().filter(|it| it.is_error()).count() == MAX_DIAGNOSTICS
     }
 
     /// Keeps one for each place, and only the first few.
@@ -203,8 +210,7 @@ impl<'a> Assembler<'a> {
         let Setting { options, files, .. } = self.setting;
         let found = find_include(files, &line.origin.source.name, &options.include_folders, &name);
         let (path, bytes) = found.map_err(|error| Problem::File(name, error).at(range))?;
-        // Opening a file costs as much as reading many statements.
-        self.spend(100, bytes.len())?;
+        self.spend(SEARCH_COST, bytes.len())?;
         Ok((path, bytes))
     }
 }

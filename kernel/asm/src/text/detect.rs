@@ -20,8 +20,8 @@ pub struct Style {
     pub is_bare: bool,
     /// C's names start with an underscore.
     pub is_macho: bool,
-    /// Intel syntax that does not say so was not written for GNU as, and may have `;` comments.
-    pub has_semicolon_comments: bool,
+    /// Has `.intel_syntax`, and so is in AT&T syntax up to there.
+    pub declares_intel: bool,
 }
 
 /// How many statements speak for each thing.
@@ -36,6 +36,11 @@ struct Votes {
 }
 
 impl Style {
+    /// Intel syntax that does not say so was not written for GNU as.
+    pub fn has_semicolon_comments(self) -> bool {
+        self.syntax == Syntax::Intel && !self.declares_intel
+    }
+
     pub fn of(text: &str, chosen: Option<Syntax>) -> Style {
         let starts_line = |words: &[&str]| {
             text.lines().any(|line| {
@@ -79,7 +84,7 @@ impl Style {
             is_bare: !starts_line(&structure),
             is_macho: (text.contains("__TEXT,") && starts_line(&[".section"]))
                 || (defines("_main:") && !defines("main:") && !defines("_start:")),
-            has_semicolon_comments: syntax == Syntax::Intel && !declares_intel,
+            declares_intel,
         }
     }
 }
@@ -146,7 +151,7 @@ impl Votes {
         let is_sized = tokens.iter().any(|token| intel::size_named(token.text).is_some());
         let is_number = matches!(tokens, [only] if only.kind == Kind::Number && !only.text.ends_with(['b', 'f']));
         let is_bare = is_number || (tokens.iter().any(is_register) && !has("%"));
-        if has("[") || (is_bare && !has_att_mnemonic) {
+        if (has("[") && !has("%")) || (is_bare && !has_att_mnemonic) {
             self.intel_order += 1;
         } else if has_att_mnemonic || tokens.windows(2).any(has_sigil) {
             self.att += 1;

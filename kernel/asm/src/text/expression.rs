@@ -5,7 +5,7 @@ use program::diagnostic::did_you_mean;
 use program::{Syntax, Target};
 
 use super::assembler::Assembler;
-use super::intel::Notes;
+use super::intel::{Notes, size_named};
 use super::lexer::{Kind, Token, Tokens};
 use super::literal;
 use super::problem::{Parsed, Problem};
@@ -248,7 +248,12 @@ impl Parser<'_, '_, '_> {
                     None => literal::gnu_integer(token.text).map(Sum::number).map_err(here),
                 }
             }
-            (Kind::Character, _) => Ok(Sum::number(literal::character(token.text))),
+            (Kind::Character, _) => {
+                if token.text.starts_with("'\\0") {
+                    self.assembler.warn(here(Problem::EscapedZero));
+                }
+                Ok(Sum::number(literal::character(token.text)))
+            }
             (Kind::String, _) if is_nasm => characters(token.text).map_err(here),
             (Kind::String, _) => self.symbol(&literal::string_text(token.text, false)),
             (Kind::Name, _) => self.name(token),
@@ -257,6 +262,11 @@ impl Parser<'_, '_, '_> {
                 self.tokens.expect("`)`").map(|()| sum)
             }
             (_, "[") if self.notes.is_some() => self.brackets(),
+            // AT&T syntax groups with square brackets too, but never puts an address in them.
+            (_, "[") if !is_nasm => match self.brackets()? {
+                sum if sum.registers.is_empty() => Ok(sum),
+                _ => Err(Problem::RegisterInExpression.at(self.tokens.since(token.start))),
+            },
             (_, "%") if !is_nasm => self.register_after_percent(token).map(Sum::register),
             (_, "$") if self.syntax() != Syntax::Att => Ok(self.assembler.current_address()),
             (_, "$$") => Ok(self.assembler.section_start()),
@@ -269,6 +279,12 @@ impl Parser<'_, '_, '_> {
             && let Some(register) = register(token.text, self.tokens, self.assembler.syntax)?
         {
             return Ok(Sum::register(register));
+        }
+        if let (Syntax::Intel, Some(size)) = (self.syntax(), size_named(token.text))
+            && self.tokens.peek().is("[")
+        {
+            self.assembler.warn(Problem::SizeWithoutPtr(size).at(token.range()));
+            return Ok(Sum::number(size.into()));
         }
         if self.syntax() != Syntax::Nasm {
             return self.symbol(token.text);

@@ -1,6 +1,6 @@
 //! Operands in Intel's syntax, as GNU as and as NASM read it.
 
-use iced_x86::Register;
+use iced_x86::{Mnemonic, Register};
 use program::{Syntax, Target};
 
 use super::assembler::Assembler;
@@ -87,19 +87,24 @@ impl Parser<'_, '_, '_> {
             if !is_nasm {
                 self.tokens.advance();
             }
-        } else if is_keyword("offset") && next.text != "[" {
+        } else if is_keyword("offset") && !(is_nasm && next.is("[")) {
             if is_nasm {
                 return Err(Problem::NotNasm.at(token.range()));
             }
             notes.is_offset = true;
         } else if is_keyword("short") || is_keyword("near") {
             notes.reach = if token.is("short") { 1 } else { 4 };
+            if next.is("ptr") {
+                self.tokens.advance();
+            }
         } else if is_keyword("far") {
             return Err(Problem::Unsupported("a far jump or call".to_owned()).at(token.range()));
         } else if !is_nasm {
             return Ok(false);
         } else if is_keyword("rel") || is_keyword("abs") {
             notes.is_relative = Some(token.is("rel"));
+        } else if is_keyword("long") {
+            notes.size = 4;
         } else if is_keyword("strict") {
             notes.is_strict = true;
         } else if is_keyword("nosplit") {
@@ -159,17 +164,23 @@ impl Assembler<'_> {
                 .labels
                 .iter()
                 .any(|&(label, _)| self.builder.name_of(label) == "_GLOBAL_OFFSET_TABLE_");
-        let is_memory = notes.has_brackets || notes.segment != Register::None || names_variable;
+        let mnemonic = statement.instruction.mnemonic;
+        let is_memory = notes.has_brackets
+            || notes.segment != Register::None
+            || names_variable
+            || (mnemonic == Mnemonic::Lea && sum.registers.is_empty());
         if is_memory && !notes.is_offset {
             return self
                 .intel_memory(sum, notes, &mut statement.wishes.displacement)
                 .map(Operand::Memory);
         }
         let width = &mut statement.wishes.immediate;
-        if notes.reach != 0 && (self.is_nasm() || notes.reach == 4) {
+        let is_move = mnemonic == Mnemonic::Mov;
+        if notes.reach != 0 && self.is_nasm() {
             *width = Width::Exactly(notes.reach);
-        } else if notes.is_strict && notes.size != 0 {
-            let is_move = statement.instruction.mnemonic == iced_x86::Mnemonic::Mov;
+        } else if notes.size != 0
+            && (notes.is_strict || is_branch || (is_move && notes.size == 4 && self.is_nasm()))
+        {
             *width = Width::Exactly(if is_move { notes.size } else { notes.size.min(4) });
         }
         statement.immediate_size = notes.size;

@@ -205,11 +205,7 @@ pub fn string_length(text: &str, is_nasm: bool) -> Option<usize> {
 pub fn character_length(text: &str) -> usize {
     let body = &text[1..];
     let escaped = body.strip_prefix('\\').unwrap_or(body);
-    let digits = escaped.bytes().take(3).take_while(u8::is_ascii_digit).count();
-    let length = match escaped.chars().next() {
-        Some(_) if body.starts_with('\\') && digits > 0 => digits,
-        first => first.map_or(0, char::len_utf8),
-    };
+    let length = escaped.chars().next().map_or(0, char::len_utf8);
     let end = text.len() - escaped.len() + length;
     end + usize::from(text[end..].starts_with('\''))
 }

@@ -89,9 +89,12 @@ pub fn string_text(quoted: &str, is_nasm: bool) -> String {
     String::from_utf8_lossy(&string(quoted, is_nasm)).into_owned()
 }
 
-/// GNU's `'a` or `'\n'`.
+/// GNU's `'a` or `'\n'`. Unlike a string, it has no escapes by number.
 pub fn character(quoted: &str) -> i64 {
-    unescape(&quoted[1..], false).first().map_or(0, |&byte| byte.into())
+    match quoted.as_bytes()[1..] {
+        [b'\\', letter @ (b'0'..=b'9' | b'x'), ..] => letter.into(),
+        _ => unescape(&quoted[1..], false).first().map_or(0, |&byte| byte.into()),
+    }
 }
 
 fn unescape(text: &str, is_nasm: bool) -> Vec<u8> {

@@ -91,7 +91,11 @@ pub const STRINGS: [(&str, [Mnemonic; 4]); 7] = {
 pub fn resolve(name: &str, syntax: Syntax) -> Option<Name> {
     match unsuffixed(name) {
         None if syntax != Syntax::Nasm => extension(name).or_else(|| suffixed(name)),
-        None if matches!(name, "pushfw" | "popfw" | "pushaw" | "popaw" | "iretw" | "retw") => {
+        None if matches!(
+            name,
+            "pushfw" | "popfw" | "pushaw" | "popaw" | "iretw" | "retw" | "retq"
+        ) =>
+        {
             suffixed(name)
         }
         found => found,

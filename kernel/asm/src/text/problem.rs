@@ -38,6 +38,12 @@ pub enum Problem {
     NumberTooLarge,
     #[error("a number with a fraction can only stand in a floating-point data directive")]
     FloatHere,
+    #[error("GNU as reads `'\\0'` as the digit `0`, which is 48")]
+    EscapedZero,
+    #[error(
+        "with no `ptr` after it, GNU as reads this as the number {0}, and adds it to the address"
+    )]
+    SizeWithoutPtr(u8),
     #[error("a character constant holds at most 8 bytes")]
     LongCharacters,
     #[error("there is no instruction `{name}`")]
@@ -152,6 +158,7 @@ impl Problem {
             Problem::RegisterInExpression => {
                 "for the memory at an address, put it in `[]`; `lea` gives the address".to_owned()
             }
+            Problem::EscapedZero => "write a plain `0` for the byte that ends a string".to_owned(),
             Problem::DataInBss => "put it in `.data`".to_owned(),
             Problem::SemicolonComment => "a comment starts with `#`".to_owned(),
             Problem::Preprocessor => {

@@ -243,7 +243,19 @@ impl Assembler<'_> {
     /// that no other object could define.
     pub fn settle_symbols(&mut self) {
         self.check_numeric_labels();
-
+        // `ld` takes this name for the entry too.
+        if let Some(start) = self
+            .builder
+            .find_symbol("start")
+            .filter(|&start| self.builder.position_of(start).is_some())
+            && self.builder.binding_of(start).is_some()
+            && !self.is_defined("_start")
+            && !self.is_defined("main")
+            && !self.is_macho
+        {
+            let entry = self.builder.symbol("_start");
+            self.builder.equate(entry, start);
+        }
         for label in self.builder.all_labels() {
             let name = self.builder.name_of(label);
             let is_private = name.is_empty() || name.starts_with('.') || self.is_local(name);
@@ -269,7 +281,8 @@ impl Assembler<'_> {
 
     fn check_undefined(&mut self, label: Label, is_private: bool) {
         let name = self.builder.name_of(label);
-        if name.contains('^') || self.builder.location_of(label).is_none() {
+        if name.contains('^') || self.has_said_enough() || self.builder.location_of(label).is_none()
+        {
             return;
         }
         let problem = if is_private {

@@ -23,16 +23,20 @@ impl Gnu<'_, '_> {
 
     pub(super) fn integers(&mut self, size: usize, tokens: &mut Tokens) -> Parsed<()> {
         self.each_item(tokens, |gnu, tokens| {
-            let token = tokens.peek();
-            let wide = token.text.strip_prefix("0x").map(|digits| u128::from_str_radix(digits, 16));
-            let bytes = match (size, token.kind, wide) {
-                (1, Kind::String, _) => literal::string(token.text, false),
-                (16, _, Some(Ok(number))) => number.to_le_bytes().to_vec(),
-                _ => return gnu.assembler.store_expression(size, tokens),
+            let text = tokens.peek().text;
+            let digits = text.strip_prefix("0x");
+            let wide = (size == 16)
+                .then(|| digits.map_or(text.parse(), |it| u128::from_str_radix(it, 16)));
+            let Some(Ok(number)) = wide else {
+                return gnu.assembler.store_expression(size, tokens);
             };
             tokens.advance();
-            Ok(gnu.assembler.store(&bytes, 1)?)
-        })
+            Ok(gnu.assembler.store(&number.to_le_bytes(), 1)?)
+        })?;
+        // GNU as stores a zero for the value that is missing after a last comma.
+        let ends_in_comma =
+            tokens.text[..tokens.taken_end].ends_with(',') && !tokens.text.ends_with("',");
+        Ok(self.assembler.store(&[0], if ends_in_comma { size as u64 } else { 0 })?)
     }
 
     pub(super) fn floats(&mut self, size: usize, tokens: &mut Tokens) -> Parsed<()> {
@@ -73,12 +77,12 @@ impl Gnu<'_, '_> {
         is_given.then(|| self.assembler.constant(tokens)).transpose()
     }
 
-    /// space = count ["," byte]
-    pub(super) fn space(&mut self, tokens: &mut Tokens) -> Parsed<()> {
+    /// space = count ["," value]
+    pub(super) fn space(&mut self, size: usize, tokens: &mut Tokens) -> Parsed<()> {
         self.assembler.begin_data();
         let count = self.assembler.count(tokens)?;
-        let byte = self.optional(tokens)?.unwrap_or(0);
-        Ok(self.assembler.store(&[byte as u8], count)?)
+        let value = self.optional(tokens)?.unwrap_or(0);
+        Ok(self.assembler.store(&value.to_le_bytes()[..size], count)?)
     }
 
     /// fill = count ["," size ["," value]], of which value only the low four bytes are used

@@ -53,7 +53,7 @@ enum Directive {
     Strings {
         terminated: bool,
     },
-    Space,
+    Space(usize),
     Fill,
     Align {
         is_power: bool,
@@ -74,7 +74,9 @@ const DIRECTIVES: &[(Directive, &[&str])] = &[
     (Directive::Floats(10), &[".tfloat"]),
     (Directive::Strings { terminated: false }, &[".ascii"]),
     (Directive::Strings { terminated: true }, &[".string", ".asciz", ".string8"]),
-    (Directive::Space, &[".zero", ".space", ".skip", ".ds.b"]),
+    (Directive::Space(1), &[".zero", ".space", ".skip", ".ds.b", ".dcb.b"]),
+    (Directive::Space(2), &[".ds", ".ds.w", ".dcb", ".dcb.w"]),
+    (Directive::Space(4), &[".ds.l", ".dcb.l"]),
     (Directive::Fill, &[".fill"]),
     (Directive::Align { is_power: false }, &[".align", ".balign"]),
     (Directive::Align { is_power: true }, &[".p2align"]),
@@ -99,7 +101,7 @@ const DIRECTIVES: &[(Directive, &[&str])] = &[
     (Directive::Size, &[".size"]),
     (Directive::Equate { may_change: true }, &[".equ", ".set"]),
     (Directive::Equate { may_change: false }, &[".equiv", ".eqv"]),
-    (Directive::Common { is_local: false }, &[".comm"]),
+    (Directive::Common { is_local: false }, &[".comm", ".common"]),
     (Directive::Common { is_local: true }, &[".lcomm"]),
     (Directive::ZeroFill, &[".zerofill"]),
     (Directive::Syntax(Syntax::Att), &[".att_syntax"]),
@@ -109,7 +111,7 @@ const DIRECTIVES: &[(Directive, &[&str])] = &[
     (Directive::Macro, &[".macro"]),
     (Directive::ExitMacro, &[".exitm"]),
     (Directive::PurgeMacro, &[".purgem"]),
-    (Directive::Repeat, &[".rept"]),
+    (Directive::Repeat, &[".rept", ".rep"]),
     (Directive::RepeatForEach { by_character: false }, &[".irp"]),
     (Directive::RepeatForEach { by_character: true }, &[".irpc"]),
     (Directive::Include, &[".include"]),
@@ -245,7 +247,7 @@ impl Gnu<'_, '_> {
             Directive::Integers(size) => self.integers(size, tokens)?,
             Directive::Floats(size) => self.floats(size, tokens)?,
             Directive::Strings { terminated } => self.strings(terminated, tokens)?,
-            Directive::Space => self.space(tokens)?,
+            Directive::Space(size) => self.space(size, tokens)?,
             Directive::Fill => self.fill(tokens)?,
             Directive::Align { is_power } => {
                 self.align(is_power || (lower == ".align" && self.assembler.is_macho), tokens)?;
@@ -285,7 +287,7 @@ impl Gnu<'_, '_> {
     /// common = name "," size ["," alignment]
     fn common(&mut self, is_local: bool, tokens: &mut Tokens) -> Parsed<()> {
         let label = self.symbol(tokens)?;
-        tokens.expect("`,`")?;
+        tokens.eat(",");
         let size = self.assembler.count(tokens)?;
         let alignment = match tokens.eat(",") {
             true if self.assembler.is_macho => self.alignment(true, tokens)?,

@@ -10,7 +10,7 @@ use crate::text::lexer::{Kind, Token, Tokens};
 use crate::text::line::Line;
 use crate::text::problem::{Parsed, Problem};
 
-pub const REPEATS: [&str; 3] = [".rept", ".irp", ".irpc"];
+pub const REPEATS: [&str; 4] = [".rept", ".rep", ".irp", ".irpc"];
 
 pub struct Macro {
     name: String,
@@ -30,7 +30,9 @@ fn split_arguments(text: &str) -> Vec<(usize, &str)> {
     let ends_operand =
         |token: Token| token.kind != Kind::Punctuation || matches!(token.text, ")" | "]");
     let starts_operand = |token: Token| {
-        token.kind != Kind::Punctuation || matches!(token.text, "$" | "%" | "(" | "[")
+        token.kind != Kind::Punctuation
+            || matches!(token.text, "$" | "%" | "(" | "[")
+            || (token.is("-") && !text[token.end()..].starts_with(' '))
     };
     let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
     let mut last: Option<Token> = None;

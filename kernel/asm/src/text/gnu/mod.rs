@@ -91,7 +91,10 @@ impl<'s> Block<'s> {
 
 impl Gnu<'_, '_> {
     fn run_source(&mut self, source: &Arc<Source>) {
-        self.run_block(&reader::read(source, self.assembler.setting.style.has_semicolon_comments));
+        self.run_block(&reader::read(
+            source,
+            self.assembler.setting.style.has_semicolon_comments(),
+        ));
     }
 
     fn must_stop(&self) -> bool {

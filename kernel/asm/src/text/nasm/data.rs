@@ -37,12 +37,13 @@ impl Nasm<'_, '_> {
         if self.assembler.symbols.statement_start.is_none() && tokens.text.contains('$') {
             self.assembler.symbols.statement_start = Some(self.assembler.current_address());
         }
-        loop {
+        while !tokens.at_end() {
             self.item(size, tokens)?;
-            if !tokens.eat(",") || tokens.at_end() {
-                return Ok(());
+            if !tokens.eat(",") {
+                break;
             }
         }
+        Ok(())
     }
 
     /// item = "?" | string | float | expression ["dup" (item | "(" data ")")]

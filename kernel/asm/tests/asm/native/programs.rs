@@ -80,7 +80,9 @@ fn compiled() {
         "clang -O2 -fno-addrsig",
         "gcc -Os -fno-pie",
     ];
-    for (index, path) in files_in(&tests_folder("c"), &["c"]).iter().enumerate() {
+    let paths =
+        ["c/course", "c/correct", "c/workloads"].map(|it| files_in(&tests_folder(it), &["c"]));
+    for (index, path) in paths.iter().flatten().enumerate() {
         let target = [Target::X86_64, Target::I386][index % 2];
         let way = ways[index % ways.len()];
         let mut words = way.split(' ');

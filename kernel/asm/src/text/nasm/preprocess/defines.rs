@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use program::{Syntax, Target};
+use program::{Location, Syntax, Target};
 use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
@@ -20,8 +20,8 @@ pub struct Defines {
     exact: FxHashMap<String, Vec<Rc<Define>>>,
     /// From `%idefine`, by name in lower case.
     any_case: FxHashMap<String, Vec<Rc<Define>>>,
-    /// What `__LINE__` stands for.
-    pub line: u32,
+    /// What `__FILE__` and `__LINE__` stand for.
+    pub location: Option<Location>,
     /// How many expansions are under way.
     depth: usize,
 }
@@ -43,6 +43,9 @@ impl Defines {
         let stems = ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"];
         for (number, stem) in stems.into_iter().enumerate() {
             let low = format!("{}l", stem.trim_end_matches('x'));
+            if stem.ends_with('x') {
+                self.add(&format!("r{number}h"), true, Vec::new(), stem.replace('x', "h"));
+            }
             let views = [
                 ("", format!("r{stem}")),
                 ("d", format!("e{stem}")),
@@ -299,7 +302,8 @@ impl Preprocessor<'_, '_> {
             "OUTPUT_FORMAT" => format!("elf{bits}"),
             "BITS" => bits.to_string(),
             "SECT" => self.nasm.last_section.clone(),
-            "LINE" => self.defines.line.to_string(),
+            "FILE" => quoted(self.defines.location.as_ref()?.source.name.as_bytes()),
+            "LINE" => self.defines.location.as_ref()?.line.to_string(),
             "NASM_MAJOR" => "2".to_owned(),
             "NASM_MINOR" => "16".to_owned(),
             "NASM_VER" => "'2.16'".to_owned(),

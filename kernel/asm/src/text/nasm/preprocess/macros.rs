@@ -81,7 +81,7 @@ impl Preprocessor<'_, '_> {
     ) -> Parsed<()> {
         let body = block.take_body(&["%macro", "%imacro"], &["%endmacro", "%endm"])?.to_vec();
         self.nasm.assembler.spend(body.len(), 0)?;
-        let header = header.replace(".nolist", " ");
+        let header = self.expand(&header.replace(".nolist", " "))?;
         let tokens = &mut Tokens::new(&header, Syntax::Nasm);
         let name = tokens.take_kind(Kind::Name, "the macro's name")?.text.to_owned();
         let count = |tokens: &mut Tokens| {

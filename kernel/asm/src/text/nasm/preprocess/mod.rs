@@ -2,6 +2,7 @@
 //! what `equ` has defined.
 
 mod defines;
+mod frames;
 mod macros;
 mod predicates;
 mod reader;
@@ -14,6 +15,7 @@ use program::{Source, Syntax};
 use rustc_hash::FxHashMap;
 
 use self::defines::Defines;
+use self::frames::Frame;
 use self::macros::{Call, Macro};
 use super::Nasm;
 use crate::text::conditions::Conditions;
@@ -47,6 +49,7 @@ struct Preprocessor<'n, 'a> {
     /// Numbers each macro call and context, for their labels.
     serial: usize,
     leaving: Option<Leaving>,
+    frame: Frame,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +74,7 @@ pub fn run(nasm: Nasm, source: &Arc<Source>) {
         contexts: Vec::new(),
         serial: 0,
         leaving: None,
+        frame: Frame::default(),
     };
     preprocessor.run_block(&reader::read(source));
 }
@@ -148,7 +152,7 @@ impl Preprocessor<'_, '_> {
         if !block.conditions.is_active() {
             return Ok(());
         }
-        self.defines.line = line.origin.location().line;
+        self.defines.location = Some(line.origin.location());
         let text = self.substitute(&line.text)?;
         let line = line.rewritten(self.expand(&text)?);
         let result = match self.call_macro(&line) {
@@ -212,7 +216,9 @@ impl Preprocessor<'_, '_> {
             "use" if rest.eq_ignore_ascii_case("altreg") => self.defines.add_numbered_registers(),
             "use" if rest.eq_ignore_ascii_case("smartalign") => {}
             "line" | "pragma" => {}
-            "use" | "stacksize" | "arg" | "local" | "rmacro" => {
+            "stacksize" => self.begin_frame(rest)?,
+            "arg" | "local" => self.name_slots(name == "local", rest)?,
+            "use" | "rmacro" => {
                 return Err(Problem::Unsupported(format!("`%{name} {rest}`")).into());
             }
             _ if self.define(name, rest)? => {}
