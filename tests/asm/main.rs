@@ -27,7 +27,11 @@ fn succeed(folder: &TempDir, program: &str, arguments: &[&str]) {
 /// The target is left for Stackbook to find.
 fn check(folder: &TempDir, source: &str) {
     let native = outcome(folder, folder.path().join("native").to_str().unwrap(), &[]);
-    assert_eq!(outcome(folder, env!("CARGO_BIN_EXE_stackbook"), &["run", source]), native, "{source}");
+    assert_eq!(
+        outcome(folder, env!("CARGO_BIN_EXE_stackbook"), &["run", source]),
+        native,
+        "{source}"
+    );
 }
 
 /// Each file's name says its bits.
@@ -36,17 +40,26 @@ fn handwritten() {
     let here = tests_folder().join("asm");
     let mut checked = 0;
     for path in here.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        let bits = if path.file_name().unwrap().to_str().unwrap().contains("32_") { 32 } else { 64 };
+        let bits =
+            if path.file_name().unwrap().to_str().unwrap().contains("32_") { 32 } else { 64 };
         let (assembler, mode) = match path.extension().and_then(|it| it.to_str()) {
             Some("s") => ("as", format!("--{bits}")),
             Some("asm") => ("nasm", format!("-felf{bits}")),
             _ => continue,
         };
         let (folder, source) = (TempDir::new().unwrap(), path.to_str().unwrap());
-        succeed(&folder, assembler, &[&mode, "-I", here.to_str().unwrap(), source, "-o", "native.o"]);
+        succeed(
+            &folder,
+            assembler,
+            &[&mode, "-I", here.to_str().unwrap(), source, "-o", "native.o"],
+        );
         let has_start = std::fs::read_to_string(&path).unwrap().contains("_start:");
         let start = if has_start { "-nostartfiles" } else { "-w" };
-        succeed(&folder, "gcc", &[&format!("-m{bits}"), "-no-pie", start, "native.o", "-o", "native"]);
+        succeed(
+            &folder,
+            "gcc",
+            &[&format!("-m{bits}"), "-no-pie", start, "native.o", "-o", "native"],
+        );
         check(&folder, source);
         checked += 1;
     }

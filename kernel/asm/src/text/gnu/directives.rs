@@ -212,7 +212,12 @@ impl Gnu<'_, '_> {
             },
             Directive::Common { is_local } => self.common(is_local, tokens)?,
             Directive::ZeroFill => self.zero_fill(tokens)?,
-            _ if self.assembler.sections.is_discarding && !matches!(lower, ".equ" | ".set") => {
+            Directive::Equate { may_change } => {
+                let name = tokens.advance();
+                tokens.expect("`,`")?;
+                self.assign(name, tokens, may_change)?;
+            }
+            _ if self.assembler.sections.is_discarding => {
                 return Ok(());
             }
             Directive::Refused(what) => {
@@ -239,11 +244,7 @@ impl Gnu<'_, '_> {
                 let size = self.assembler.value(tokens)?;
                 self.assembler.builder.set_size(label, size);
             }
-            Directive::Equate { may_change } => {
-                let name = tokens.advance();
-                tokens.expect("`,`")?;
-                self.assign(name, tokens, may_change)?;
-            }
+
             Directive::Integers(size) => self.integers(size, tokens)?,
             Directive::Floats(size) => self.floats(size, tokens)?,
             Directive::Strings { terminated } => self.strings(terminated, tokens)?,
@@ -280,6 +281,11 @@ impl Gnu<'_, '_> {
         }
         let sum = self.assembler.expression(tokens)?;
         tokens.expect_end()?;
+        let is_known =
+            sum.labels.iter().all(|&(label, _)| self.assembler.builder.is_defined(label));
+        if self.assembler.sections.is_discarding && !is_known {
+            return Ok(());
+        }
         let defined = self.assembler.define_equate(&symbol_name(name), sum, may_change);
         defined.map_err(|problem| problem.at(name.range()))
     }

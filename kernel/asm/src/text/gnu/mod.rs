@@ -146,7 +146,7 @@ impl Gnu<'_, '_> {
         }
         if matches!(tokens.peek_second().text, "=" | "==") {
             tokens.nth(1);
-            return if is_kept { self.assign(first, tokens, true) } else { Ok(()) };
+            return self.assign(first, tokens, true);
         }
         match first.text.as_bytes()[0] {
             b'.' => {
