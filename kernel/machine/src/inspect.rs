@@ -7,11 +7,12 @@ use program::debug::Place;
 use crate::Machine;
 use crate::cpu::Register;
 use crate::float::{Fpu, Sse};
-use crate::memory::state;
+use crate::memory::{page, state};
 use crate::objects::{Moment, Object, Origin};
-use crate::word::{Tag, Word};
+use crate::word::{Tag, Word, mask};
 
 impl Machine {
+    #[inline]
     pub fn pc(&self) -> u64 {
         self.cpu.pc
     }
@@ -24,6 +25,7 @@ impl Machine {
         self.has_arrived = true;
     }
 
+    #[inline]
     pub fn register(&self, register: Register) -> u64 {
         self.cpu.value(register)
     }
@@ -35,10 +37,12 @@ impl Machine {
         self.convention.revive(register);
     }
 
+    #[inline]
     pub fn stack_pointer(&self) -> u64 {
         self.cpu.value(Register::stack_pointer(self.target))
     }
 
+    #[inline]
     pub fn set_stack_pointer(&mut self, address: u64) {
         self.cpu.set(Register::stack_pointer(self.target), self.wrap(address).into());
     }
@@ -79,7 +83,13 @@ impl Machine {
     }
 
     /// An unsigned integer of up to 8 bytes.
+    #[inline]
     pub fn peek_integer(&self, address: u64, size: usize) -> Option<u64> {
+        let offset = address as usize % page::SIZE;
+        let open = self.memory.open.get(address - offset as u64);
+        if let Some(eight) = open.and_then(|page| page.bytes[offset..].first_chunk()) {
+            return Some(u64::from_le_bytes(*eight) & mask(size));
+        }
         let mut bytes = [0; 8];
         self.peek(address, &mut bytes[..size]).then(|| u64::from_le_bytes(bytes))
     }
@@ -102,7 +112,20 @@ impl Machine {
         true
     }
 
+    #[inline]
     pub fn poke_integer(&mut self, address: u64, size: usize, value: u64) -> bool {
+        let offset = address as usize % page::SIZE;
+        if self.observer.events.is_none()
+            && let Some(page) = self.memory.open.candidate(address)
+            && address.wrapping_sub(page.store_address) <= page::SIZE as u64 - 8
+            && let Some(bytes) = page.bytes[offset..].first_chunk_mut()
+            && let Some(states) = page.states[offset..].first_chunk_mut()
+        {
+            let (kept, freed) = (!mask(size), state::repeated(state::FREED, size));
+            *bytes = (u64::from_le_bytes(*bytes) & kept | value & !kept).to_le_bytes();
+            *states = (u64::from_le_bytes(*states) & (kept | freed)).to_le_bytes();
+            return true;
+        }
         self.poke(address, &value.to_le_bytes()[..size])
     }
 

@@ -15,6 +15,7 @@
 
 mod calls;
 mod checks;
+mod code;
 mod cpu;
 mod cs107;
 mod finding;

@@ -1,7 +1,7 @@
 //! The machine as a whole: making one, running it, and checkpoints.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use program::object::{Language, Permissions};
 use program::{FindingKind, Image, Target};
@@ -12,10 +12,11 @@ use crate::checks::convention::Convention;
 use crate::checks::heap::BlockIndex;
 use crate::checks::locals::Local;
 use crate::checks::marks::Pending;
+use crate::code::{Code, CodeShelf};
 use crate::cpu::Cpu;
 use crate::finding::{Detail, Fault, Findings};
 use crate::memory::{Memory, Region, overlap};
-use crate::notes::{Functions, Notes};
+use crate::notes::Notes;
 use crate::objects::Objects;
 use crate::observe::{Observer, Write};
 use crate::word::{Tag, mask};
@@ -64,7 +65,7 @@ pub struct Machine {
     pub(crate) image: Arc<Image>,
     /// The tag of each global, by its address.
     pub(crate) globals: Arc<FxHashMap<u64, Tag>>,
-    code: Arc<Mutex<Code>>,
+    code: CodeShelf,
     pub(crate) target: Target,
     /// The size of a pointer.
     pub(crate) word: usize,
@@ -76,14 +77,6 @@ pub struct Machine {
     pub(crate) host_call_done: bool,
     /// Whether control has moved since breakpoints were last looked for.
     pub(crate) has_arrived: bool,
-}
-
-/// What has been worked out from memory that cannot be written.
-#[derive(Default)]
-pub(crate) struct Code {
-    pub functions: Functions,
-    pub x86: x86::Cache,
-    pub cs107: cs107::Cache,
 }
 
 impl Machine {
@@ -105,7 +98,7 @@ impl Machine {
             observer: Observer::default(),
             image,
             globals: Arc::default(),
-            code: Arc::default(),
+            code: CodeShelf::default(),
             target,
             word,
             steps: 0,
@@ -126,11 +119,13 @@ impl Machine {
         &self.image
     }
 
+    #[inline]
     pub fn target(&self) -> Target {
         self.target
     }
 
     /// How many instructions have run.
+    #[inline]
     pub fn steps(&self) -> u64 {
         self.steps
     }
@@ -138,8 +133,14 @@ impl Machine {
     /// Runs exactly `fuel` instructions, unless something else stops it first.
     pub fn run(&mut self, fuel: u64) -> Stop {
         let limit = self.steps.saturating_add(fuel);
-        let code = self.code.clone();
-        let code = &mut *code.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut code = self.code.take();
+        let stop = self.run_until(&mut code, limit);
+        self.code.keep(code);
+        stop
+    }
+
+    #[inline]
+    fn run_until(&mut self, code: &mut Code, limit: u64) -> Stop {
         loop {
             if let Some(write) = self.observer.watch_hit.take() {
                 return Stop::Watch(Box::new(write));
@@ -164,6 +165,7 @@ impl Machine {
     }
 
     /// Lets the instruction run that stopped with [`Stop::Host`] or [`Stop::SystemCall`].
+    #[inline]
     pub fn finish_host_call(&mut self) {
         self.host_call_done = true;
     }
@@ -192,6 +194,7 @@ impl Machine {
     /// Call it before cloning for a checkpoint: the clone, and later ones, then share every page
     /// that has not changed in between. Gives how many pages had changed.
     pub fn share_pages(&mut self) -> usize {
+        self.objects.share();
         self.memory.share()
     }
 
@@ -206,7 +209,7 @@ impl Machine {
     }
 
     pub(crate) fn forget_code(&mut self) {
-        self.code = Arc::default();
+        self.code = CodeShelf::default();
     }
 
     pub(crate) fn forget_code_in(&mut self, range: &Range<u64>) {

@@ -59,6 +59,33 @@ struct Record {
     object: Object,
 }
 
+/// Changing what is behind an `Arc` takes an atomic operation each time, even for its only owner.
+#[derive(Clone)]
+enum Group {
+    Own(Vec<Record>),
+    Shared(Arc<[Record]>),
+}
+
+impl Group {
+    fn records(&self) -> &[Record] {
+        match self {
+            Group::Own(records) => records,
+            Group::Shared(records) => records,
+        }
+    }
+
+    #[inline]
+    fn records_mut(&mut self) -> &mut Vec<Record> {
+        match self {
+            Group::Own(records) => records,
+            Group::Shared(records) => {
+                *self = Group::Own(records.to_vec());
+                self.records_mut()
+            }
+        }
+    }
+}
+
 /// What a run needs to know of a live object at each access.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bounds {
@@ -70,7 +97,7 @@ pub(crate) struct Bounds {
 /// Slot 0 is never used. Clones share the groups of records that neither has changed.
 #[derive(Default)]
 pub(crate) struct Objects {
-    groups: Vec<Arc<Vec<Record>>>,
+    groups: Vec<Group>,
     /// The slots of ended locals and of freed blocks, oldest first.
     ended: [VecDeque<u32>; 2],
     /// A cache of the records by slot, which a clone starts without.
@@ -91,19 +118,18 @@ impl Objects {
     /// Whether the bytes are known at a glance to lie inside the tag's object, and that to be live.
     #[inline(always)]
     pub fn plainly_holds(&self, tag: Tag, address: u64, size: u32) -> bool {
-        self.bounds.get(tag.id().slot()).is_some_and(|bounds| {
-            let offset = address.wrapping_sub(bounds.start);
-            let is_whole = tag == Tag::of(bounds.id);
-            (is_whole || bounds.id == tag.id() && tag.part_holds(address, size.into()))
-                && offset < bounds.size.into()
-                && offset + u64::from(size) <= bounds.size.into()
-        })
+        let Some(bounds) = self.bounds.get(tag.id().slot()) else { return false };
+        let offset = address.wrapping_sub(bounds.start);
+        let is_whole = tag == Tag::of(bounds.id);
+        (is_whole || bounds.id == tag.id() && tag.part_holds(address, size.into()))
+            && offset < bounds.size.into()
+            && offset + u64::from(size) <= bounds.size.into()
     }
 
     /// None when it ended too long ago.
     pub fn get(&self, id: ObjectId) -> Option<&Object> {
         let index = id.slot().checked_sub(1)?;
-        let record = self.groups.get(index / GROUP)?.get(index % GROUP)?;
+        let record = self.groups.get(index / GROUP)?.records().get(index % GROUP)?;
         (record.id == id).then_some(&record.object)
     }
 
@@ -122,11 +148,11 @@ impl Objects {
     }
 
     fn record_mut(&mut self, slot: usize) -> &mut Record {
-        &mut Arc::make_mut(&mut self.groups[(slot - 1) / GROUP])[(slot - 1) % GROUP]
+        &mut self.groups[(slot - 1) / GROUP].records_mut()[(slot - 1) % GROUP]
     }
 
     fn len(&self) -> usize {
-        self.groups.last().map_or(0, |last| (self.groups.len() - 1) * GROUP + last.len())
+        self.groups.last().map_or(0, |last| (self.groups.len() - 1) * GROUP + last.records().len())
     }
 
     pub fn is_full(&self) -> bool {
@@ -148,10 +174,10 @@ impl Objects {
                 return Tag::NONE;
             }
             if count.is_multiple_of(GROUP) {
-                self.groups.push(Arc::default());
+                self.groups.push(Group::Own(Vec::new()));
             }
             let id = ObjectId(count as u32 + 1);
-            Arc::make_mut(&mut self.groups[count / GROUP]).push(Record { id, object });
+            self.groups[count / GROUP].records_mut().push(Record { id, object });
             id
         };
         self.set_bounds(id, range);
@@ -176,13 +202,22 @@ impl Objects {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
-        self.groups.iter().flat_map(|group| group.iter()).map(|record| (record.id, &record.object))
+        self.groups.iter().flat_map(Group::records).map(|record| (record.id, &record.object))
+    }
+
+    /// Lets the clones that are made from now on share every record.
+    pub fn share(&mut self) {
+        for group in &mut self.groups {
+            if let Group::Own(records) = group {
+                *group = Group::Shared(std::mem::take(records).into());
+            }
+        }
     }
 
     pub fn bytes_beyond(&self, other: Option<&Objects>) -> usize {
         let is_shared = |index: usize| {
             let twin = other.and_then(|other| other.groups.get(index));
-            twin.is_some_and(|twin| Arc::ptr_eq(twin, &self.groups[index]))
+            twin.is_some_and(|twin| std::ptr::eq(twin.records(), self.groups[index].records()))
         };
         let own_groups = (0..self.groups.len()).filter(|&index| !is_shared(index)).count();
         own_groups * GROUP * size_of::<Record>()

@@ -10,6 +10,7 @@ use program::target::STACK_SIZE;
 use crate::Machine;
 use crate::finding::{BadAccess, Detail, Fault};
 use crate::inspect::span;
+use crate::memory::cell::{Cell, W4, W8};
 use crate::memory::{page, state};
 use crate::objects::{Object, Origin};
 use crate::word::{Tag, Word};
@@ -51,9 +52,25 @@ impl Machine {
 
     /// Writes up to 8 bytes. A pointer keeps its object.
     pub fn store(&mut self, pointer: Word, size: usize, word: Word) -> Result<(), Fault> {
+        if self.store_plainly(pointer, size, word).is_some() {
+            return Ok(());
+        }
         self.prepare_write(pointer, size as u64)?;
         self.memory.store(pointer.value, size, word);
         Ok(())
+    }
+
+    /// Most stores of a word, such as the library's pushes, need nothing more.
+    #[inline]
+    fn store_plainly(&mut self, pointer: Word, size: usize, word: Word) -> Option<()> {
+        if size != self.word || self.pending.element.is_some() || self.observer.events.is_some() {
+            return None;
+        }
+        let page = self.memory.open.candidate(pointer.value)?;
+        match size {
+            8 => Cell::reached(page, &self.objects, pointer, 8, true)?.store::<W8, true>(word),
+            _ => Cell::reached(page, &self.objects, pointer, 4, true)?.store::<W4, true>(word),
+        }
     }
 
     pub fn read(&mut self, pointer: Word, into: &mut [u8], how: Reading) -> Result<(), Fault> {
@@ -274,6 +291,7 @@ impl Machine {
         self.fault(kind, Detail::Access(Box::new(access)))
     }
 
+    #[inline(always)]
     pub fn stack_range(&self) -> Range<u64> {
         let top = self.target.addresses().stack_top;
         top - STACK_SIZE..top

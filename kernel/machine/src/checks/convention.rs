@@ -27,8 +27,17 @@ pub(crate) struct Convention {
     spoiled: RegisterSet,
     /// The call that returned to assembly last.
     pub last_call: Call,
-    /// For each call with [`Traits::KEEPS_REGISTERS`], the registers and which were written.
-    pub kept: Vec<([u64; 16], RegisterSet)>,
+    /// One for each call with [`Traits::KEEPS_REGISTERS`].
+    pub kept: Vec<Kept>,
+}
+
+/// The registers at a call.
+#[derive(Clone, Copy)]
+pub(crate) struct Kept {
+    values: [u64; 16],
+    written: RegisterSet,
+    /// Those that a deeper call has been blamed for.
+    excused: RegisterSet,
 }
 
 impl Convention {
@@ -95,9 +104,12 @@ impl Machine {
     /// Destroys the registers that a real library function may, but for rax. Call it when the
     /// arguments have been read, and before setting the result.
     pub fn spoil_caller_saved(&mut self) {
-        let general = caller_saved(self.target);
-        let junk = self.wrap(SPOILED);
-        members(general).for_each(|register| self.cpu.set(register, junk.into()));
+        let (general, junk) = (caller_saved(self.target), self.wrap(SPOILED));
+        for number in 0..Register::R12.0 {
+            if general >> number & 1 != 0 {
+                self.cpu.set(Register(number), junk.into());
+            }
+        }
         self.convention.spoiled = general;
         if self.target == Target::X86_64 {
             self.cpu.sse.xmm.fill(SPOILED.into());
@@ -128,7 +140,11 @@ impl Machine {
         if call.traits.any(Traits::WITH_ASSEMBLY) && call.is_user() && !is_pc_thunk {
             call.traits = call.traits.with(Traits::KEEPS_REGISTERS);
             let values = std::array::from_fn(|index| self.cpu.values[index]);
-            self.convention.kept.push((values, self.convention.written));
+            self.convention.kept.push(Kept {
+                values,
+                written: self.convention.written,
+                excused: 0,
+            });
         }
     }
 
@@ -141,7 +157,7 @@ impl Machine {
     /// The stack pointer is already above the return address.
     pub(crate) fn check_convention_at_return(&mut self, call: &Call) {
         let unrestored = self.unrestored(call);
-        if let Some(&(before, _)) = self.convention.kept.last()
+        if let Some(&Kept { values: before, .. }) = self.convention.kept.last()
             && unrestored != 0
             && self.in_assembly()
         {
@@ -158,9 +174,9 @@ impl Machine {
     #[inline]
     fn changed(&self, call: &Call, among: RegisterSet) -> RegisterSet {
         let kept = self.convention.kept.last().filter(|_| call.traits.any(Traits::KEEPS_REGISTERS));
-        let Some((before, _)) = kept else { return 0 };
+        let Some(Kept { values: before, excused, .. }) = kept else { return 0 };
         let differs = |register: &Register| before[register.index()] != self.cpu.value(*register);
-        members(among).filter(differs).fold(0, |set, register| set | 1 << register.0)
+        members(among & !excused).filter(differs).fold(0, |set, register| set | 1 << register.0)
     }
 
     #[inline]
@@ -176,7 +192,7 @@ impl Machine {
         let spoiled = std::mem::take(&mut self.convention.spoiled);
         if call.traits.any(Traits::FROM_ASSEMBLY) {
             // A register that held nothing of the caller's, or rdx, may bring a result.
-            let held = self.convention.kept.last().map_or(0, |&(_, written)| written);
+            let held = self.convention.kept.last().map_or(0, |kept| kept.written);
             let may_be_lost = caller_saved(self.target) & held & !set_of(&[Register::RDX]);
             self.convention.destroyed |= spoiled | self.changed(call, may_be_lost);
             self.convention.written &= !self.convention.destroyed;
@@ -189,10 +205,10 @@ impl Machine {
             |register: Register| (register, before[register.index()], self.register(register));
         let registers: Vec<_> = members(changed).map(values).collect();
         // The callers are not to blame when they pass the damage on.
-        for &(register, old, new) in &registers {
-            let kept =
-                self.convention.kept.iter_mut().rev().map(|(kept, _)| &mut kept[register.index()]);
-            kept.take_while(|value| **value == old).for_each(|value| *value = new);
+        for &(register, old, _) in &registers {
+            let callers = self.convention.kept.iter_mut().rev();
+            let unchanged = callers.take_while(|kept| kept.values[register.index()] == old);
+            unchanged.for_each(|kept| kept.excused |= 1 << register.0);
         }
         self.report(FindingKind::CalleeSaved, |_| Detail::NotRestored { call: *call, registers });
     }

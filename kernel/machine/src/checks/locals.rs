@@ -68,6 +68,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn end_locals_of_call(&mut self, how: End) {
         let depth = self.calls.stack.len() as u32;
         while let Some(local) = self.locals.pop_if(|local| local.depth >= depth) {

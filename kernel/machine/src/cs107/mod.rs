@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use self::decode::{Decoded, decode};
 use self::execute::Execution;
 use crate::checks::marks::Flow;
+use crate::code::Code;
 use crate::cpu::Register;
 use crate::finding::Detail;
-use crate::machine::Code;
 use crate::notes::Functions;
 use crate::{Machine, Stop};
 

@@ -18,7 +18,7 @@ use condition::{C0, C1, C2, C3};
 const STACK_FAULT: u16 = 1 << 6;
 const ERROR_SUMMARY_AND_BUSY: u16 = 0x8080;
 const TOP_SHIFT: u32 = 11;
-const DEFAULT_CONTROL: u16 = 0x037f;
+pub(super) const DEFAULT_CONTROL: u16 = 0x037f;
 const FULL_PRECISION: u16 = 0x0300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Default for Fpu {
 }
 
 impl Fpu {
-    #[inline]
+    #[inline(always)]
     pub fn control(&self) -> u16 {
         self.control
     }
@@ -98,7 +98,9 @@ impl Fpu {
     #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<F80> {
         let physical = self.physical(index);
-        (self.occupied >> physical & 1 != 0).then(|| self.registers[physical])
+        // Field by field, as it was stored, since a wider load would have to wait for both stores.
+        let F80 { significand, sign_exponent } = self.registers[physical];
+        (self.occupied >> physical & 1 != 0).then_some(F80 { significand, sign_exponent })
     }
 
     /// `st(index)` as an operand: an empty register is a stack underflow.

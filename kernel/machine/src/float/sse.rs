@@ -132,14 +132,14 @@ impl Sse {
             Operation::Divide => (a / b, a.is_zero()),
         };
         let fit_together = |a: F, b: F| a.significant_bits() + b.significant_bits() <= F::PRECISION;
-        let is_exact = || match operation {
-            Operation::Add => result - a == b && result - b == a,
-            Operation::Subtract => a - result == b && result + b == a,
-            Operation::Multiply => fit_together(a, b),
-            Operation::Divide => fit_together(result, b) && result * b == a,
-        };
-        let is_plain = result.is_ordinary() && (self.was_inexact() || is_exact())
-            || result.is_zero() && may_be_zero;
+        let needs_no_flag = self.was_inexact()
+            || match operation {
+                Operation::Add => result - a == b && result - b == a,
+                Operation::Subtract => a - result == b && result + b == a,
+                Operation::Multiply => fit_together(a, b),
+                Operation::Divide => fit_together(result, b) && result * b == a,
+            };
+        let is_plain = result.is_ordinary() && needs_no_flag || result.is_zero() && may_be_zero;
         (is_plain && self.modes == DEFAULT_MODES && !a.is_denormal() && !b.is_denormal())
             .then_some(result)
     }

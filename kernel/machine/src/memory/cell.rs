@@ -105,7 +105,7 @@ impl<'a> Cell<'a> {
         } else if tag.object().is_none() {
             std::hint::cold_path();
             let unset = tag.unset_bytes();
-            (COPY && unset != 0).then(|| state::from_unset_bits(unset))?
+            (COPY && unset != 0).then_some(state::from_unset_bits(unset))?
         } else if W::IS_WORD && offset.is_multiple_of(W::SIZE) {
             page.tags.as_mut()?[offset / W::SIZE] = tag;
             repeated(POINTER, W::SIZE)

@@ -135,6 +135,26 @@ pub fn shift_count(size: usize, count: u64) -> u64 {
     count & if size == 8 { 63 } else { 31 }
 }
 
+/// The result and flags of `shld`, or else `shrd`, by a count from 1 to the size in bits.
+#[inline(always)]
+pub fn double_shift(
+    leftwards: bool,
+    size: usize,
+    value: u64,
+    filler: u64,
+    count: u32,
+) -> (u64, u64) {
+    let bits = 8 * size as u32;
+    let join = |high: u64, low: u64| u128::from(high) << bits | u128::from(low);
+    let (result, carry) = match leftwards {
+        true => (join(value, filler) >> (bits - count), value >> (bits - count)),
+        false => (join(filler, value) >> count, value >> (count - 1)),
+    };
+    let result = result as u64 & mask(size);
+    let overflow = sign_extend(result ^ value, size) < 0;
+    (result, of_result(result, size) | flag_if(carry & 1 != 0, CARRY) | flag_if(overflow, OVERFLOW))
+}
+
 /// The high half of a product.
 #[inline(always)]
 pub fn high_product(signed: bool, size: usize, left: u64, right: u64) -> u64 {

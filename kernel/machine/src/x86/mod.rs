@@ -14,9 +14,9 @@ use program::FindingKind;
 use rustc_hash::FxHashMap;
 
 use crate::checks::marks::Flow;
+use crate::code::Code;
 use crate::cpu::Register;
 use crate::finding::Detail;
-use crate::machine::Code;
 use crate::notes::Functions;
 use crate::{Machine, Stop};
 use decode::{Decoded, Usage, decode};

@@ -181,7 +181,10 @@ steps! {
         let popped = W::SIZE as u64 + op.displacement;
         let stack_pointer = run.machine.cpu.value(Register::RSP) + popped;
         if traits.any(Traits::MATTER_AT_RETURN) {
-            (!NEAR).then(|| settle_return(run, op, stack_pointer))??;
+            if NEAR {
+                return None;
+            }
+            settle_return(run, op, stack_pointer)?;
         }
         run.machine.calls.stack.pop();
         run.machine.cpu.values[Register::RSP.index()] = stack_pointer;

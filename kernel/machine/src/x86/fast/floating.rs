@@ -34,20 +34,36 @@ impl Format for Double {
 
 pub trait FloatArithmetic: 'static {
     const OPERATION: float::Operation;
+    const IS_ORDERED: bool =
+        matches!(Self::OPERATION, float::Operation::Subtract | float::Operation::Divide);
 }
 
 macro_rules! float_arithmetic {
-    ($($name:ident = $operation:ident,)*) => {$(
-        pub struct $name;
+    ($($name:ident = $operation:ident,)*) => {
+        #[derive(Clone, Copy)]
+        pub enum FloatArithmetics { $($name,)* }
+
+        impl FloatArithmetics {
+            pub fn of(operation: float::Operation) -> FloatArithmetics {
+                match operation { $(float::Operation::$operation => FloatArithmetics::$name,)* }
+            }
+        }
+
+        $(pub struct $name;
         impl FloatArithmetic for $name {
             const OPERATION: float::Operation = float::Operation::$operation;
-        }
-    )*};
+        })*
+    };
 }
 
 float_arithmetic! { Plus = Add, Minus = Subtract, Times = Multiply, Over = Divide, }
 
 pub type Scalar<A, S, F> = Either<ScalarBy<A, S, F, true>, ScalarBy<A, S, F, false>>;
+pub type LoadFloat<S, F> = Either<LoadFloatBy<S, F, true>, LoadFloatBy<S, F, false>>;
+pub type StoreFloat<D, F, const POPS: bool> =
+    Either<StoreFloatBy<D, F, POPS, true>, StoreFloatBy<D, F, POPS, false>>;
+pub type OnStack<A, const POPS: bool> = Either<OnStackBy<A, POPS, true>, OnStackBy<A, POPS, false>>;
+pub type WithMemory<A, S, F> = Either<QuicklyWithMemory<A, S, F>, ExactlyWithMemory<S, F>>;
 
 #[inline(always)]
 fn read<S: Source, F: Format>(run: &mut Run, op: &Op) -> Option<F::Float> {
@@ -64,12 +80,13 @@ fn set_lane<F: Format>(run: &mut Run, op: &Op, value: F::Float) -> Option<Next> 
 /// Exceptions that are not masked are left to the careful path.
 #[inline(always)]
 fn sse<'a>(run: &'a mut Run) -> Option<&'a mut Sse> {
-    Some(&mut run.machine.cpu.sse).filter(|sse| sse.unmasked() == 0)
+    (run.machine.cpu.sse.unmasked() == 0).then_some(&mut run.machine.cpu.sse)
 }
 
 #[inline(always)]
-fn fpu<'a>(run: &'a mut Run) -> Option<&'a mut Fpu> {
-    Some(&mut run.machine.cpu.fpu).filter(|fpu| fpu.pending_exceptions() == 0)
+fn fpu<'a, const QUICK: bool>(run: &'a mut Run) -> Option<&'a mut Fpu> {
+    let fpu = &mut run.machine.cpu.fpu;
+    if QUICK { fpu.is_usual() } else { fpu.pending_exceptions() == 0 }.then_some(fpu)
 }
 
 #[inline(always)]
@@ -135,31 +152,35 @@ steps! {
         First::write::<W, false>(run, op, (integer as u64).into()).and(ON)
     }
 
-    LoadFloat<S: Source, F: Format>(run, op) {
+    LoadFloatBy<S: Source, F: Format; QUICK>(run, op) {
         let value = read::<S, F>(run, op)?;
-        let fpu = fpu(run)?;
-        let value = fpu.load(value);
+        let fpu = fpu::<QUICK>(run)?;
+        if fpu.peek(7).is_some() {
+            return None;
+        }
+        let value = if QUICK { float::quick_load(value)? } else { fpu.load(value) };
         fpu.push(value);
         ON
     }
 
     LoadInteger<S: Source, W: Width>(run, op) {
         let integer = sign_extend(S::read::<W, false>(run, op)?.value, W::SIZE);
-        fpu(run)?.push(F80::from(integer));
+        fpu::<false>(run)?.push(F80::from(integer));
         ON
     }
 
     LoadTop<>(run, op) {
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let value = fpu.peek(op.second.index())?;
         fpu.push(value);
         ON
     }
 
-    StoreFloat<D: Destination, F: Format; POPS>(run, op) {
+    StoreFloatBy<D: Destination, F: Format; POPS, QUICK>(run, op) {
         D::accepts::<F::Width>(run, op).then_some(())?;
-        let fpu = fpu(run)?;
-        let value: F::Float = fpu.store(fpu.peek(0)?);
+        let fpu = fpu::<QUICK>(run)?;
+        let top = fpu.peek(0)?;
+        let value: F::Float = if QUICK { fpu.quick_store(top)? } else { fpu.store(top) };
         pop_if(fpu, POPS);
         D::write::<F::Width, false>(run, op, value.to_lane().into()).and(ON)
     }
@@ -167,7 +188,7 @@ steps! {
     /// `fistp`.
     StoreInteger<D: Destination, W: Width>(run, op) {
         D::accepts::<W>(run, op).then_some(())?;
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let integer = fpu.to_integer(fpu.peek(0)?, 8 * W::SIZE as u32, false);
         fpu.pop();
         D::write::<W, false>(run, op, (integer as u64).into()).and(ON)
@@ -175,7 +196,7 @@ steps! {
 
     /// `fstp` to a register.
     StoreTop<>(run, op) {
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let value = fpu.peek(0)?;
         fpu.clear_c1();
         fpu.set_st(op.first.index(), value);
@@ -183,7 +204,7 @@ steps! {
     }
 
     ExchangeTop<>(run, op) {
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let (top, other) = (fpu.peek(0)?, fpu.peek(op.second.index())?);
         fpu.set_st(0, other);
         fpu.set_st(op.second.index(), top);
@@ -192,18 +213,31 @@ steps! {
     }
 
     /// `signed` says that the operands are reversed.
-    OnStack<; POPS>(run, op) {
-        let fpu = fpu(run)?;
+    OnStackBy<A: FloatArithmetic; POPS, QUICK>(run, op) {
+        let fpu = fpu::<QUICK>(run)?;
         let (own, other) = (fpu.peek(op.first.index())?, fpu.peek(op.second.index())?);
-        let (left, right) = if op.signed { (other, own) } else { (own, other) };
-        let result = fpu.arithmetic(op.float_operation, left, right);
+        let (left, right) = if A::IS_ORDERED && op.signed { (other, own) } else { (own, other) };
+        let result = match QUICK {
+            true => fpu.quick_arithmetic(A::OPERATION, left, right)?,
+            false => fpu.arithmetic(A::OPERATION, left, right),
+        };
         fpu.set_st(op.first.index(), result);
         pop_if(fpu, POPS)
     }
 
-    WithMemory<S: Source, F: Format>(run, op) {
+    QuicklyWithMemory<A: FloatArithmetic, S: Source, F: Format>(run, op) {
+        let other = float::quick_load(read::<S, F>(run, op)?)?;
+        let fpu = fpu::<true>(run)?;
+        let own = fpu.peek(0)?;
+        let (left, right) = if A::IS_ORDERED && op.signed { (other, own) } else { (own, other) };
+        let result = fpu.quick_arithmetic(A::OPERATION, left, right)?;
+        fpu.set_st(0, result);
+        ON
+    }
+
+    ExactlyWithMemory<S: Source, F: Format>(run, op) {
         let other = read::<S, F>(run, op)?;
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let own = fpu.peek(0)?;
         let result = match op.signed {
             true => fpu.arithmetic(op.float_operation, other, own),
@@ -215,7 +249,7 @@ steps! {
 
     /// `fcomip`, and with `signed` `fucomip`.
     CompareTop<>(run, op) {
-        let fpu = fpu(run)?;
+        let fpu = fpu::<false>(run)?;
         let order = fpu.compare(fpu.peek(0)?, fpu.peek(op.second.index())?, op.signed);
         fpu.pop();
         run.machine.cpu.flags.set_status(comparison_flags(order));
@@ -224,7 +258,7 @@ steps! {
 
     LoadControl<S: Source>(run, op) {
         let control = S::read::<B2, false>(run, op)?.value;
-        fpu(run)?.set_control(control as u16);
+        fpu::<false>(run)?.set_control(control as u16);
         ON
     }
 

@@ -4,8 +4,8 @@
 use std::any::TypeId;
 
 use super::control::{BranchOnOrder as If, BranchOnSign as IfSign, CallDirectly, Jump, Return};
-use super::floating::{CombineVectors, CopyVector, Double, Minus, Plus, Scalar, Times};
-use super::fuse::Idiom;
+use super::floating::*;
+use super::fuse::{BASE, BOTH, FIRST, INDEX, Idiom, OnRax, SECOND};
 use super::integer::*;
 use super::marks::{CheckIndex, CheckProduct, PointToLocal, Unset};
 use super::op::{Dispatch, Then, handle};
@@ -16,9 +16,13 @@ macro_rules! chain {
     ($first:ty $(, $rest:ty)*) => { Then<$first, chain!($($rest),*)> };
 }
 
+/// After `=>` come the fields of a step that the idiom has on rax.
 macro_rules! idioms {
-    ($([$($step:ty),+])*) => {
-        vec![$(Idiom { steps: vec![$(TypeId::of::<$step>()),+], handler: handle::<chain!($($step),+)> }),*]
+    ($([$($step:ty $(=> $fields:expr)?),+])*) => {
+        vec![$(Idiom {
+            steps: vec![$((TypeId::of::<$step>(), 0 $(+ $fields)?)),+],
+            handler: handle::<chain!($(OnRax<$step, { 0 $(+ $fields)? }>),+)>,
+        }),*]
     };
 }
 
@@ -54,21 +58,21 @@ fn of_values<W: Width>() -> Vec<Idiom> {
         [Store<W>, Load<W>]
         [Store<W>, Store<W>]
         [Load<W>, Registers<Add, W>]
-        [Load<W>, WithConstant<Add, W>]
-        [Load<W>, Offset<W>, Store<W>]
+        [Load<W> => FIRST, WithConstant<Add, W> => FIRST]
+        [Load<W> => FIRST, Offset<W> => BASE, Store<W>]
         [Registers<Add, W>, Store<W>]
         [Registers<Cmp, W>, If]
         [Registers<Test, W>, IfSign]
         [Variable<Cmp, W>, If]
         [Update<Cmp, W>, If]
         [Store<W>, Variable<Cmp, W>, If]
-        [Load<W>, WithVariable<Cmp, W>, If]
+        [Load<W> => FIRST, WithVariable<Cmp, W> => FIRST, If]
         [Variable<Add, W>, Load<W>]
-        [Variable<Add, W>, Load<W>, WithVariable<Cmp, W>, If]
+        [Variable<Add, W>, Load<W> => FIRST, WithVariable<Cmp, W> => FIRST, If]
         [WithConstant<Shl, W>, Registers<Add, W>]
         [Mov<W>, WithConstant<Shl, W>]
-        [Mov<W>, WithConstant<Shl, W>, Registers<Add, W>]
-        [Mov<W>, WithConstant<Shl, W>, Registers<Sub, W>]
+        [Mov<W> => FIRST, WithConstant<Shl, W> => FIRST, Registers<Add, W> => FIRST]
+        [Mov<W> => FIRST, WithConstant<Shl, W> => FIRST, Registers<Sub, W> => FIRST]
         [Mov<W>, Registers<Add, W>, Registers<Add, W>]
         [MultiplyInto<Second, W>, Registers<Add, W>]
     }
@@ -81,12 +85,12 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
         [Set<I>, Set<I>]
         [Store<I>, Set<I>]
         [Load<I>, Offset<I>]
-        [Load<I>, Update<Add, I>]
-        [Load<I>, WithConstant<Sub, I>]
-        [Load<I>, WithVariable<Sub, I>]
-        [Load<I>, WithVariable<Mul, I>]
+        [Load<I> => FIRST, Update<Add, I> => SECOND]
+        [Load<I> => FIRST, WithConstant<Sub, I> => FIRST]
+        [Load<I> => FIRST, WithVariable<Sub, I> => FIRST]
+        [Load<I> => FIRST, WithVariable<Mul, I> => FIRST]
         [Load<I>, Load<I>, Registers<Add, I>]
-        [Load<I>, SpreadSign<B4>, Divide<Frame, I>]
+        [Load<I> => FIRST, SpreadSign<B4>, Divide<Frame, I>]
         [Load<I>, CheckProduct]
         [Mov<I>, Load<I>]
         [Mov<I>, Mov<I>]
@@ -103,21 +107,22 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
         [Store<I>, Variable<Add, I>]
         [Update<Add, I>, Variable<Add, I>]
         [Set<I>, Variable<Cmp, I>, If]
-        [Set<I>, Load<I>, WithVariable<Cmp, I>, If]
+        [Set<I>, Load<I> => FIRST, WithVariable<Cmp, I> => FIRST, If]
         [Variable<Cmp, I>, If, Load<I>]
         // Pointers and arrays.
-        [Load<P>, Fetch<Based, I>]
-        [Load<P>, Fetch<Based, P>]
-        [Load<P>, Put<Based, I>]
-        [Load<P>, Put<Based, P>]
-        [Load<P>, FetchByte<Based>]
+        [Load<P> => FIRST, Fetch<Based, I> => BASE]
+        [Load<P> => FIRST, Fetch<Based, P> => BASE]
+        [Load<P> => FIRST, Put<Based, I> => BASE]
+        [Load<P> => FIRST, Put<Based, P> => BASE]
+        [Load<P> => FIRST, FetchByte<Based> => BASE]
         [Load<P>, Load<I>, Put<Based, I>]
-        [Load<P>, Registers<Add, P>, FetchByte<Based>]
+        [Load<P> => FIRST, Registers<Add, P> => FIRST, FetchByte<Based> => BASE]
         [Scale<P>, Load<P>, Registers<Add, P>]
-        [Scale<P>, Load<P>, Registers<Add, P>, Fetch<Based, I>]
+        [Scale<P>, Load<P> => FIRST, Registers<Add, P> => FIRST, Fetch<Based, I> => BASE]
         [Fetch<Based, I>, Store<I>]
         [Fetch<Based, P>, Store<P>]
         [Fetch<InGlobal, I>, Registers<Add, I>]
+        [Load<P>, Fetch<Based, I>]
         [Offset<P>, PointToLocal]
         // Calls.
         [Unset, PushRegister<P>, Mov<P>]
@@ -138,32 +143,32 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
 pub fn of_x86_64() -> Vec<Idiom> {
     let own = idioms! {
         [Load<B4>, Cltq]
+        [Load<B4> => FIRST, Cltq => SECOND, CheckIndex]
         [Load<B4>, Cltq, CheckIndex]
-        [Load<B4>, CheckIndex, Cltq]
-        [Load<B4>, Cltq, CheckIndex, Load<B4>, Cltq, CheckIndex]
-        [Load<B4>, Cltq, CheckIndex, Fetch<InGlobal, B4>]
-        [Load<B4>, Cltq, CheckIndex, Fetch<InFrame, B4>]
-        [Load<B4>, Cltq, CheckIndex, FetchByte<InGlobal>]
-        [Load<B4>, Cltq, CheckIndex, Move<InGlobal, Immediate, B1, false>]
-        [Load<B4>, Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>]
-        [Load<B4>, Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>, Fetch<Based, B4>]
-        [Load<B4>, Cltq, Load<W8>, Registers<Add, W8>]
-        [Load<B4>, Cltq, Mov<W8>]
-        [Load<B4>, WithConstant<Add, B4>, Cltq]
-        [Load<B4>, WithConstant<Sub, B4>, Cltq]
-        [Load<B4>, Update<Add, B4>, Variable<Cmp, B4>, If]
+        [Load<B4> => FIRST, Cltq => SECOND, CheckIndex, Load<B4> => FIRST, Cltq => SECOND, CheckIndex]
+        [Load<B4> => FIRST, Cltq => BOTH, CheckIndex => FIRST, Fetch<InGlobal, B4> => INDEX]
+        [Load<B4> => FIRST, Cltq => BOTH, CheckIndex => FIRST, Fetch<InFrame, B4> => INDEX]
+        [Load<B4> => FIRST, Cltq => BOTH, CheckIndex => FIRST, FetchByte<InGlobal> => INDEX]
+        [Load<B4> => FIRST, Cltq => BOTH, CheckIndex => FIRST, Move<InGlobal, Immediate, B1, false> => INDEX]
+        [Load<B4> => FIRST, Cltq => BOTH, Scale<W8> => INDEX, Load<W8>, Registers<Add, W8>]
+        [Load<B4> => FIRST, Cltq => BOTH, Scale<W8> => INDEX, Load<W8> => FIRST, Registers<Add, W8> => FIRST, Fetch<Based, B4> => BASE]
+        [Load<B4> => FIRST, Cltq => SECOND, Load<W8>, Registers<Add, W8>]
+        [Load<B4> => FIRST, Cltq => SECOND, Mov<W8>]
+        [Load<B4> => FIRST, WithConstant<Add, B4> => FIRST, Cltq]
+        [Load<B4> => FIRST, WithConstant<Sub, B4> => FIRST, Cltq]
+        [Load<B4> => FIRST, Update<Add, B4> => SECOND, Variable<Cmp, B4>, If]
         [Cltq, CheckIndex]
         [Cltq, Scale<W8>, Load<W8>, Registers<Add, W8>]
         [Cltq, MultiplyInto<Second, W8>, WithConstant<Shr, W8>]
-        [Mov<W8>, WithConstant<Shl, W8>, Registers<Sub, W8>, WithConstant<Shl, W8>, Registers<Add, W8>]
-        [Mov<W8>, WithConstant<Shl, W8>, Registers<Add, W8>, WithConstant<Shl, W8>, Registers<Add, W8>]
+        [Mov<W8> => FIRST, WithConstant<Shl, W8> => FIRST, Registers<Sub, W8> => FIRST, WithConstant<Shl, W8> => FIRST, Registers<Add, W8> => FIRST]
+        [Mov<W8> => FIRST, WithConstant<Shl, W8> => FIRST, Registers<Add, W8> => FIRST, WithConstant<Shl, W8> => FIRST, Registers<Add, W8> => FIRST]
         [Load<B4>, Load<W8>]
         [Store<B4>, Load<W8>]
         [Store<W8>, Store<B4>]
         [Store<W8>, Store<B4>, Store<B4>]
         [Mov<B4>, Mov<W8>]
         [Mov<W8>, Mov<W8>]
-        [Load<B4>, WithConstant<Sub, B4>, Mov<B4>]
+        [Load<B4> => FIRST, WithConstant<Sub, B4> => FIRST, Mov<B4>]
         [LoadDouble, Scalar<Plus, Vector, Double>]
         [LoadDouble, Scalar<Plus, Frame, Double>]
         [LoadDouble, Scalar<Minus, Frame, Double>]
@@ -173,7 +178,7 @@ pub fn of_x86_64() -> Vec<Idiom> {
         [Scalar<Minus, Vector, Double>, StoreDouble]
         [CopyVector, Scalar<Times, Vector, Double>]
         [CombineVectors, StoreDouble]
-        [Load<W8>, Move<Vector, Based, B8, false>]
+        [Load<W8> => FIRST, Move<Vector, Based, B8, false> => BASE]
     };
     [of_values::<B4>(), of_values::<W8>(), of_both_targets::<B4, W8>(), own]
         .into_iter()
@@ -188,11 +193,11 @@ pub fn of_i386() -> Vec<Idiom> {
         [Load<W4>, CheckIndex, MultiplyInto<Second, W4>]
         [Load<W4>, CheckIndex, Registers<Add, W4>]
         [Load<W4>, CheckIndex, WithConstant<Add, W4>]
-        [Load<W4>, CheckIndex, Fetch<InGlobal, W4>]
-        [Load<W4>, CheckIndex, Fetch<InFrame, W4>]
-        [Load<W4>, Scale<W4>, Load<W4>, Registers<Add, W4>]
-        [Load<W4>, Scale<W4>, Load<W4>, Registers<Add, W4>, Fetch<Based, W4>]
-        [Load<W4>, Update<Add, W4>, Variable<Cmp, W4>, If]
+        [Load<W4> => FIRST, CheckIndex => FIRST, Fetch<InGlobal, W4> => INDEX]
+        [Load<W4> => FIRST, CheckIndex => FIRST, Fetch<InFrame, W4> => INDEX]
+        [Load<W4> => FIRST, Scale<W4> => INDEX, Load<W4>, Registers<Add, W4>]
+        [Load<W4> => FIRST, Scale<W4> => INDEX, Load<W4> => FIRST, Registers<Add, W4> => FIRST, Fetch<Based, W4> => BASE]
+        [Load<W4> => FIRST, Update<Add, W4> => SECOND, Variable<Cmp, W4>, If]
         [PushVariable, PushVariable]
         [PushVariable, PushRegister<W4>]
         [PushRegister<W4>, PushRegister<W4>]
@@ -203,6 +208,9 @@ pub fn of_i386() -> Vec<Idiom> {
         [WithConstant<Add, W4>, Load<W4>]
         [WithConstant<Add, W4>, Store<W4>]
         [WithConstant<Add, W4>, Registers<Add, W4>]
+        [LoadFloat<Frame, Double>, WithMemory<Times, Frame, Double>]
+        [LoadFloat<Frame, Double>, OnStack<Plus, true>]
+        [Registers<Add, W4>, LoadFloat<InGlobal, Double>]
         [Constant<W4>, Mov<W4>, MultiplyWide<Second, W4>]
     };
     [of_values::<W4>(), of_both_targets::<W4, W4>(), own].into_iter().flatten().collect()

@@ -239,6 +239,30 @@ steps! {
         }
     }
 
+    /// `shld` and `shrd` of 32-bit registers. The count is in `Op::index`, or else the immediate.
+    DoubleShift<; LEFTWARDS>(run, op) {
+        let cpu = &mut run.machine.cpu;
+        let [value, filler] = [op.first, op.second].map(|register| cpu.value(register) & mask(4));
+        let count = alu::shift_count(4, cpu.value(op.index) | op.immediate);
+        if count == 0 {
+            return None;
+        }
+        let (result, flags) = alu::double_shift(LEFTWARDS, 4, value, filler, count as u32);
+        cpu.set(op.first, result.into());
+        cpu.flags.set_status(flags);
+        ON
+    }
+
+    /// Logic on `ah` or its kin, with a constant.
+    OnHighByte<>(run, op) {
+        let cpu = &mut run.machine.cpu;
+        let (whole, right) = (cpu.value(op.first), op.immediate & 0xff);
+        let result = op.operation.result(1, whole >> 8 & 0xff, right);
+        cpu.set(op.first, (whole & !0xff00 | result << 8).into());
+        cpu.flags.record(op.operation, 1, whole >> 8 & 0xff, right);
+        ON
+    }
+
     Negate<D: Destination, W: Width>(run, op) {
         let value = D::read::<W, false>(run, op)?;
         compute::<D, W>(run, op, (Operation::Subtract, true), 0.into(), value)

@@ -74,10 +74,8 @@ impl Traces {
             return Handover::Instruction;
         }
         if self.ops.len() > MOST_OPS || !self.breakpoints.iter().eq(&machine.observer.breakpoints) {
-            self.ops.clear();
-            self.functions.clear();
-            self.entries = None;
-            self.breakpoints.clone_from(&machine.observer.breakpoints);
+            *self =
+                Traces { breakpoints: machine.observer.breakpoints.clone(), ..Traces::default() };
             instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });
         }
         let Some(link) = self.trace_here(machine, instructions) else {
@@ -92,7 +90,8 @@ impl Traces {
         let handover = self.run_from(link, machine, &mut frame, instructions, last_start);
         machine.memory.open.insert(frame);
         if machine.steps != first_step {
-            (machine.host_call_done, machine.has_arrived) = (false, true);
+            machine.host_call_done = false;
+            machine.has_arrived = matches!(handover, Handover::Between);
         }
         handover
     }
@@ -122,7 +121,11 @@ impl Traces {
                 return Handover::Between;
             }
             let Some(link) = self.trace_here(machine, instructions) else {
-                return Handover::Between;
+                return if self.breakpoints.is_empty() {
+                    Handover::Instruction
+                } else {
+                    Handover::Between
+                };
             };
             self.ops[index].link = link;
             next = link as usize;

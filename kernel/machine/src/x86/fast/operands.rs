@@ -147,7 +147,11 @@ pub fn stack_cell<'a, const NEAR: bool>(
     if NEAR {
         return Cell::within(run.frame, address, size, write);
     }
-    run.machine.stack_range().contains(&address).then(|| Cell::at(run, address, size, write))?
+    if run.machine.stack_range().contains(&address) {
+        Cell::at(run, address, size, write)
+    } else {
+        None
+    }
 }
 
 pub trait Place: 'static {

@@ -2,6 +2,7 @@
 
 use iced_x86::{Mnemonic, OpKind, Register};
 
+use super::super::alu;
 use super::access::{CF, General, OF, Outcome, SF, STATUS, ZF, flag_if, mask, sign_extend};
 
 /// CRC-32C, bit-reversed.
@@ -76,18 +77,10 @@ impl General<'_, '_> {
         if count == 0 {
             return self.write(0, value);
         }
-        let join = |high: u64, low: u64| u128::from(high) << bits | u128::from(low);
-        let (result, carry) = match self.mnemonic() {
-            Mnemonic::Shld => (join(value, filler) >> (bits - count), value >> (bits - count)),
-            _ => (join(filler, value) >> count, value >> (count - 1)),
-        };
-        let overflow = sign_extend(result as u64 ^ value, bits) < 0;
-        self.write(0, result as u64)?;
-        self.set_result_flags(
-            result as u64,
-            bits,
-            flag_if(carry & 1 != 0, CF) | flag_if(overflow, OF),
-        );
+        let leftwards = self.mnemonic() == Mnemonic::Shld;
+        let (result, flags) = alu::double_shift(leftwards, bits as usize / 8, value, filler, count);
+        self.write(0, result)?;
+        self.set_flags(STATUS, flags);
         Ok(())
     }
 

@@ -92,7 +92,7 @@ impl Selection<'_> {
             return matches!(mnemonic, Fldz | Fld1).then(kind::<LoadInteger<Immediate, B4>>);
         }
         if self.instruction.op0_kind() == OpKind::Memory {
-            return self.x87_with_memory(operation.is_some());
+            return self.x87_with_memory(operation);
         }
         self.destination(0)?;
         self.source(count - 1)?;
@@ -101,19 +101,33 @@ impl Selection<'_> {
             Fstp => kind::<StoreTop>(),
             Fxch => kind::<ExchangeTop>(),
             Fcomip | Fucomip => kind::<CompareTop>(),
-            Faddp | Fsubp | Fsubrp | Fmulp | Fdivp | Fdivrp => kind::<OnStack<true>>(),
-            _ => operation.map(|_| kind::<OnStack<false>>())?,
+            _ => {
+                each!(FloatArithmetics FloatArithmetics::of(operation?), A in [Plus, Minus, Times, Over] => {
+                    match mnemonic {
+                        Faddp | Fsubp | Fsubrp | Fmulp | Fdivp | Fdivrp => kind::<OnStack<A, true>>(),
+                        _ => kind::<OnStack<A, false>>(),
+                    }
+                })
+            }
         })
     }
 
-    fn x87_with_memory(&mut self, is_arithmetic: bool) -> Option<Kind> {
+    fn x87_with_memory(&mut self, operation: Option<Operation>) -> Option<Kind> {
         let (mnemonic, width) = (self.instruction.mnemonic(), plain_width(self.size(0))?);
         let format = match self.instruction.memory_size() {
             MemorySize::Float32 => Some(Formats::Single),
             MemorySize::Float64 => Some(Formats::Double),
             _ => None,
         };
-        Some(each!(Shapes self.memory()?.plain(), P in [Frame, Anywhere] => match mnemonic {
+        let shape = self.memory()?;
+        if let (Some(Formats::Double), Shapes::Based | Shapes::InGlobal) = (format, shape) {
+            each!(Shapes shape, P in [Based, InGlobal] => match mnemonic {
+                Mnemonic::Fld => return Some(kind::<LoadFloat<P, Double>>()),
+                Mnemonic::Fstp => return Some(kind::<StoreFloat<P, Double, true>>()),
+                _ => {}
+            });
+        }
+        Some(each!(Shapes shape.plain(), P in [Frame, Anywhere] => match mnemonic {
             Mnemonic::Fild => each!(Widths width, W in [B4, B8] => kind::<LoadInteger<P, W>>()),
             Mnemonic::Fistp => each!(Widths width, W in [B4, B8] => kind::<StoreInteger<P, W>>()),
             Mnemonic::Fldcw => kind::<LoadControl<P>>(),
@@ -122,7 +136,8 @@ impl Selection<'_> {
                 Mnemonic::Fld => kind::<LoadFloat<P, F>>(),
                 Mnemonic::Fst => kind::<StoreFloat<P, F, false>>(),
                 Mnemonic::Fstp => kind::<StoreFloat<P, F, true>>(),
-                _ => is_arithmetic.then(kind::<WithMemory<P, F>>)?,
+                _ => each!(FloatArithmetics FloatArithmetics::of(operation?), A in [Plus, Minus, Times, Over] =>
+                    kind::<WithMemory<A, P, F>>()),
             }),
         }))
     }

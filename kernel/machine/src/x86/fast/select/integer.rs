@@ -10,6 +10,7 @@ use crate::cpu::Register;
 use crate::word::Tag;
 use crate::x86::alu::{self, Operation};
 use crate::x86::integer::{binary_operation, shift_operation};
+use crate::x86::operands::locate;
 
 impl Selection<'_> {
     pub(super) fn integer(&mut self) -> Option<Kind> {
@@ -64,6 +65,26 @@ impl Selection<'_> {
                     each!(Widths self.width(0)?, W in [B4, W4, W8] => kind::<MultiplyInto<S, W>>()))
             }
             Mnemonic::Imul | Mnemonic::Mul | Mnemonic::Idiv | Mnemonic::Div => self.wide()?,
+            Mnemonic::Shld | Mnemonic::Shrd
+                if self.destination(0)? == Shapes::First && self.size(0) == 4 =>
+            {
+                self.source(1)?;
+                match instruction.try_immediate(2) {
+                    Ok(count) => self.op.immediate = count,
+                    Err(_) => self.op.index = Register::RCX,
+                }
+                match mnemonic {
+                    Mnemonic::Shld => kind::<DoubleShift<true>>(),
+                    _ => kind::<DoubleShift<false>>(),
+                }
+            }
+            Mnemonic::And | Mnemonic::Or | Mnemonic::Xor
+                if let (register, 8) = locate(instruction.op0_register()) =>
+            {
+                (self.op.first, self.op.immediate) = (register, instruction.try_immediate(1).ok()?);
+                self.op.operation = binary_operation(mnemonic)?.0;
+                kind::<OnHighByte>()
+            }
             Mnemonic::Adc | Mnemonic::Sbb => self.with_carry()?,
             Mnemonic::Neg | Mnemonic::Not | Mnemonic::Inc | Mnemonic::Dec => self.unary()?,
             _ => return self.by_family(),
