@@ -18,6 +18,7 @@ const CROWDING: u32 = 2;
 
 /// After this many states, arrows take the first way that they find, even along each other.
 const PATIENCE: usize = 400_000;
+const MOST_SQUARES: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -85,19 +86,13 @@ pub struct Router {
 const STARTED_HERE: u8 = 4;
 
 impl Router {
-    /// The area's edges must be multiples of the pitch.
-    pub fn new(area: Rect) -> Router {
+    /// The area's edges must be multiples of the pitch. `None` if it is too large.
+ pub fn new(area: Rect) -> Option<Router> {
         let columns = area.width / PITCH;
-        let count = (columns * (area.height / PITCH)) as usize;
+        let count = (columns as usize).checked_mul((area.height / PITCH) as usize).filter(|&it| it <= MOST_SQUARES)?;
         let squares = vec![Square::default(); count];
-        Router {
-            area,
-            columns,
-            squares,
-            visits: vec![(0, 0); count * 4],
-            visited: Vec::new(),
-            effort: 0,
-        }
+        let visits = vec![(0, 0); count * 4];
+ Some(Router { area, columns, squares, visits, visited: Vec::new(), effort: 0 })
     }
 
     /// Keeps arrows out of a rectangle.
@@ -116,9 +111,10 @@ impl Router {
 
     /// The best way from any of `sources` to any of `targets`. Arrows of one bundle may merge.
     pub fn route(&mut self, sources: &[Port], targets: &[Port], bundle: u16) -> Option<Route> {
-        // An arrow runs straight for a little after its start, and longer before its head.
+        // An arrow runs straight for a little after its start, and if it can, longer before its head.
         let starts = self.doorsteps(sources, PITCH + PITCH / 2);
-        let goals = self.doorsteps(targets, 2 * PITCH + PITCH / 2);
+        let mut goals = self.doorsteps(targets, 2 * PITCH + PITCH / 2);
+ goals.extend(self.doorsteps(targets, PITCH + PITCH / 2));
         let (mut state, to) = self.search(sources, &starts, targets, &goals, bundle + 1)?;
         let mut points = vec![targets[to].at];
         let mut heading = targets[to].side.opposite();
@@ -183,7 +179,9 @@ impl Router {
                 _ => Some(BEND + self.toll(square, side, bundle) - STEP),
             };
             for &(port, _) in goals.iter().filter(|&&(_, goal)| goal == square) {
-                let total = turn(targets[port].side.opposite()).map(|turn| cost + turn);
+                let is_cramped = self.square_at(targets[port].away(PITCH + PITCH / 2)) == Some(square);
+                let entry = cost + if is_cramped { CROSSING } else { 0 };
+                let total = turn(targets[port].side.opposite()).map(|turn| entry + turn);
                 best = best.into_iter().chain(total.map(|total| (total, state, port))).min();
             }
             reached.extend(Side::ALL.into_iter().filter_map(|side| {

@@ -8,7 +8,7 @@ use super::objects::HEADER_HEIGHT;
 use super::rows::{Link, ROW_HEIGHT, Spot, Spots};
 use crate::scene::router::{PITCH, Port, Router, Side, snap};
 use crate::scene::{Point, lanes};
-use crate::{Ink, Rect, Scene, Stroke};
+use crate::{Anchor, Ink, Pen, Rect, Scene, Stroke};
 
 /// Arrows may go this far round the outside of the objects.
 const MARGIN: i32 = 32;
@@ -88,8 +88,12 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
 
     let bounds = scene.bounds();
     let right = snap(bounds.right()).max(gutter_width(spots)) + MARGIN;
-    let mut router =
-        Router::new(Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN)));
+    let area = Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN));
+    let Some(mut router) = Router::new(area) else {
+        let words = "The arrows are left out: the picture is too large for them.";
+        scene.text((0, bounds.bottom() + MARGIN), Anchor::Start, words, Pen::REMARK.italic());
+        return;
+    };
     spots.obstacles.iter().for_each(|&rect| router.block(rect));
     let mut bundles: Vec<(Point, Stroke)> = Vec::new();
     for arrow in arrows {

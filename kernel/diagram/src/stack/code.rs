@@ -21,12 +21,20 @@ pub struct Panel {
 /// The line's number, its source and its instruction.
 pub fn parts(line: &CodeLine) -> [String; 3] {
     let (number, source) = match &line.location {
-        Some(location) => (location.line.to_string(), location.text().trim().to_owned()),
+        Some(location) => (location.line.to_string(), without_markers(location.text()).to_owned()),
         None => Default::default(),
     };
     let instruction =
         line.instruction.as_ref().map(|(address, text)| format!("{address:x}  {text}"));
     [number, source, instruction.unwrap_or_default()]
+}
+
+/// What `@show` and `@note` say is in the picture already.
+fn without_markers(line: &str) -> &str {
+    let marker = ["@show", "@note"].iter().filter_map(|marker| line.find(marker)).min();
+    let before = marker.map(|at| line[..at].trim_end());
+    let code = ["//", "/*", "#", ";"].iter().find_map(|opener| before?.strip_suffix(opener));
+    code.unwrap_or(line).trim()
 }
 
 impl Panel {

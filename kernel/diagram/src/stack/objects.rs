@@ -1,6 +1,6 @@
 //! Heap blocks, globals and literals: each a box with a header, its lowest address first.
 
-use inspect::moment::{Moment, Object, Role, Scope, Slot};
+use inspect::moment::{Fold, Moment, Object, Role, Scope, Slot};
 use inspect::wording::grouped;
 
 use super::rows::{self, Link, Painter, ROW_HEIGHT, Setting, Spot, Spots};
@@ -58,14 +58,14 @@ fn header(object: &Object, style: &Style) -> [(String, Pen); 3] {
         .map(|(text, pen)| (pen.fit(text, WIDEST_TITLE), pen))
 }
 
-fn fold_label(blocks: usize) -> String {
-    format!("{} more", grouped(blocks as u64))
+pub fn fold_label(fold: &Fold) -> String {
+ format!("{}{} more", grouped(fold.blocks as u64), if fold.has_more { "+" } else { "" })
 }
 
 pub fn size(object: &Object, painter: &Painter) -> Point {
     if let Some(fold) = &object.fold {
         return (
-            snap(Pen::REMARK.width(&fold_label(fold.blocks)) + 16),
+            snap(Pen::REMARK.width(&fold_label(fold)) + 16),
             HEADER_HEIGHT + ROW_HEIGHT,
         );
     }
@@ -107,7 +107,7 @@ pub fn draw<'a>(
             scene.outline(rect, Stroke::thin(Ink::Muted).dashed());
             scene.label(
                 Rect { height: ROW_HEIGHT, ..rect },
-                &fold_label(fold.blocks),
+                &fold_label(fold),
                 Pen::REMARK.italic(),
             );
             let row = Rect { y: rect.y + HEADER_HEIGHT, height: ROW_HEIGHT, ..rect };

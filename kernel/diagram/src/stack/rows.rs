@@ -16,6 +16,8 @@ const PADDING: i32 = 6;
 /// At the end of a row, for a pointer's dot.
 const DOT_ROOM: i32 = 16;
 const WIDEST_VALUE: i32 = 260;
+/// The stack grows this wide to keep its values in one line down the middle.
+const WIDEST_ALIGNED: i32 = 240;
 const WIDEST_LABEL: i32 = 150;
 const INDEX: Pen = Pen { size: 9, ..Pen::SMALL_CODE };
 const WAS: Pen = Pen::REMARK.ink(Ink::Change);
@@ -194,7 +196,9 @@ impl Painter {
         let alone = |row: &Row, cell: &Cell| {
             let Line { value: (value, pen), bytes, before, after, .. } =
                 self.line(setting, row, cell);
-            (before + pen.width(&value) + after).max(Pen::SMALL_CODE.width(&bytes) + 2 * PADDING)
+            let (packed, centred) = (before + pen.width(&value) + after, 2 * before.max(after) + pen.width(&value));
+            let aligned = if setting.on_stack { centred.min(WIDEST_ALIGNED) } else { 0 };
+            packed.max(aligned).max(Pen::SMALL_CODE.width(&bytes) + 2 * PADDING)
         };
         let widths = setting.slot.rows.iter().flat_map(|row| {
             let is_strip = row.kind == RowKind::Strip;

@@ -108,7 +108,9 @@ pub fn arrange(
         let source = sources.iter().find(|&&(aim, _)| is_aimed_at(aim)).map(|&(_, y)| y);
         clusters.push((source, cluster));
     }
-    clusters.sort_by_key(|&(source, _)| source.unwrap_or(i32::MIN));
+    // Globals come first, and blocks that nothing leads to last.
+    let is_global = |cluster: &Cluster| objects[cluster.boxes[0].0].slot.role == Role::Global;
+    clusters.sort_by_key(|(source, it)| source.unwrap_or(if is_global(it) { i32::MIN } else { i32::MAX }));
 
     let mut whole = Cluster::default();
     let mut remaining: i32 = clusters.iter().map(|(_, it)| it.bounds().height + 2 * DOWN).sum();

@@ -3,7 +3,7 @@
 use inspect::moment::{
     Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value,
 };
-use inspect::wording::count;
+
 
 use super::words::{self, Words};
 use super::{code, registers, rows};
@@ -54,7 +54,7 @@ fn heading(parts: impl IntoIterator<Item = String>) -> String {
 fn object_heading(object: &Object, words: &Words) -> String {
     let slot = &object.slot;
     if let Some(fold) = &object.fold {
-        return count(fold.blocks as u64, "more heap block");
+        return format!("heap, {}", super::objects::fold_label(fold));
     }
     let what = format!("{} {}", slot.ty, slot.name).trim().to_owned();
     let region = super::objects::region(slot.role).to_lowercase();

@@ -1,4 +1,4 @@
-//! Stack diagrams of real runs. A program's moment is the one after its line marked `here`, or
+//! Stack diagrams of real runs. A program's moment is the one after its line marked `@show`, or
 //! else the automatic one.
 
 use diagram::stack::{self, Caption};
@@ -31,8 +31,7 @@ impl Case {
     fn figure(&self) -> Figure {
         let source = runs::source(self.file);
         let run = runs::run(&source, self.target);
-        let marked =
-            source.text.find(" here\n").map(|at| runs::pass_through(&run, source.line_of(at)));
+        let marked = source.text.find("@show").map(|at| runs::pass_through(&run, source.line_of(at)));
         let step = marked.map_or_else(|| moment::automatic(&run), |(_, end)| end);
         let is_loose = run.ending() == Some(&runtime::Ending::Returned);
         let since = marked.map(|(start, _)| start).or(is_loose.then_some(0));

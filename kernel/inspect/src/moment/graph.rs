@@ -95,7 +95,11 @@ impl<'a> Graph<'a> {
         Graph { machine, frames, live_blocks, nodes, by_start, waiting }
     }
 
-    pub fn has(&self, block: &Object) -> bool {
+    pub fn is_full(&self) -> bool {
+ self.nodes.len() >= MOST_NODES
+}
+
+pub fn has(&self, block: &Object) -> bool {
         self.by_start.contains_key(&block.range.start)
     }
 
@@ -139,7 +143,7 @@ impl<'a> Graph<'a> {
                 None => self.reach_elsewhere(pointee?),
             };
         };
-        if self.nodes.len() >= MOST_NODES && !self.by_start.contains_key(&block.range.start) {
+        if self.is_full() && !self.has(block) {
             return None;
         }
         let index = self.add(block.range.clone(), None, What::Block(block));

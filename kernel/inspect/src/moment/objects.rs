@@ -95,8 +95,8 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
         selection.spread(&graph, owners.into_iter().filter(holds_new).collect());
     }
     // What nothing leads to is leaked, or held by a frame that was folded.
-    for block in blocks.iter().take(4 * reader.limits.blocks) {
-        if selection.counts[0] < reader.limits.blocks && !graph.has(block) {
+    let most = reader.limits.blocks.min(selection.counts[0] + reader.limits.blocks.div_ceil(3));
+    for block in blocks.iter().take(4 * reader.limits.blocks) { if selection.counts[0] < most && !graph.has(block) {
             let root = graph.reach(block.range.start, None, None);
             graph.complete();
             selection.spread(&graph, root.into_iter().collect());
@@ -171,7 +171,7 @@ impl<'a> Selection<'_, 'a> {
             && self.reader.limits.blocks == Limits::default().blocks;
         // Half of a long list says as much as all that would fit, unless a count was asked for.
         let most = if is_large {
-            self.reader.limits.blocks.div_ceil(2)
+            self.reader.limits.blocks / 2
         } else {
             self.reader.limits.blocks
         };
@@ -183,10 +183,13 @@ impl<'a> Selection<'_, 'a> {
             if self.is_seen[index] {
                 continue;
             }
-            if self.counts[class]
-                >= if is_root || class == 1 { self.reader.limits.blocks } else { most }
-            {
-                self.is_seen[index] = class == 1;
+            let most = match is_root || class == 1 {
+                _ if self.reader.is_crowded() => most.min(Limits::default().blocks),
+                true => self.reader.limits.blocks,
+                false => most,
+            };
+            if self.counts[class] >= most {
+            self.is_seen[index] = class == 1;
                 self.hidden_globals += class;
                 continue;
             }
@@ -282,7 +285,7 @@ impl<'a> Selection<'_, 'a> {
             }
         });
         let slot = Slot { role: Role::Heap, rows: rows.into_iter().collect(), ..Slot::default() };
-        Object { slot, fold: Some(Fold { blocks, entries: Vec::new() }) }
+        Object { slot, fold: Some(Fold { blocks, has_more: graph.is_full(), entries: Vec::new() }) }
     }
 }
 

@@ -52,9 +52,13 @@ struct Flattener<'r, 'a> {
 }
 
 impl Reader<'_> {
-    /// How many elements of an array to show: few, once the picture is crowded.
+    pub fn is_crowded(&self) -> bool {
+ self.cells_read.get() > MOST_CELLS
+}
+
+/// How many elements of an array to show: few, once the picture is crowded.
     pub fn elements(&self) -> usize {
-        if self.cells_read.get() > MOST_CELLS {
+        if self.is_crowded() {
             self.limits.elements.min(3)
         } else {
             self.limits.elements

@@ -7,6 +7,6 @@ int main(void) {
     int *middle = &grid[1][1];
     char *word = text + 4, *start = text;
     long *end = squares + n;
-    *middle = 50; // here
+    *middle = 50; // @show
     return *word + *start + end[-1] == 0;
 }

@@ -14,5 +14,5 @@ int main(void) {
     free(first);
     free(second);
     free(large);
-    double *cut = malloc(10 * sizeof(double)); // here
+    double *cut = malloc(10 * sizeof(double)); // @show
 }

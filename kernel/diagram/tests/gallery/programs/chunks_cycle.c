@@ -3,5 +3,5 @@ int main(void) {
     char *a = malloc(8), *b = malloc(8);
     free(a);
     free(b);
-    free(a); // here
+    free(a); // @show
 }

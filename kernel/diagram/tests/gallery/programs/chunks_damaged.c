@@ -7,5 +7,5 @@ int main(void) {
     *count = 1;
     free(gone);
     *gone = 7;
-    strcpy(name, "a name of thirty-one characters"); // here
+    strcpy(name, "a name of thirty-one characters"); // @show
 }

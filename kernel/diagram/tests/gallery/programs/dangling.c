@@ -13,6 +13,6 @@ int main(void) {
     *ratio = 0.5f;
     ratio = NULL;
     free(freed);
-    lend(&stale); // here
+    lend(&stale); // @show
     return nothing == wild && opaque;
 }

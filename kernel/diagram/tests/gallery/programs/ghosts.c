@@ -6,6 +6,6 @@ int sum_of_squares(int a, int b) {
 }
 
 int main(void) {
-    int result = sum_of_squares(3, 4); // here
+    int result = sum_of_squares(3, 4); // @show
     return result - 25;
 }

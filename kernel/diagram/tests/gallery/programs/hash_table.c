@@ -11,6 +11,6 @@ void add(const char *key) {
 }
 
 int main(void) {
-    add("ant"), add("eel"), add("cat"); // here
+    add("ant"), add("eel"), add("cat"); // @show
     return buckets[0] != NULL;
 }

@@ -13,6 +13,6 @@ int main(void) {
     struct node *head = NULL;
     for (int i = 1; i <= 3; i++) head = push(head, 10 * i);
     struct node *second = head->next;
-    second->value = 25; // here
+    second->value = 25; // @show
     return 0;
 }

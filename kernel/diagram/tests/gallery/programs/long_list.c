@@ -10,6 +10,6 @@ int main(void) {
         if (tail) tail->next = node; else head = node;
         tail = node;
     }
-    tail->value = -1; // here
+    tail->value = -1; // @show
     return head->value;
 }

@@ -3,7 +3,7 @@
 
 void greet(const char *who) {
     char name[8];
-    strcpy(name, who); // here
+    strcpy(name, who); // @show
 }
 
 int main(void) {

@@ -12,6 +12,6 @@ int main(void) {
     struct flags flags = {1, 5, -2};
     short *y = &shape.corner.y;
     int (*operation)(int) = twice;
-    flags.mode = 2; // here
+    flags.mode = 2; // @show
     return operation(*y) - 8;
 }

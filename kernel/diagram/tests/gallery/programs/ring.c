@@ -11,6 +11,6 @@ struct link *insert(struct link *after, const char *name) {
 
 int main(void) {
     struct link *ring = insert(NULL, "ada");
-    insert(insert(ring, "bob"), "cy"); // here
+    insert(insert(ring, "bob"), "cy"); // @show
     return 0;
 }

@@ -8,7 +8,7 @@ print:
     mov eax, 4
     mov ebx, 1
     mov ecx, [ebp + 8]
-    mov edx, [ebp + 12] ; here
+    mov edx, [ebp + 12] ; @show
     int 0x80
     pop ebp
     ret

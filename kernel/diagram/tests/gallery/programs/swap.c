@@ -2,7 +2,7 @@
 
 void swap(int *a, int *b) {
     int t = *a;
-    *a = *b; // here
+    *a = *b; // @show
     *b = t;
 }
 

@@ -7,6 +7,6 @@ int main(void) {
         for (int i = 0; i <= row; i++)
             pascal[row][i] = i == 0 || i == row ? 1 : pascal[row - 1][i - 1] + pascal[row - 1][i];
     }
-    int *entry = &pascal[3][2]; // here
+    int *entry = &pascal[3][2]; // @show
     return *entry - 3;
 }

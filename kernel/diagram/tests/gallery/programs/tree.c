@@ -16,6 +16,6 @@ Tree *insert(Tree *root, int key) {
 int main(void) {
     Tree *root = NULL;
     for (const char *key = "5382497"; *key; key++) root = insert(root, *key - '0');
-    Tree *found = root->left->right; // here
+    Tree *found = root->left->right; // @show
     return found->key - 4;
 }

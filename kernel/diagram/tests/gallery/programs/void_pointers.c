@@ -12,6 +12,6 @@ void fill(Vector *vector) {
 
 int main(void) {
     Vector vector = {malloc(3 * sizeof(void *))};
-    fill(&vector); // here
+    fill(&vector); // @show
     return 0;
 }
