@@ -11,6 +11,8 @@ pub const PITCH: i32 = 8;
 const STEP: u32 = 10;
 const BEND: u32 = 45;
 const CROSSING: u32 = 50;
+/// For a bend right behind the head: only a little better than a loop.
+const CRAMPED: u32 = 150;
 /// For each square shared with an arrow that goes somewhere else: a last resort.
 const OVERLAP: u32 = 300;
 /// In each square beside another arrow, which spreads arrows out where there is room.
@@ -87,12 +89,14 @@ const STARTED_HERE: u8 = 4;
 
 impl Router {
     /// The area's edges must be multiples of the pitch. `None` if it is too large.
- pub fn new(area: Rect) -> Option<Router> {
+    pub fn new(area: Rect) -> Option<Router> {
         let columns = area.width / PITCH;
-        let count = (columns as usize).checked_mul((area.height / PITCH) as usize).filter(|&it| it <= MOST_SQUARES)?;
+        let count = (columns as usize)
+            .checked_mul((area.height / PITCH) as usize)
+            .filter(|&it| it <= MOST_SQUARES)?;
         let squares = vec![Square::default(); count];
         let visits = vec![(0, 0); count * 4];
- Some(Router { area, columns, squares, visits, visited: Vec::new(), effort: 0 })
+        Some(Router { area, columns, squares, visits, visited: Vec::new(), effort: 0 })
     }
 
     /// Keeps arrows out of a rectangle.
@@ -114,7 +118,7 @@ impl Router {
         // An arrow runs straight for a little after its start, and if it can, longer before its head.
         let starts = self.doorsteps(sources, PITCH + PITCH / 2);
         let mut goals = self.doorsteps(targets, 2 * PITCH + PITCH / 2);
- goals.extend(self.doorsteps(targets, PITCH + PITCH / 2));
+        goals.extend(self.doorsteps(targets, PITCH + PITCH / 2));
         let (mut state, to) = self.search(sources, &starts, targets, &goals, bundle + 1)?;
         let mut points = vec![targets[to].at];
         let mut heading = targets[to].side.opposite();
@@ -179,8 +183,9 @@ impl Router {
                 _ => Some(BEND + self.toll(square, side, bundle) - STEP),
             };
             for &(port, _) in goals.iter().filter(|&&(_, goal)| goal == square) {
-                let is_cramped = self.square_at(targets[port].away(PITCH + PITCH / 2)) == Some(square);
-                let entry = cost + if is_cramped { CROSSING } else { 0 };
+                let is_cramped =
+                    self.square_at(targets[port].away(PITCH + PITCH / 2)) == Some(square);
+                let entry = cost + if is_cramped { CRAMPED } else { 0 };
                 let total = turn(targets[port].side.opposite()).map(|turn| entry + turn);
                 best = best.into_iter().chain(total.map(|total| (total, state, port))).min();
             }

@@ -59,15 +59,12 @@ fn header(object: &Object, style: &Style) -> [(String, Pen); 3] {
 }
 
 pub fn fold_label(fold: &Fold) -> String {
- format!("{}{} more", grouped(fold.blocks as u64), if fold.has_more { "+" } else { "" })
+    format!("{}{} more", grouped(fold.blocks as u64), if fold.has_more { "+" } else { "" })
 }
 
 pub fn size(object: &Object, painter: &Painter) -> Point {
     if let Some(fold) = &object.fold {
-        return (
-            snap(Pen::REMARK.width(&fold_label(fold)) + 16),
-            HEADER_HEIGHT + ROW_HEIGHT,
-        );
+        return (snap(Pen::REMARK.width(&fold_label(fold)) + 16), HEADER_HEIGHT + ROW_HEIGHT);
     }
     let setting = Setting::new(&object.slot, false);
     let parts = header(object, &painter.words.style);

@@ -64,6 +64,11 @@ fn simplify(moment: &mut Moment) {
 }
 
 fn blank_values(moment: &mut Moment) {
+    for slot in slots(moment) {
+        // `pushed 5` would give the value away.
+        let constant = slot.name.split_once(' ').filter(|(_, rest)| rest.parse::<i64>().is_ok());
+        slot.name.truncate(constant.map_or(slot.name.len(), |(verb, _)| verb.len()));
+    }
     for cell in slots(moment).flat_map(|slot| &mut slot.rows).flat_map(|row| &mut row.cells) {
         match &mut cell.value {
             Value::Remark(_) => {}

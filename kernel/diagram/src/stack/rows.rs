@@ -196,7 +196,8 @@ impl Painter {
         let alone = |row: &Row, cell: &Cell| {
             let Line { value: (value, pen), bytes, before, after, .. } =
                 self.line(setting, row, cell);
-            let (packed, centred) = (before + pen.width(&value) + after, 2 * before.max(after) + pen.width(&value));
+            let (packed, centred) =
+                (before + pen.width(&value) + after, 2 * before.max(after) + pen.width(&value));
             let aligned = if setting.on_stack { centred.min(WIDEST_ALIGNED) } else { 0 };
             packed.max(aligned).max(Pen::SMALL_CODE.width(&bytes) + 2 * PADDING)
         };

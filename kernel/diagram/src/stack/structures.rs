@@ -110,7 +110,9 @@ pub fn arrange(
     }
     // Globals come first, and blocks that nothing leads to last.
     let is_global = |cluster: &Cluster| objects[cluster.boxes[0].0].slot.role == Role::Global;
-    clusters.sort_by_key(|(source, it)| source.unwrap_or(if is_global(it) { i32::MIN } else { i32::MAX }));
+    clusters.sort_by_key(|(source, it)| {
+        source.unwrap_or(if is_global(it) { i32::MIN } else { i32::MAX })
+    });
 
     let mut whole = Cluster::default();
     let mut remaining: i32 = clusters.iter().map(|(_, it)| it.bounds().height + 2 * DOWN).sum();

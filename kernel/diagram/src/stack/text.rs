@@ -4,7 +4,6 @@ use inspect::moment::{
     Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value,
 };
 
-
 use super::words::{self, Words};
 use super::{code, registers, rows};
 use crate::plain::table;

@@ -31,7 +31,8 @@ impl Case {
     fn figure(&self) -> Figure {
         let source = runs::source(self.file);
         let run = runs::run(&source, self.target);
-        let marked = source.text.find("@show").map(|at| runs::pass_through(&run, source.line_of(at)));
+        let marked =
+            source.text.find("@show").map(|at| runs::pass_through(&run, source.line_of(at)));
         let step = marked.map_or_else(|| moment::automatic(&run), |(_, end)| end);
         let is_loose = run.ending() == Some(&runtime::Ending::Returned);
         let since = marked.map(|(start, _)| start).or(is_loose.then_some(0));
@@ -140,6 +141,8 @@ fn a_worksheet_holds_no_answer_in_any_form() {
         assert!(key.text.contains(answer) && key.svg().contains(answer));
         assert!(!sheet.text.contains(answer) && !sheet.svg().contains(answer), "{answer}");
     }
+    let pushes = case("loose.s", X86_64).with(|it| it.blank = Blank::Values).figure();
+    assert!(pushes.text.contains("pushed") && !pushes.text.contains("pushed 5"));
 }
 
 #[test]

@@ -108,8 +108,8 @@ pub struct Object {
 #[derive(Clone, Debug, Default)]
 pub struct Fold {
     pub blocks: usize,
- /// Whether counting stopped short.
- pub has_more: bool,
+    /// Whether counting stopped short.
+    pub has_more: bool,
     /// The addresses in them that shown pointers hold.
     pub entries: Vec<u64>,
 }

@@ -96,10 +96,10 @@ impl<'a> Graph<'a> {
     }
 
     pub fn is_full(&self) -> bool {
- self.nodes.len() >= MOST_NODES
-}
+        self.nodes.len() >= MOST_NODES
+    }
 
-pub fn has(&self, block: &Object) -> bool {
+    pub fn has(&self, block: &Object) -> bool {
         self.by_start.contains_key(&block.range.start)
     }
 

@@ -187,14 +187,14 @@ fn retire_pointer(cell: &mut Cell) {
 
 fn return_address(machine: &Machine, address: u64) -> Value {
     let image = machine.image();
-    
+
     let is_pushed = |call: &machine::Call| call.return_address == address;
     let is_entry = image.site(address).and_then(|site| site.symbol()).is_some_and(|it| it.1 == 0);
-if is_entry && !machine.calls().iter().any(is_pushed) {
+    if is_entry && !machine.calls().iter().any(is_pushed) {
         return guessed(machine, address as i64, machine.target().word());
     }
     // The instruction after a call may belong to the next line, or to the next function.
-let call = address.wrapping_sub(1);
+    let call = address.wrapping_sub(1);
     let Some(site) = image.site(call).filter(|site| site.section.permissions.execute) else {
         return Value::Plain(format!("{address:#x}"));
     };

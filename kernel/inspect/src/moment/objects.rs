@@ -96,7 +96,8 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
     }
     // What nothing leads to is leaked, or held by a frame that was folded.
     let most = reader.limits.blocks.min(selection.counts[0] + reader.limits.blocks.div_ceil(3));
-    for block in blocks.iter().take(4 * reader.limits.blocks) { if selection.counts[0] < most && !graph.has(block) {
+    for block in blocks.iter().take(4 * reader.limits.blocks) {
+        if selection.counts[0] < most && !graph.has(block) {
             let root = graph.reach(block.range.start, None, None);
             graph.complete();
             selection.spread(&graph, root.into_iter().collect());
@@ -170,11 +171,7 @@ impl<'a> Selection<'_, 'a> {
         let is_large = graph.nodes.len() > 3 * self.reader.limits.blocks
             && self.reader.limits.blocks == Limits::default().blocks;
         // Half of a long list says as much as all that would fit, unless a count was asked for.
-        let most = if is_large {
-            self.reader.limits.blocks / 2
-        } else {
-            self.reader.limits.blocks
-        };
+        let most = if is_large { self.reader.limits.blocks / 2 } else { self.reader.limits.blocks };
         let mut queue: VecDeque<(usize, bool)> =
             roots.into_iter().map(|root| (root, true)).collect();
         while let Some((index, is_root)) = queue.pop_front() {
@@ -189,7 +186,7 @@ impl<'a> Selection<'_, 'a> {
                 false => most,
             };
             if self.counts[class] >= most {
-            self.is_seen[index] = class == 1;
+                self.is_seen[index] = class == 1;
                 self.hidden_globals += class;
                 continue;
             }

@@ -53,16 +53,12 @@ struct Flattener<'r, 'a> {
 
 impl Reader<'_> {
     pub fn is_crowded(&self) -> bool {
- self.cells_read.get() > MOST_CELLS
-}
+        self.cells_read.get() > MOST_CELLS
+    }
 
-/// How many elements of an array to show: few, once the picture is crowded.
+    /// How many elements of an array to show: few, once the picture is crowded.
     pub fn elements(&self) -> usize {
-        if self.is_crowded() {
-            self.limits.elements.min(3)
-        } else {
-            self.limits.elements
-        }
+        if self.is_crowded() { self.limits.elements.min(3) } else { self.limits.elements }
     }
 
     pub fn rows(&self, value: &Typed, across: bool) -> Vec<Row> {
