@@ -135,9 +135,11 @@ impl Call<'_> {
 
     /// The start of a string as far as it is ASCII, unchecked.
     pub fn preview<const UNIT: u64>(&self, text: Pointer, most: usize) -> Vec<u8> {
+        let mut start = Vec::with_capacity(most);
         let ascii =
             self.unchecked::<UNIT>(text).take(most).take_while(|unit| (1..128).contains(unit));
-        ascii.map(|unit| unit as u8).collect()
+        start.extend(ascii.map(|unit| unit as u8));
+        start
     }
 
     pub fn write(&mut self, to: Pointer, bytes: &[u8]) -> Outcome {

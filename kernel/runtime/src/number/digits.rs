@@ -16,7 +16,8 @@ impl Digits {
         }
         let exponent = exponent + mantissa.trailing_zeros() as i32;
         let odd = mantissa >> mantissa.trailing_zeros();
-        let mut limbs = vec![odd % LIMB, odd / LIMB % LIMB, odd / LIMB / LIMB];
+        let mut limbs = Vec::with_capacity(4 + exponent.unsigned_abs() as usize / 12);
+        limbs.extend([odd % LIMB, odd / LIMB % LIMB, odd / LIMB / LIMB]);
         let (base, most_at_once) = if exponent < 0 { (5u64, 13) } else { (2, 30) };
         let mut remaining = exponent.unsigned_abs();
         while remaining > 0 {
@@ -24,9 +25,13 @@ impl Digits {
             multiply(&mut limbs, base.pow(power));
             remaining -= power;
         }
-        let digits_of = |limb: u64| (0..9).rev().map(move |at| (limb / 10u64.pow(at) % 10) as u8);
-        let digits: Vec<u8> =
-            limbs.into_iter().rev().flat_map(digits_of).skip_while(|&digit| digit == 0).collect();
+        let mut digits = vec![0; 9 * limbs.len()];
+        for (nine, mut limb) in digits.rchunks_exact_mut(9).zip(limbs) {
+            for digit in nine.iter_mut().rev() {
+                (*digit, limb) = ((limb % 10) as u8, limb / 10);
+            }
+        }
+        digits.drain(..digits.iter().take_while(|&&digit| digit == 0).count());
         let mut exact = Digits { point: digits.len() as i64 + i64::from(exponent.min(0)), digits };
         exact.drop_trailing(0);
         exact

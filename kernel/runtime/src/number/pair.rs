@@ -44,9 +44,10 @@ impl Pair {
         Pair::normalized(quotient, (self.high - back.high - back.low + self.low) / divisor)
     }
 
-    /// Times a power of two.
+    /// Times a power of two; one too small for a double counts as zero.
     pub fn scaled(self, power: i32) -> Pair {
-        Pair { high: libm::scalbn(self.high, power), low: libm::scalbn(self.low, power) }
+        let factor = f64::from_bits(((power.clamp(-1023, 1023) + 1023) as u64) << 52);
+        Pair { high: self.high * factor, low: self.low * factor }
     }
 
     pub fn sqrt(self) -> Pair {
