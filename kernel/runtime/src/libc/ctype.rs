@@ -114,7 +114,8 @@ fn recase_wide<I: ExactSizeIterator<Item = char>>(
 fn table(call: &mut Call, which: u64) -> Outcome<Pointer> {
     let pointers = Static::TablePointers.pointer(call.target());
     if !std::mem::replace(&mut call.libc.has_ctype_tables, true) {
-        let tables: [(Static, u64, fn(i32) -> i32); 3] = [
+        type Entry = fn(i32) -> i32;
+        let tables: [(Static, u64, Entry); 3] = [
             (Static::ClassTable, 2, |character| narrow_classes(character) as i32),
             (Static::LowerTable, 4, |character| recase(character, u8::to_ascii_lowercase)),
             (Static::UpperTable, 4, |character| recase(character, u8::to_ascii_uppercase)),

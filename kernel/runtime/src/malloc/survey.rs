@@ -126,7 +126,8 @@ impl Surveyor<'_> {
                 // Where the program moved the break itself, two tiny chunks end the old stretch.
                 let is_fence = size == geometry.header() && !known.contains(&address);
                 let fits = (geometry.smallest()..=next - address).contains(&size);
-                let is_damaged = !fits || size % ALIGNMENT != 0 || chunk.size_word & MAPPED != 0;
+                let is_damaged =
+                    !fits || !size.is_multiple_of(ALIGNMENT) || chunk.size_word & MAPPED != 0;
                 chunks.extend((!is_fence).then_some(Chunk { is_damaged, ..chunk }));
                 address = if is_damaged { next } else { address + size };
             }

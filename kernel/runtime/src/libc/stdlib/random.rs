@@ -68,7 +68,7 @@ fn rand_r(call: &mut Call, seed_at: Pointer) -> Outcome<u32> {
     let (mut seed, mut number) = (call.load(seed_at, 4)? as u32, 0);
     for bits in [11, 10, 10] {
         seed = seed.wrapping_mul(1_103_515_245).wrapping_add(12_345);
-        number = number << bits | (seed >> 16) % (1 << bits);
+        number = (number << bits) + (seed >> 16) % (1 << bits);
     }
     call.store(seed_at, 4, seed.into()).map(|()| number)
 }
