@@ -1,5 +1,6 @@
 // Input and output.
 #include <bits/size.h>
+#include <bits/file.h>
 #include <bits/offset.h>
 #include <features.h>
 #define EOF (-1)
@@ -12,11 +13,6 @@
 #define _IOLBF 1
 #define _IONBF 2
 #define _STDIO_H 1
-#ifdef __x86_64__
-typedef struct _IO_FILE { long __state[27]; } FILE;
-#else
-typedef struct _IO_FILE { long __state[37]; } FILE;
-#endif
 
 typedef struct { long __pos; int __state[2]; } fpos_t;
 extern FILE *stdin;

@@ -1,5 +1,6 @@
 // Wide strings.
 #include <bits/size.h>
+#include <bits/file.h>
 #include <bits/wchar.h>
 #define WEOF 0xffffffffU
 #define WCHAR_MIN (-2147483647 - 1)
@@ -20,7 +21,7 @@ int wprintf(const wchar_t *format, ...);
 int swprintf(wchar_t *buffer, size_t count, const wchar_t *format, ...);
 wint_t putwchar(wchar_t character);
 int wscanf(const wchar_t *format, ...);
-int fwscanf(void *stream, const wchar_t *format, ...);
+int fwscanf(FILE *stream, const wchar_t *format, ...);
 int swscanf(const wchar_t *text, const wchar_t *format, ...);
 wint_t getwchar(void);
 wchar_t *wcsncat(wchar_t *to, const wchar_t *from, size_t count);
@@ -48,14 +49,14 @@ size_t mbrtowc(wchar_t *wide, const char *text, size_t size, mbstate_t *state);
 size_t wcrtomb(char *text, wchar_t wide, mbstate_t *state);
 int vwprintf(const wchar_t *format, __builtin_va_list arguments);
 int vswprintf(wchar_t *buffer, size_t count, const wchar_t *format, __builtin_va_list arguments);
-int fwprintf(void *stream, const wchar_t *format, ...);
-int vfwprintf(void *stream, const wchar_t *format, __builtin_va_list arguments);
-wint_t fputwc(wchar_t character, void *stream);
-wint_t putwc(wchar_t character, void *stream);
-int fputws(const wchar_t *text, void *stream);
-wint_t fgetwc(void *stream);
-wint_t getwc(void *stream);
-wchar_t *fgetws(wchar_t *buffer, int count, void *stream);
+int fwprintf(FILE *stream, const wchar_t *format, ...);
+int vfwprintf(FILE *stream, const wchar_t *format, __builtin_va_list arguments);
+wint_t fputwc(wchar_t character, FILE *stream);
+wint_t putwc(wchar_t character, FILE *stream);
+int fputws(const wchar_t *text, FILE *stream);
+wint_t fgetwc(FILE *stream);
+wint_t getwc(FILE *stream);
+wchar_t *fgetws(wchar_t *buffer, int count, FILE *stream);
 #pragma extensions
 wchar_t *wcsdup(const wchar_t *text);
 size_t wcsnlen(const wchar_t *text, size_t count);

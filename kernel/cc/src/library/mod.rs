@@ -25,7 +25,7 @@ const HEADERS: &[(&str, &str)] = headers![
     "alloca.h" "malloc.h" "memory.h" "wchar.h" "wctype.h" "uchar.h" "locale.h" "tgmath.h"
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
     "sys/syscall.h"
-    "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h"
+    "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 
 /// A set of standard headers.
@@ -146,6 +146,7 @@ impl Entry {
             "bits/size.h" | "bits/wchar.h" => "stddef.h",
             "bits/intn.h" => "stdint.h",
             "bits/time.h" => "time.h",
+            "bits/file.h" => "stdio.h",
             "bits/offset.h" => "sys/types.h",
             _ => name,
         }
