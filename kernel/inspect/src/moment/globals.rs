@@ -60,6 +60,6 @@ fn is_variable(machine: &Machine, address: u64) -> bool {
     let is_constant = image.site(address).is_some_and(|it| it.section.kind == SectionKind::Rodata);
     places::in_image(image, address).is_some_and(|place| {
         let is_hidden = place.name.is_empty() || place.name == cc::RESULT_VARIABLE;
-        !is_hidden && !(place.value.is_guess && is_constant)
+        !(is_hidden || (place.value.is_guess && is_constant))
     })
 }
