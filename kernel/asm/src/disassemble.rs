@@ -35,7 +35,9 @@ pub fn disassemble<'a>(
     let decoder = Decoder::with_ip(8 * target.word() as u32, bytes, address, DecoderOptions::NONE);
     Box::new(decoder.into_iter().map(move |instruction| {
         let mut writer = Writer { text: String::new(), syntax, symbols };
-        formatter.options_mut().set_gas_show_mnemonic_size_suffix(takes_suffix(&instruction));
+        let options = formatter.options_mut();
+        options.set_gas_show_mnemonic_size_suffix(takes_suffix(&instruction));
+        options.set_signed_immediate_operands(instruction.mnemonic() != Mnemonic::Int);
         if instruction.is_string_instruction() {
             formatter.format_mnemonic(&instruction, &mut writer);
         } else {
@@ -59,7 +61,7 @@ fn formatter(syntax: Syntax) -> Box<dyn Formatter> {
     };
     let options = formatter.options_mut();
     options.set_number_base(NumberBase::Decimal);
-    options.set_signed_immediate_operands(true);
+
     options.set_space_after_operand_separator(true);
     options.set_show_branch_size(false);
     options.set_rip_relative_addresses(syntax != Syntax::Nasm);
@@ -119,8 +121,10 @@ impl FormatterOutput for Writer<'_> {
         let address = if is_relative { instruction.ip_rel_memory_address() } else { value };
         let is_address = is_relative || (address >= LOWEST_ADDRESS && !is_negative);
         let Some(name) = is_address.then(|| (self.symbols)(address)).flatten() else {
-            let is_far = is_branch(instruction) || (is_address && is_memory && !is_relative);
-            return self.text.push_str(&if is_far {
+            let is_hexadecimal = is_branch(instruction)
+                || instruction.mnemonic() == Mnemonic::Int
+                || (is_address && is_memory && !is_relative);
+            return self.text.push_str(&if is_hexadecimal {
                 format!("{value:#x}")
             } else {
                 text.to_owned()

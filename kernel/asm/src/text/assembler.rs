@@ -57,7 +57,7 @@ pub struct Assembler<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub has_given_up: bool,
     /// Found in the statement at hand, and reported when it ends.
-    warnings: Vec<Box<Error>>,
+    warnings: Vec<Error>,
     nesting: usize,
     /// The outermost macro call under way, whose line its instructions get.
     call: Option<Span>,
@@ -114,7 +114,7 @@ impl<'a> Assembler<'a> {
 
     pub fn end_statement(&mut self, line: &Line, result: Parsed<()>) {
         for warning in std::mem::take(&mut self.warnings) {
-            self.report(line, *warning, Severity::Warning);
+            self.report(line, warning, Severity::Warning);
         }
         if let Err(error) = result {
             self.report(line, *error, Severity::Error);
@@ -123,7 +123,7 @@ impl<'a> Assembler<'a> {
 
     pub fn warn(&mut self, warning: impl Into<Box<Error>>) {
         if self.warnings.len() < MAX_DIAGNOSTICS {
-            self.warnings.push(warning.into());
+            self.warnings.push(*warning.into());
         }
     }
 

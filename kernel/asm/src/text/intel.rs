@@ -5,9 +5,9 @@ use program::{Syntax, Target};
 
 use super::assembler::Assembler;
 use super::expression::Parser;
-use super::instruction::Statement;
 use super::lexer::{Kind, Tokens};
 use super::problem::{Parsed, Problem};
+use super::statement::Statement;
 use super::sum::{Scaled, Sum};
 use crate::encode::tables::register_named;
 use crate::encode::{Mismatch, Width};

@@ -91,11 +91,7 @@ pub const STRINGS: [(&str, [Mnemonic; 4]); 7] = {
 pub fn resolve(name: &str, syntax: Syntax) -> Option<Name> {
     match unsuffixed(name) {
         None if syntax != Syntax::Nasm => extension(name).or_else(|| suffixed(name)),
-        None if matches!(
-            name,
-            "pushfw" | "popfw" | "pushaw" | "popaw" | "iretw" | "retw" | "retq"
-        ) =>
-        {
+        None if matches!(name, "pushfw" | "popfw" | "pushaw" | "popaw" | "iretw" | "retq") => {
             suffixed(name)
         }
         found => found,

@@ -18,6 +18,7 @@ mod mnemonic;
 mod nasm;
 mod problem;
 mod sections;
+mod statement;
 mod sum;
 mod symbols;
 

@@ -7,6 +7,7 @@ mod commands;
 mod diagrams;
 mod files;
 mod kinds;
+mod linking;
 mod mixing;
 mod testing;
 mod walk;

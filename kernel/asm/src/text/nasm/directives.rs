@@ -214,8 +214,8 @@ impl Nasm<'_, '_> {
     fn declare(&mut self, tokens: &mut Tokens, is_global: bool) -> Parsed<()> {
         while !tokens.at_end() {
             let label = self.assembler.label_named(tokens.take_kind(Kind::Name, "a name")?.text);
-            let mut kind = tokens.by_ref().take_while(|token| !token.is(","));
-            if kind.by_ref().fold(false, |is_weak, token| is_weak || token.is("weak")) {
+            let kind: Vec<_> = tokens.by_ref().take_while(|token| !token.is(",")).collect();
+            if kind.iter().any(|token| token.is("weak")) {
                 self.assembler.builder.set_binding(label, Binding::Weak);
             } else if is_global || !self.assembler.builder.is_defined(label) {
                 self.assembler.builder.set_binding(label, Binding::Global);

@@ -69,10 +69,12 @@ fn is_in_scope(instruction: &Instruction) -> bool {
                 | Mnemonic::Pcmpestri64
                 | Mnemonic::Pcmpestrm64
         );
-    !(instruction.is_invalid() || is_far || is_system)
-        && !instruction.op_code().is_reserved_nop()
-        && !instruction.op_kinds().any(is_branch)
-        && instruction.cpuid_features().iter().all(|feature| FEATURES.contains(feature))
+    let is_left_out = instruction.is_invalid()
+        || is_far
+        || is_system
+        || instruction.op_code().is_reserved_nop()
+        || instruction.op_kinds().any(is_branch);
+    !is_left_out && instruction.cpuid_features().iter().all(|feature| FEATURES.contains(feature))
 }
 
 fn samples(target: Target) -> BTreeMap<Code, Vec<Instruction>> {
@@ -147,8 +149,8 @@ fn lines(syntax: Syntax, target: Target) -> BTreeMap<String, Code> {
         let mut line = String::new();
         formatter.format(&instruction, &mut line);
         // Prefixes that change nothing are printed as words which no program has.
-        const IDLE: [&str; 10] =
-            ["a32", "o16", "o32", "o64", "rex", "addr32", "data16", "data32", "fs", "gs"];
+        const IDLE: [&str; 11] =
+            ["retw", "a32", "o16", "o32", "o64", "rex", "addr32", "data16", "data32", "fs", "gs"];
         let first = line.split([' ', '.']).next().unwrap();
         if !IDLE.contains(&first) && !line.ends_with("to st0") && !line.contains("[a32") {
             lines.insert(line, instruction.code());
