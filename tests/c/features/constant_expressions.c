@@ -68,6 +68,7 @@ int main(void) {
     assert(sizeof count++ == 4 && _Generic(count++, int: 1) && count == 0);
     assert((count++ ?: 5) == 5 && (count++ ?: 5) == 1 && count == 2 && 1[array] == 0);
     assert(offsetof(struct outer, inner[count - 1]) == 24 && strcmp(__func__, "main") == 0);
+    assert(strcmp("Hello", "World") == -1 && strcmp("abc", "a") == 1);
     assert((bits.three = 9) == 1 && bits.three - 2 < 0 && (bits.flag = 2) == 1);
     static const char *names[] = {__func__, 0};
     return names[0] != __func__;

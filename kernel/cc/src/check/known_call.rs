@@ -21,12 +21,20 @@ impl Checker<'_> {
         if let Some(builtin) = name.strip_prefix("__builtin_") {
             return Some(self.wrapped(self.count_bits(builtin, arguments.first()?)?, ty, extent));
         }
-        if !self.body.wants_constant || !self.facts[function.0 as usize].from_library {
+        if !self.facts[function.0 as usize].from_library {
+            return None;
+        }
+        if let ("strcmp", [left, right]) = (name, arguments) {
+            // gcc's answer for two literals is -1, 0 or 1, where glibc's is the bytes' difference.
+            let order = self.literal_text(left)?.cmp(&self.literal_text(right)?);
+            return Some(self.wrapped(order as i64, ty, extent));
+        }
+        if !self.body.wants_constant {
             return None;
         }
         let number = match (name, arguments) {
             ("abs" | "labs" | "llabs", [number]) => number.as_integer()?.wrapping_abs(),
-            ("strlen", [text]) => self.literal_length(text)?,
+            ("strlen", [text]) => self.literal_text(text)?.len() as i64,
             _ => return self.fold_mathematics(name, arguments, ty, extent),
         };
         Some(self.wrapped(number, ty, extent))
@@ -47,11 +55,11 @@ impl Checker<'_> {
         })
     }
 
-    fn literal_length(&self, text: &Expr) -> Option<i64> {
+    fn literal_text(&self, text: &Expr) -> Option<Vec<u8>> {
         let (data, start) =
             self.constant_data(&text.clone().inside(ExprKind::Deref, TypeId::CHAR))?;
         let rest = data.bytes.iter().skip(start as usize);
-        Some(rest.take_while(|&&byte| byte != 0).count() as i64)
+        Some(rest.copied().take_while(|&byte| byte != 0).collect())
     }
 
     fn fold_mathematics(

@@ -29,9 +29,9 @@ fn strncmp<const UNIT: u64>(call: &mut Call, a: Pointer, b: Pointer, most: u64) 
 }
 
 fn strncasecmp(call: &mut Call, a: Pointer, b: Pointer, most: u64) -> Outcome<i32> {
-    let lower = |byte: u32| i32::from((byte as u8).to_ascii_lowercase());
+    let lower = |byte: u32| u32::from((byte as u8).to_ascii_lowercase());
     let stop = call.scan_both::<1>(a, b, most, |a, b| lower(a) != lower(b) || a == 0)?;
-    Ok(stop.map_or(0, |(a, b)| lower(a) - lower(b)))
+    Ok(stop.map_or(0, |(a, b)| verdict::<1>(call, (lower(a), lower(b)))))
 }
 
 /// Bytes that were never set are let pass: comparing structs compares their padding too.
