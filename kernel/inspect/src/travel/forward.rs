@@ -16,6 +16,8 @@ pub struct Forward {
     /// Where a move by a number of instructions ends.
     goal: Option<u64>,
     lines: Lines,
+    /// The step at which the present line was reached.
+    line_began: u64,
 }
 
 /// The line that each call under way has reached, outermost first.
@@ -63,6 +65,7 @@ impl Forward {
             remaining: count,
             goal,
             lines: Lines::of(machine),
+            line_began: machine.steps(),
         }
     }
 
@@ -75,14 +78,18 @@ impl Forward {
     ) -> Result<Option<Landing>, Interrupted> {
         let goal = self.goal.filter(|&goal| goal <= steps.end);
         let visit = |Candidate { step, trap, line }| {
+            let by_lines = Option::is_some(&line);
             let counts = line.is_none_or(|line| self.lines.is_new(line));
             self.remaining = self.remaining.saturating_sub(counts.into());
+            let began = self.line_began;
+            self.line_began = if counts { step } else { began };
             match trap {
                 Some(reason) if self.motion != Motion::Continue || self.remaining == 0 => {
                     ControlFlow::Break(Landing { step, reason })
                 }
                 None if self.remaining == 0 => {
-                    ControlFlow::Break(Landing { step, reason: Reason::Arrived })
+                    let reason = if by_lines { Reason::NewLine(began) } else { Reason::Arrived };
+                    ControlFlow::Break(Landing { step, reason })
                 }
                 _ => ControlFlow::Continue(()),
             }

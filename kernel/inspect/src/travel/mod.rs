@@ -4,6 +4,7 @@
 //! it passes over runs at full speed.
 
 mod backward;
+mod cursor;
 mod forward;
 mod origin;
 mod places;
@@ -41,6 +42,8 @@ pub struct Landing {
 pub enum Reason {
     /// The move went as far as it was asked to.
     Arrived,
+    /// The same, for a move by lines that knows at which step the line before began.
+    NewLine(u64),
     Breakpoint(u32),
     /// As in gdb, a condition that cannot be worked out stops the move.
     BadCondition(u32, Box<ExpressionError>),

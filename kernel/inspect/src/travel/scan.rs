@@ -1,57 +1,15 @@
 //! Replays part of a run, and reports each moment at which a move could end.
 
+use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 
 use machine::{Machine, Stop};
 use program::Location;
-use runtime::{Reached, Replay};
+use program::object::Language;
 
 use super::places::statement_addresses;
 use super::{Interrupted, Motion, Reason, Traps, Traveller};
 use crate::value::memory::overlap;
-
-/// The user's patience is asked about after this many steps, or this many stops.
-const SLICE: u64 = 1 << 20;
-const STOPS_PER_POLL: u32 = 256;
-
-/// A replay that can be interrupted, and that ends at a given step.
-pub(crate) struct Cursor<'a> {
-    replay: Replay<'a>,
-    end: u64,
-    stops: u32,
-    interrupted: &'a mut dyn FnMut() -> bool,
-}
-
-impl Traveller<'_> {
-    pub(crate) fn cursor(&mut self, steps: Range<u64>) -> Cursor<'_> {
-        let (replay, end) = (self.run.replay(steps.start), steps.end.min(self.run.last_step()));
-        Cursor { replay, end, stops: 0, interrupted: self.interrupted }
-    }
-}
-
-impl Cursor<'_> {
-    pub fn machine(&mut self) -> &mut Machine {
-        self.replay.machine_mut()
-    }
-
-    /// Runs at most `most` steps. `None` once the end has been reached and reported.
-    pub fn advance(&mut self, most: u64) -> Result<Option<Stop>, Interrupted> {
-        let before = self.machine().steps();
-        let stop = self.replay.advance(most.min(SLICE).min(self.end.saturating_sub(before)));
-        let taken = self.machine().steps() - before;
-        self.stops += 1 + (taken * u64::from(STOPS_PER_POLL) / SLICE) as u32;
-        if self.stops >= STOPS_PER_POLL {
-            self.stops = 0;
-            if (self.interrupted)() {
-                return Err(Interrupted);
-            }
-        }
-        Ok(match stop {
-            Reached::Stop(stop) => Some(stop),
-            Reached::Step | Reached::End => (taken > 0).then_some(Stop::OutOfFuel),
-        })
-    }
-}
 
 /// One run of one function: the step after its call, or 0 outside all calls.
 pub(super) type ActivationId = u64;
@@ -85,17 +43,51 @@ enum Grain {
     Statement(Vec<u64>),
 }
 
+/// How often a line is met running before it is taken for a loop.
+const REPEATS_OF_A_LOOP: u32 = 16;
+
+/// Which statements have a breakpoint. Each change makes the machine translate its code afresh, so
+/// one is made only when it saves many stops.
+#[derive(Clone, PartialEq)]
+enum Armed {
+    All,
+    /// A loop on one line, in one frame, has nothing new until it ends.
+    AllBut(ActivationId, Location),
+    /// A call that is stepped over runs the same code as a frame that counts.
+    None,
+}
+
+/// The statements at which a step over calls can end. Assembly has no functions to go by.
+fn statements_under_way(machine: &Machine) -> Vec<u64> {
+    let image = machine.image();
+    let pcs: BTreeSet<u64> =
+        machine.calls().iter().map(|call| call.call_site).chain([machine.pc()]).collect();
+    let extent = |pc| {
+        let site = image.site(pc)?;
+        let (function, start) = site.function()?;
+        Some(start..start + site.module.object.symbols[function.symbol].size)
+    };
+    let functions: Vec<Range<u64>> = pcs.into_iter().filter_map(extent).collect();
+    let mut addresses = statement_addresses(image);
+    addresses.retain(|address| {
+        functions.iter().any(|function| function.contains(address))
+            || image.site(*address).is_some_and(|site| site.language() != Language::C)
+    });
+    addresses
+}
+
 impl Sieve {
     pub fn new(machine: &Machine, motion: Motion) -> Sieve {
         let calls =
             |depth| Some(machine.calls().iter().take(depth).map(|call| call.step).collect());
-        let statements = || Grain::Statement(statement_addresses(machine.image()));
         let (grain, home) = match motion {
             // From the start-up code, stepping over calls would pass the whole program.
             Motion::Next if machine.image().is_user_code(machine.pc()) => {
-                (statements(), calls(usize::MAX))
+                (Grain::Statement(statements_under_way(machine)), calls(usize::MAX))
             }
-            Motion::Step | Motion::Next => (statements(), None),
+            Motion::Step | Motion::Next => {
+                (Grain::Statement(statement_addresses(machine.image())), None)
+            }
             Motion::NextInstruction => (Grain::Instruction, calls(usize::MAX)),
             Motion::Finish { depth } => (Grain::Instruction, calls(depth.saturating_sub(1))),
             Motion::StepInstruction | Motion::Continue => (Grain::Nothing, None),
@@ -131,9 +123,11 @@ impl Sieve {
         let mut contents: Vec<_> =
             traps.watches.iter().map(|watch| watch.content(machine)).collect();
         let mut away = self.away_from(machine);
-        self.arm(machine, traps, away, true);
+        let mut armed = Armed::All;
+        self.set_breakpoints(machine, traps, &armed);
+        self.set_depths(machine, away, &armed);
 
-        let mut visited = steps.start;
+        let (mut visited, mut last_line, mut repeats) = (steps.start, None, 0);
         loop {
             let each_step = away.is_none() && matches!(self.grain, Grain::Instruction);
             let Some(stop) = cursor.advance(if each_step { 1 } else { u64::MAX })? else {
@@ -159,49 +153,68 @@ impl Sieve {
                 return Ok(Some(found));
             }
 
-            let was_away = std::mem::replace(&mut away, self.away_from(machine));
-            self.arm(machine, traps, away, was_away.is_some() != away.is_some());
-            if std::mem::replace(&mut visited, step) < step
-                && let Some(candidate) = self.candidate(machine, traps, away.is_none())
-                && let ControlFlow::Break(found) = visit(candidate)
-            {
-                return Ok(Some(found));
+            away = self.away_from(machine);
+            let line = self.line_starting(machine);
+            if line.is_some() {
+                repeats = if line == last_line { repeats + 1 } else { 0 };
+                last_line.clone_from(&line);
             }
-        }
-    }
-
-    fn arm(
-        &self,
-        machine: &mut Machine,
-        traps: &Traps,
-        away: Option<usize>,
-        with_breakpoints: bool,
-    ) {
-        if with_breakpoints {
-            let statements = match &self.grain {
-                Grain::Statement(addresses) if away.is_none() => addresses.as_slice(),
-                _ => &[],
+            let wanted = match (line.clone(), &armed) {
+                (Some(_), _) if away.is_some() => Armed::None,
+                (Some((activation, location)), _) if repeats >= REPEATS_OF_A_LOOP => {
+                    Armed::AllBut(activation, location)
+                }
+                (None, _) if away.is_some() => armed.clone(),
+                (None, Armed::AllBut(looping, _)) if innermost_users(machine) == *looping => {
+                    armed.clone()
+                }
+                _ => Armed::All,
             };
-            machine.set_breakpoints(traps.addresses().chain(statements.iter().copied()));
-        }
-        if self.home.is_some() {
-            let depth = machine.depth();
-            machine.set_depths(Some(away.map_or(depth..=depth, |home| home + 1..=usize::MAX)));
+            if wanted != armed {
+                self.set_breakpoints(machine, traps, &wanted);
+                armed = wanted;
+            }
+            self.set_depths(machine, away, &armed);
+
+            if std::mem::replace(&mut visited, step) < step {
+                let (trap, line) = (traps.breakpoint_met(machine), line.filter(|_| away.is_none()));
+                let counts =
+                    line.is_some() || (away.is_none() && matches!(self.grain, Grain::Instruction));
+                if (counts || trap.is_some())
+                    && let ControlFlow::Break(found) = visit(Candidate { step, trap, line })
+                {
+                    return Ok(Some(found));
+                }
+            }
         }
     }
 
-    fn candidate(&self, machine: &Machine, traps: &Traps, is_home: bool) -> Option<Candidate> {
-        let (trap, mut line) = (traps.breakpoint_met(machine), None);
-        let counts = match &self.grain {
-            Grain::Statement(addresses)
-                if is_home && addresses.binary_search(&machine.pc()).is_ok() =>
-            {
-                line = line_of(machine);
-                true
-            }
-            Grain::Instruction => is_home,
-            _ => false,
-        };
-        (counts || trap.is_some()).then_some(Candidate { step: machine.steps(), trap, line })
+    fn statements(&self) -> &[u64] {
+        if let Grain::Statement(addresses) = &self.grain { addresses } else { &[] }
     }
+
+    fn line_starting(&self, machine: &Machine) -> Option<(ActivationId, Location)> {
+        self.statements().binary_search(&machine.pc()).ok().and_then(|_| line_of(machine))
+    }
+
+    fn set_breakpoints(&self, machine: &mut Machine, traps: &Traps, armed: &Armed) {
+        let image = machine.image().clone();
+        let statements = self.statements().iter().copied().filter(|&address| match armed {
+            Armed::All => true,
+            Armed::AllBut(_, line) => image.location(address) != Some(line),
+            Armed::None => false,
+        });
+        machine.set_breakpoints(traps.addresses().chain(statements));
+    }
+
+    fn set_depths(&self, machine: &mut Machine, away: Option<usize>, armed: &Armed) {
+        let depth = machine.depth();
+        let at_any_change = (self.home.is_some() || *armed != Armed::All).then_some(depth..=depth);
+        machine.set_depths(away.map(|home| home + 1..=usize::MAX).or(at_any_change));
+    }
+}
+
+/// Calls into the library apart.
+fn innermost_users(machine: &Machine) -> ActivationId {
+    machine.calls().iter().rfind(|call| call.is_user()).map_or(0, |call| call.step + 1)
 }

@@ -153,6 +153,7 @@ impl Walk<'_, '_> {
                 caption.title = format!("Breakpoint {number}");
                 caption.headline = format!("Its condition cannot be worked out: {error}.");
             }
+            Reason::NewLine(previous) => since = Some(previous),
             Reason::Breakpoint(_) | Reason::Arrived => {
                 if let Reason::Breakpoint(number) = reason {
                     caption.title = format!("Breakpoint {number}");

@@ -111,7 +111,9 @@ impl Follower {
             &traps,
         )?;
         let (step, reason) = match (landing, mistake) {
-            (Some(Landing { step, reason: Reason::Arrived }), _) => (step, Some(StopReason::Step)),
+            (Some(Landing { step, reason: Reason::Arrived | Reason::NewLine(_) }), _) => {
+                (step, Some(StopReason::Step))
+            }
             (Some(Landing { step, .. }), _) => (step, Some(StopReason::Breakpoint)),
             (None, Some((index, finding))) => {
                 self.mistakes_seen = index + 1;

@@ -28,6 +28,20 @@ fn step_and_next_stop_where_gdb_does_in_both_directions() {
 }
 
 #[test]
+fn a_loop_on_one_line_is_one_step_unless_it_calls() {
+    let code = "int f(int n) { for (int i = 0; i < 99; i++) if (n && i == 50) f(0); return n; }
+        int main(void) { int sum = 0;
+        for (int i = 0; i < 99; i++) sum += abs(i);
+        for (int i = 0; i < 99; i++) sum += f(0);
+        return f(1) - 1; }";
+    let mut walker = Walker::after(&[code], &[]);
+    let commands = ["%goto start", "%step", "%step", "%next", "%next --back", "%step --back"];
+    assert_eq!(commands.map(|command| walker.line_after(command)), [2, 3, 4, 5, 4, 3]);
+    walker.ask("%next 2\n%step");
+    assert!(walker.ask("%step\n%backtrace").contains("#0  f (n=0)"));
+}
+
+#[test]
 fn breakpoints_have_conditions_counts_and_both_directions() {
     check_after_calls(
         "%break factorial if n == 1

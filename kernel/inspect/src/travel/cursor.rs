@@ -1,0 +1,50 @@
+//! A replay that can be interrupted, and that ends at a given step.
+
+use std::ops::Range;
+
+use machine::{Machine, Stop};
+use runtime::{Reached, Replay};
+
+use super::{Interrupted, Traveller};
+
+/// The user's patience is asked about after this many steps, or this many stops.
+const SLICE: u64 = 1 << 20;
+const STOPS_PER_POLL: u32 = 256;
+
+pub(crate) struct Cursor<'a> {
+    replay: Replay<'a>,
+    end: u64,
+    stops: u32,
+    interrupted: &'a mut dyn FnMut() -> bool,
+}
+
+impl Traveller<'_> {
+    pub(crate) fn cursor(&mut self, steps: Range<u64>) -> Cursor<'_> {
+        let (replay, end) = (self.run.replay(steps.start), steps.end.min(self.run.last_step()));
+        Cursor { replay, end, stops: 0, interrupted: self.interrupted }
+    }
+}
+
+impl Cursor<'_> {
+    pub fn machine(&mut self) -> &mut Machine {
+        self.replay.machine_mut()
+    }
+
+    /// Runs at most `most` steps. `None` once the end has been reached and reported.
+    pub fn advance(&mut self, most: u64) -> Result<Option<Stop>, Interrupted> {
+        let before = self.machine().steps();
+        let stop = self.replay.advance(most.min(SLICE).min(self.end.saturating_sub(before)));
+        let taken = self.machine().steps() - before;
+        self.stops += 1 + (taken * u64::from(STOPS_PER_POLL) / SLICE) as u32;
+        if self.stops >= STOPS_PER_POLL {
+            self.stops = 0;
+            if (self.interrupted)() {
+                return Err(Interrupted);
+            }
+        }
+        Ok(match stop {
+            Reached::Stop(stop) => Some(stop),
+            Reached::Step | Reached::End => (taken > 0).then_some(Stop::OutOfFuel),
+        })
+    }
+}
