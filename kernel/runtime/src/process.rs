@@ -150,7 +150,7 @@ impl Process {
         start..start + libc::statics::SIZE
     }
 
-    /// Where the stack began: at `argc`, or below the zeros of a live CS107 process, and so below `argv` and the environment.
+    /// Where the stack began: at `argc`, or in a live CS107 process below its zeros.
     pub fn initial_stack_pointer(&self) -> u64 {
         self.initial_stack_pointer
     }

@@ -197,7 +197,8 @@ fn damage(heap: &Heap, style: &Style) -> Option<String> {
                 ))
             }
             ListEnd::Broken(_) => Some(format!(
-                "A link in the {name} list leads to no chunk: a block was written to after it was freed."
+                "A link in the {name} list leads to no chunk: a block was \
+                 written to after it was freed."
             )),
         }
     });
@@ -206,9 +207,16 @@ fn damage(heap: &Heap, style: &Style) -> Option<String> {
         _ => None,
     });
     let of_chunk = damaged.map(|chunk| {
-        let name = if chunk.letter.is_empty() { contents(chunk, style) } else { format!("chunk {}", chunk.letter) };
+        let name = if chunk.letter.is_empty() {
+            contents(chunk, style)
+        } else {
+            format!("chunk {}", chunk.letter)
+        };
         let article = if chunk.state == State::Top { "the " } else { "" };
-        format!("The size word of {article}{name} has been overwritten, so malloc and free cannot find where it ends.")
+        format!(
+            "The size word of {article}{name} has been overwritten, so malloc and free \
+             cannot find where it ends."
+        )
     });
     of_chunk.or(of_list)
 }

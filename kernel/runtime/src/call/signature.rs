@@ -106,9 +106,9 @@ pub trait Body<Signature> {
 
 macro_rules! body {
     ($($argument:ident)*) => {
-        impl<Function, Returned: Reply, $($argument: Argument),*> Body<($($argument,)*)> for Function
+        impl<Code, Returned: Reply, $($argument: Argument),*> Body<($($argument,)*)> for Code
         where
-            Function: FnOnce(&mut Call, $($argument),*) -> Outcome<Returned>,
+            Code: FnOnce(&mut Call, $($argument),*) -> Outcome<Returned>,
         {
             #[allow(non_snake_case, unused_variables)]
             fn invoke(self, call: &mut Call) -> Outcome {

@@ -45,8 +45,12 @@ pub static FUNCTIONS: &[Function] = functions! {
     "iswalnum" => is_wide::<ALPHANUMERIC>,
     "isascii" => |_: &mut Call, character: u32| Ok(character < 128),
     "toascii" => |_: &mut Call, character: u32| Ok(character & 127),
-    "tolower" | "__tolower" => |_: &mut Call, character| Ok(recase(character, u8::to_ascii_lowercase)),
-    "toupper" | "__toupper" => |_: &mut Call, character| Ok(recase(character, u8::to_ascii_uppercase)),
+    "tolower" | "__tolower" => |_: &mut Call, character| {
+        Ok(recase(character, u8::to_ascii_lowercase))
+    },
+    "toupper" | "__toupper" => |_: &mut Call, character| {
+        Ok(recase(character, u8::to_ascii_uppercase))
+    },
     "towlower" => |call: &mut Call, character| Ok(recase_wide(call, character, char::to_lowercase)),
     "towupper" => |call: &mut Call, character| Ok(recase_wide(call, character, char::to_uppercase)),
     "__ctype_b_loc" => |call: &mut Call| table(call, 0),

@@ -13,7 +13,9 @@ const MAX_HANDLERS: usize = 10_000;
 pub static FUNCTIONS: &[Function] = functions! {
     "_exit" | "_Exit" => |_: &mut Call, status: i32| end(Ending::Exit(status as u8)),
     "atexit" => |call: &mut Call, function| register(call, function, Pointer::NULL, false),
-    "__cxa_atexit" => |call: &mut Call, function, argument| register(call, function, argument, false),
+    "__cxa_atexit" => |call: &mut Call, function, argument| {
+        register(call, function, argument, false)
+    },
     "at_quick_exit" => |call: &mut Call, function| register(call, function, Pointer::NULL, true),
     "abort" => |_: &mut Call| end(Ending::Abort(Abort::Called)),
     "__assert_fail" => assertion_failed,

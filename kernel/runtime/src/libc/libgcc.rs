@@ -14,7 +14,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "__muldi3" => |_: &mut Call, a: LongLong, b: LongLong| Ok(LongLong(a.0.wrapping_mul(b.0))),
     "__ashldi3" => |_: &mut Call, a: LongLong, by| Ok(LongLong(a.0.wrapping_shl(by))),
     "__ashrdi3" => |_: &mut Call, a: LongLong, by| Ok(LongLong(a.0.wrapping_shr(by))),
-    "__lshrdi3" => |_: &mut Call, a: LongLong, by| Ok(LongLong((a.0 as u64).wrapping_shr(by) as i64)),
+    "__lshrdi3" => |_: &mut Call, a: LongLong, by| {
+        Ok(LongLong((a.0 as u64).wrapping_shr(by) as i64))
+    },
     "__popcountsi2" => |_: &mut Call, a: u32| Ok(a.count_ones()),
     "__popcountdi2" => |_: &mut Call, a: LongLong| Ok(a.0.count_ones()),
     "__paritysi2" => |_: &mut Call, a: u32| Ok(a.count_ones() & 1),
@@ -30,9 +32,15 @@ pub static FUNCTIONS: &[Function] = functions! {
     "ffsl" => |_: &mut Call, a| Ok(first_set(a)),
     "__ffsdi2" | "ffsll" => |_: &mut Call, a: LongLong| Ok(first_set(a.0)),
     "__fixunsdfdi" => |_: &mut Call, a: Real| Ok(LongLong(a.to_f64() as u64 as i64)),
-    "__floatundidf" => |_: &mut Call, a: LongLong| Ok(Real::from_f64(a.0 as u64 as f64, Precision::Double)),
-    "__udivti3" => |call: &mut Call, a, b, c, d| divide_wide(call, [a, b, c, d], u128::wrapping_div),
-    "__umodti3" => |call: &mut Call, a, b, c, d| divide_wide(call, [a, b, c, d], u128::wrapping_rem),
+    "__floatundidf" => |_: &mut Call, a: LongLong| {
+        Ok(Real::from_f64(a.0 as u64 as f64, Precision::Double))
+    },
+    "__udivti3" => |call: &mut Call, a, b, c, d| {
+        divide_wide(call, [a, b, c, d], u128::wrapping_div)
+    },
+    "__umodti3" => |call: &mut Call, a, b, c, d| {
+        divide_wide(call, [a, b, c, d], u128::wrapping_rem)
+    },
     "__divti3" => |call: &mut Call, a, b, c, d| {
         divide_wide(call, [a, b, c, d], |a, b| (a as i128).wrapping_div(b as i128) as u128)
     },

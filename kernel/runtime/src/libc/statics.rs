@@ -57,7 +57,8 @@ pub fn canary(target: Target) -> u64 {
 
 impl Call<'_> {
     pub fn errno(&self) -> Errno {
-        Errno(self.machine.peek_integer(Static::Errno.address(self.target()), 4).unwrap_or(0) as i32)
+        let place = Static::Errno.address(self.target());
+        Errno(self.machine.peek_integer(place, 4).unwrap_or(0) as i32)
     }
 
     pub fn set_errno(&mut self, errno: Errno) {

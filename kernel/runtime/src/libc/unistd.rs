@@ -19,7 +19,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "mkstemp" => mkstemp,
     "close" => |call: &mut Call, descriptor| Ok(call.system.close(descriptor).map(|()| 0)?),
     "fsync" => |call: &mut Call, descriptor| Ok(call.system.open_flags(descriptor).map(|_| 0)?),
-    "lseek" => |call: &mut Call, descriptor, to, whence| Ok(call.system.seek(descriptor, to, whence)?),
+    "lseek" => |call: &mut Call, descriptor, to, whence| {
+        Ok(call.system.seek(descriptor, to, whence)?)
+    },
     "lseek64" => |call: &mut Call, descriptor, to: LongLong, whence| {
         Ok(LongLong(call.system.seek(descriptor, to.0, whence)? as i64))
     },

@@ -11,10 +11,14 @@ pub static FUNCTIONS: &[Function] = functions! {
     "mbrlen" => |call: &mut Call, text, most| mbrtowc(call, Pointer::NULL, text, most),
     "mbtowc" => |call: &mut Call, to, text, most| Ok(mbrtowc(call, to, text, most)?.max(-1)),
     "mblen" => |call: &mut Call, text, most| Ok(mbrtowc(call, Pointer::NULL, text, most)?.max(-1)),
-    "wcrtomb" | "c32rtomb" => |call: &mut Call, to, character| Ok(wctomb(call, to, character)?.max(1)),
+    "wcrtomb" | "c32rtomb" => |call: &mut Call, to, character| {
+        Ok(wctomb(call, to, character)?.max(1))
+    },
     "wctomb" => wctomb,
     "mbsinit" => |_: &mut Call| Ok(true),
-    "btowc" | "wctob" => |_: &mut Call, byte: i32| Ok(if (0..128).contains(&byte) { byte } else { -1 }),
+    "btowc" | "wctob" => |_: &mut Call, byte: i32| {
+        Ok(if (0..128).contains(&byte) { byte } else { -1 })
+    },
     "__ctype_get_mb_cur_max" => |call: &mut Call| Ok(if call.libc.utf8_locale { 6u64 } else { 1 }),
 };
 

@@ -25,7 +25,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "free" => free,
     "calloc" => calloc,
     "realloc" => realloc,
-    "reallocarray" => |call: &mut Call, block, count, size| realloc(call, block, product(call, count, size)?),
+    "reallocarray" => |call: &mut Call, block, count, size| {
+        realloc(call, block, product(call, count, size)?)
+    },
     "aligned_alloc" | "memalign" => memalign,
     "valloc" => |call: &mut Call, size| memalign(call, program::target::PAGE_SIZE, size),
     "posix_memalign" => posix_memalign,

@@ -30,7 +30,12 @@ fn fingerprint(run: &Run, process: &Process) -> u64 {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 4, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 4,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn going_back_finds_what_was_there(

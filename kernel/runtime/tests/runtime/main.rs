@@ -1,4 +1,4 @@
-//! The runtime as its callers see it. What libc's functions do is held against glibc in `tests/libc`.
+//! The runtime as its callers see it. `tests/libc` holds libc's functions against glibc.
 
 mod archive;
 mod build;

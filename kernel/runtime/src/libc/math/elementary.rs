@@ -25,12 +25,19 @@ pub static FUNCTIONS: &[Function] = functions! {
     "cos" => cos,
     "sincos" => sincos,
     "__sincos_stret" => sincos_in_registers,
-    "tan" => |call: &mut Call, x| unary(call, x, libm::tan, |x| precise::sine(x, 0) / precise::sine(x, 1)),
-    "asin" => |call: &mut Call, x| unary(call, x, libm::asin, |x| precise::atan2(x, precise::other_side(x))),
-    "acos" => |call: &mut Call, x| unary(call, x, libm::acos, |x| precise::atan2(precise::other_side(x), x)),
+    "tan" => |call: &mut Call, x| {
+        unary(call, x, libm::tan, |x| precise::sine(x, 0) / precise::sine(x, 1))
+    },
+    "asin" => |call: &mut Call, x| {
+        unary(call, x, libm::asin, |x| precise::atan2(x, precise::other_side(x)))
+    },
+    "acos" => |call: &mut Call, x| {
+        unary(call, x, libm::acos, |x| precise::atan2(precise::other_side(x), x))
+    },
     "atan" => |call: &mut Call, x| unary(call, x, libm::atan, |x| precise::atan2(x, 1.0.into())),
     "atan2" => |call: &mut Call, y, x| {
-        compute(call, [y, x], |[y, x]| libm::atan2(y, x), |[y, x]| precise::atan2(y.flat(), x.flat()).into())
+        let precisely = |[y, x]: [Scaled; 2]| precise::atan2(y.flat(), x.flat()).into();
+        compute(call, [y, x], |[y, x]| libm::atan2(y, x), precisely)
     },
     "expm1" => |call: &mut Call, x| classic(call, x, libm::expm1, precise::expm1),
     "log1p" => |call: &mut Call, x| classic(call, x, libm::log1p, precise::log1p),

@@ -37,7 +37,8 @@ const REFUSED: &[(&str, &str)] = &[
         "it is outside the part of libc that Stackbook has",
         "fmemopen open_memstream regcomp regexec regerror regfree getcontext setcontext \
          makecontext swapcontext backtrace backtrace_symbols getopt_long strptime wcsftime wctype \
-         iswctype wctrans towctrans mbsrtowcs wcsrtombs getrusage times fcntl fesetround fegetround feclearexcept fetestexcept mallinfo mallinfo2",
+         iswctype wctrans towctrans mbsrtowcs wcsrtombs getrusage times fcntl fesetround fegetround \
+         feclearexcept fetestexcept mallinfo mallinfo2",
     ),
 ];
 

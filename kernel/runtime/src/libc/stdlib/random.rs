@@ -17,7 +17,9 @@ pub static FUNCTIONS: &[Function] = functions! {
         call.libc.random.congruential = u64::from(seed) << 16 | 0x330e;
         Ok(())
     },
-    "drand48" => |call: &mut Call| Ok(Real::Double(next_48_bits(call) as f64 / (1u64 << 48) as f64)),
+    "drand48" => |call: &mut Call| {
+        Ok(Real::Double(next_48_bits(call) as f64 / (1u64 << 48) as f64))
+    },
     "lrand48" => |call: &mut Call| Ok(next_48_bits(call) >> 17),
     "mrand48" => |call: &mut Call| Ok(i64::from((next_48_bits(call) >> 16) as i32)),
 };

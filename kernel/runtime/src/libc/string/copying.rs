@@ -10,7 +10,9 @@ use crate::system::Errno;
 pub static FUNCTIONS: &[Function] = functions! {
     "memcpy" | "memmove" => memmove::<1>,
     "wmemcpy" | "wmemmove" => memmove::<4>,
-    "mempcpy" => |call: &mut Call, to, from, size| Ok(memmove::<1>(call, to, from, size)?.offset(size)),
+    "mempcpy" => |call: &mut Call, to, from, size| {
+        Ok(memmove::<1>(call, to, from, size)?.offset(size))
+    },
     "bcopy" => |call: &mut Call, from, to, size| memmove::<1>(call, to, from, size),
     "memccpy" => memccpy,
     "memset" => memset,
@@ -46,9 +48,13 @@ pub static FUNCTIONS: &[Function] = functions! {
         check_room(call, size, room)?;
         stpncpy::<1>(call, to, from, size).map(|_| to)
     },
-    "__strcpy_chk" => |call: &mut Call, to, from, room| stpcpy_checked(call, to, from, room).map(|_| to),
+    "__strcpy_chk" => |call: &mut Call, to, from, room| {
+        stpcpy_checked(call, to, from, room).map(|_| to)
+    },
     "__stpcpy_chk" => stpcpy_checked,
-    "__strcat_chk" => |call: &mut Call, to, from, room| strncat_checked(call, to, from, u64::MAX, room),
+    "__strcat_chk" => |call: &mut Call, to, from, room| {
+        strncat_checked(call, to, from, u64::MAX, room)
+    },
     "__strncat_chk" => strncat_checked,
 };
 

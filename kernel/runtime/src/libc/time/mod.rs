@@ -24,7 +24,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "sleep" => |call: &mut Call, seconds: u32| sleep(call, u64::from(seconds) * SECOND),
     "usleep" => |call: &mut Call, microseconds: u32| sleep(call, u64::from(microseconds) * 1000),
     "nanosleep" => nanosleep,
-    "difftime" => |_: &mut Call, a: i64, b: i64| Ok(Real::Double((i128::from(a) - i128::from(b)) as f64)),
+    "difftime" => |_: &mut Call, a: i64, b: i64| {
+        Ok(Real::Double((i128::from(a) - i128::from(b)) as f64))
+    },
     "tzset" => |_: &mut Call| Ok(()),
     "mktime" | "timelocal" | "timegm" => mktime,
     "gmtime_r" => |call: &mut Call, time, to| break_down(call, time, to, "GMT"),
@@ -32,7 +34,9 @@ pub static FUNCTIONS: &[Function] = functions! {
     "gmtime" => |call: &mut Call, time| break_down(call, time, shared_time(call), "GMT"),
     "localtime" => |call: &mut Call, time| break_down(call, time, shared_time(call), "UTC"),
     "asctime_r" => asctime_r,
-    "asctime" => |call: &mut Call, time| asctime_r(call, time, Static::TimeText.pointer(call.target())),
+    "asctime" => |call: &mut Call, time| {
+        asctime_r(call, time, Static::TimeText.pointer(call.target()))
+    },
     "ctime_r" => ctime_r,
     "ctime" => |call: &mut Call, time| ctime_r(call, time, Static::TimeText.pointer(call.target())),
     "strftime" => strftime,
