@@ -1,13 +1,32 @@
 //! Control that goes astray: bad returns and jumps, endless recursion, instructions that cannot run.
 
 use machine::{BadInstruction, Call};
-use program::target::STACK_SIZE;
+use program::object::{Language, SectionKind};
+use program::target::{PAGE_SIZE, STACK_SIZE};
 
 use super::{Teller, Told};
 use crate::listing::place_name;
 use crate::wording::{count, grouped};
 
+pub(super) fn ran_off_the_end() -> Told {
+    Told::new(
+        "this is the last instruction, and control runs on past it, into bytes that are not code.",
+        "End a routine with `ret`, and `_start` with the `exit` system call.",
+    )
+}
+
 impl Teller<'_> {
+    /// The last byte of the assembly that control has run off the end of, if it has. The rest of
+    /// the page is zeros, which run as instructions until one faults.
+    pub(super) fn last_before_the_end(self) -> Option<u64> {
+        let (image, pc) = (self.machine.image(), self.machine.pc());
+        let end = image.placed.iter().rfind(|placed| placed.range.start <= pc)?.range.end;
+        let last = image.site(end - 1).filter(|site| site.section.kind == SectionKind::Text)?;
+        let is_assembly = matches!(last.language(), Language::Assembly(_));
+        (is_assembly && (end..=end.next_multiple_of(PAGE_SIZE)).contains(&pc))
+            .then_some(last.address)
+    }
+
     pub(super) fn stack_overflow(self) -> Told {
         const LONGEST_CYCLE: usize = 6;
         let calls: Vec<&Call> = self.machine.calls().iter().filter(|call| call.is_user()).collect();
@@ -65,9 +84,9 @@ impl Teller<'_> {
         let told = if call.return_slot == 0 {
             Told::new(
                 format!(
-                    "nothing called `{name}`, so there is no return address: `ret` takes {found:#x} for one."
+                    "nothing called this code, so there is no return address: `ret` takes {found:#x} for one."
                 ),
-                "End `_start` with the `exit` system call.",
+                "Loose instructions need no `ret`, and `_start` ends with the `exit` system call.",
             )
         } else if stack_pointer == call.return_slot {
             let (was, now) = (self.destination(call.return_address), self.destination(found));
@@ -104,14 +123,6 @@ impl Teller<'_> {
 
     pub(super) fn bad_jump(self, to: u64) -> Told {
         let image = self.machine.image();
-        let has_run_off = to.wrapping_sub(self.finding.pc) <= 15 && !self.is_in_c();
-        if has_run_off {
-            let what = "control runs off the end of the code after this instruction.";
-            return Told::new(
-                what,
-                "End a routine with `ret`, and `_start` with the `exit` system call.",
-            );
-        }
         let there = match image.site(to) {
             Some(site) => format!("which is data in {}, not code", site.section.name),
             None if to == 0 => "a NULL pointer".to_owned(),

@@ -31,8 +31,12 @@ pub struct Explanation {
 /// `machine` is the state at the finding's step.
 pub fn explain(finding: &Finding, machine: &Machine) -> Explanation {
     let teller = Teller { finding, machine };
-    let Told { what, fix, marks, registers } = teller.tell();
-    let location = teller.machine.image().location(finding.pc).cloned();
+    let (told, pc) = match teller.last_before_the_end() {
+        Some(pc) => (control::ran_off_the_end(), pc),
+        None => (teller.tell(), finding.pc),
+    };
+    let Told { what, fix, marks, registers } = told;
+    let location = machine.image().location(pc).cloned();
     Explanation { kind: finding.kind, location, what: capitalized(&what), fix, marks, registers }
 }
 

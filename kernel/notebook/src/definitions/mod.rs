@@ -21,7 +21,8 @@ pub use gather::Gathered;
 pub struct Definitions {
     c: cc::Definitions,
     labels: BTreeMap<String, Arc<Assembly>>,
-    /// For assembly that suits both x86 targets: that of the last which did not.
+    /// For assembly that suits both x86 targets: that of the last which did not, whole programs
+    /// apart.
     usual_assembly_target: Target,
     /// Macros for the next C cell, as after `-D`.
     defines: Vec<String>,
@@ -182,7 +183,9 @@ impl Definitions {
                     self.c.define_in_assembly(name);
                     self.labels.insert(name.to_string(), assembly.clone());
                 }
-                if let Some(target @ (Target::X86_64 | Target::I386)) = assembly.needed_target() {
+                if let Some(target @ (Target::X86_64 | Target::I386)) = assembly.needed_target()
+                    && compiled.kind != Kind::Program
+                {
                     self.usual_assembly_target = target;
                 }
             }

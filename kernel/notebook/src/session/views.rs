@@ -136,7 +136,9 @@ impl Session {
         {
             return out.draw(&diagram::layout::frame_layout(&frame, &style), &options);
         }
-        let c_options = options.for_c(image.target);
+        let has_c = objects().any(|object| object.language == Language::C);
+        let c_options =
+            options.for_c(if has_c { image.target } else { options.target.unwrap_or_default() });
         let spellings = [
             name.clone(),
             format!("struct {name}"),

@@ -115,3 +115,13 @@ fn definitions_serve_every_target() {
         ==> result 11;",
     );
 }
+
+#[test]
+fn a_program_with_no_exit_is_told_so() {
+    check(
+        "%%asm
+        _start: movl $1, %eax
+        movl $2, %ebx
+        ==> error bad-address: Cell [1], line 3: This is the last instruction",
+    );
+}
