@@ -2,6 +2,7 @@
 
 mod grading;
 mod manual;
+mod mistakes;
 mod notebooks;
 mod running;
 

@@ -49,7 +49,8 @@ pub enum Detail {
     Return { call: Call, stack_pointer: u64, found: u64 },
     /// `callee-saved`: each register with its value at the call and at the return.
     NotRestored { call: Call, registers: Vec<(Register, u64, u64)> },
-    /// `caller-saved`: the register was read after this call had destroyed it.
+    /// `caller-saved`: the register was read after this call had destroyed it. For `syscall`, the
+    /// call's function is 0.
     Destroyed { register: AnyRegister, call: Call },
     /// `misaligned-call`, with the stack pointer just before the `call`.
     MisalignedCall { stack_pointer: u64 },

@@ -61,7 +61,7 @@ pub enum Mark {
     /// read or written: `a[i]`, each of `m[i][j]`, `p->name[i]`, `a[i].x`; not `&a[i]`, nor a last
     /// member of length 0 or 1. A constant needs it only when out of range. The mistake is reported
     /// at the [`Mark::Element`] with the same `access`, a number unique within the function.
-    Index { access: u32, index: Subscript, length: u32, stride: u32 },
+    Index { access: u32, index: Subscript, length: ElementCount, stride: u32 },
     /// The memory operand is the element that those subscripts chose, or lies `offset` bytes into
     /// it. Put it on the first instruction that reads or writes there.
     Element { access: u32, offset: u32 },
@@ -94,4 +94,12 @@ pub enum Subscript {
     Register { when: When, register: u8, size: u8 },
     /// Looked at before the instruction, which may be the [`Mark::Element`] itself.
     Constant(i32),
+}
+
+/// An array's number of elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ElementCount {
+    Fixed(u32),
+    /// It is in this variable of the frame.
+    Variable(u32),
 }

@@ -3,7 +3,7 @@
 use asm::{Label, Value};
 use program::Mark;
 use program::cs107::{Domain, Opcode, Operator, Register, Width};
-use program::mark::{Subscript, When};
+use program::mark::{ElementCount, Subscript, When};
 use program::types::{BitField, Length, RecordKind, Type, TypeId};
 
 use super::frame::size_of;
@@ -115,7 +115,12 @@ impl Generator<'_, '_> {
             if let Some(index) = index {
                 self.accesses += 1;
                 let access = *access.get_or_insert(self.accesses);
-                self.mark(Mark::Index { access, index, length, stride: stride as u32 });
+                self.mark(Mark::Index {
+                    access,
+                    index,
+                    length: ElementCount::Fixed(length),
+                    stride: stride as u32,
+                });
             }
         }
         let chosen = match constant {

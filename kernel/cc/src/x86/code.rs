@@ -68,10 +68,10 @@ pub enum Check {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
-    /// The operand, which may be a constant, is a subscript.
+    /// The operand, which may be a constant, is a subscript. A variable length names its slot.
     Index {
         access: u32,
-        length: u32,
+        length: program::mark::ElementCount,
         stride: u32,
     },
     Product(i32),

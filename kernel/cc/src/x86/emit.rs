@@ -4,7 +4,7 @@ use asm::{Label, Prefix, Value};
 use iced_x86::{Mnemonic, Register};
 use program::Mark;
 use program::files::NoFiles;
-use program::mark::{Subscript, When};
+use program::mark::{ElementCount, Subscript, When};
 use program::object::SectionKind;
 use smallvec::SmallVec;
 
@@ -194,6 +194,12 @@ impl Emitter<'_, '_> {
                 let index = match operand {
                     Operand::Immediate(index) => Subscript::Constant(index as i32),
                     _ => Subscript::Register { when, register, size },
+                };
+                let length = match length {
+                    ElementCount::Variable(slot) => {
+                        ElementCount::Variable(self.variables[slot as usize])
+                    }
+                    fixed => fixed,
                 };
                 Mark::Index { access, index, length, stride }
             }

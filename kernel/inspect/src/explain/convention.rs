@@ -32,13 +32,18 @@ impl Teller<'_> {
             AnyRegister::General(register) => register.name(self.machine.image().target),
             AnyRegister::Xmm(number) => format!("xmm{number}"),
         };
-        let what = format!(
-            "{} reads {name}, but the call to `{}` {} has destroyed it: a function need not keep \
-             {name} for its caller.",
-            self.actor(),
-            self.name_of(call.function),
-            self.at(call.call_site)
-        );
+        let (culprit, rule) = match call.function {
+            0 => (
+                "the `syscall`".to_owned(),
+                "that instruction always changes rcx and r11".to_owned(),
+            ),
+            function => (
+                format!("the call to `{}`", self.name_of(function)),
+                format!("a function need not keep {name} for its caller"),
+            ),
+        };
+        let (actor, place) = (self.actor(), self.at(call.call_site));
+        let what = format!("{actor} reads {name}, but {culprit} {place} has destroyed it: {rule}.");
         let fix = "Set it again after the call, or keep the value on the stack or in a \
                    callee-saved register.";
         Told { registers: vec![(name, "destroyed by the call")], ..Told::new(what, fix) }

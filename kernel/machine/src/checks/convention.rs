@@ -17,16 +17,23 @@ pub(crate) const FIRST_XMM: u8 = 16;
 /// What the library leaves in a register that it need not keep.
 pub const SPOILED: u64 = 0xdead_beef_dead_beef;
 
+const ARGUMENTS: [Register; 6] =
+    [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
+
 #[derive(Clone, Default)]
 pub(crate) struct Convention {
     /// Registers that a call destroyed and nothing has written since.
     pub destroyed: RegisterSet,
     /// Registers that assembly has written since a call last destroyed them.
     pub written: RegisterSet,
+    /// Registers that assembly has not read since it wrote them.
+    unread: RegisterSet,
     /// Of the destroyed ones, those that the library has yet to return from.
     spoiled: RegisterSet,
     /// The call that returned to assembly last.
     pub last_call: Call,
+    /// The last call or system call that may have destroyed any.
+    destroyer: Call,
     /// One for each call with [`Traits::KEEPS_REGISTERS`].
     pub kept: Vec<Kept>,
 }
@@ -36,11 +43,20 @@ pub(crate) struct Convention {
 pub(crate) struct Kept {
     values: [u64; 16],
     written: RegisterSet,
+    unread: RegisterSet,
     /// Those that a deeper call has been blamed for.
     excused: RegisterSet,
 }
 
 impl Convention {
+    /// For some instructions that write `writes`, and whose last use of `last_read` is to read it.
+    #[inline(always)]
+    pub fn note_use(&mut self, last_read: RegisterSet, writes: RegisterSet) {
+        self.destroyed &= !writes;
+        self.written |= writes;
+        self.unread = (self.unread | writes) & !last_read;
+    }
+
     pub fn revive(&mut self, register: Register) {
         self.spoiled &= !(1 << register.index());
         self.destroyed &= !(1 << register.index());
@@ -57,6 +73,8 @@ const fn set_of(registers: &[Register]) -> RegisterSet {
         [first, rest @ ..] => 1 << first.0 | set_of(rest),
     }
 }
+
+const RDX: RegisterSet = set_of(&[Register::RDX]);
 
 fn members(mut set: RegisterSet) -> impl Iterator<Item = Register> {
     std::iter::from_fn(move || {
@@ -140,11 +158,12 @@ impl Machine {
         if call.traits.any(Traits::WITH_ASSEMBLY) && call.is_user() && !is_pc_thunk {
             call.traits = call.traits.with(Traits::KEEPS_REGISTERS);
             let values = std::array::from_fn(|index| self.cpu.values[index]);
-            self.convention.kept.push(Kept {
-                values,
-                written: self.convention.written,
-                excused: 0,
-            });
+            let Convention { written, unread, .. } = self.convention;
+            if !call.traits.any(Traits::FROM_ASSEMBLY) && self.target == Target::X86_64 {
+                let from_library = call.traits.any(Traits::FROM_LIBRARY);
+                self.convention.written |= set_of(&ARGUMENTS[..if from_library { 2 } else { 6 }]);
+            }
+            self.convention.kept.push(Kept { values, written, unread, excused: 0 });
         }
     }
 
@@ -191,13 +210,39 @@ impl Machine {
         }
         let spoiled = std::mem::take(&mut self.convention.spoiled);
         if call.traits.any(Traits::FROM_ASSEMBLY) {
-            // A register that held nothing of the caller's, or rdx, may bring a result.
+            // A register that held nothing of the caller's may bring a result.
             let held = self.convention.kept.last().map_or(0, |kept| kept.written);
-            let may_be_lost = caller_saved(self.target) & held & !set_of(&[Register::RDX]);
-            self.convention.destroyed |= spoiled | self.changed(call, may_be_lost);
-            self.convention.written &= !self.convention.destroyed;
+            let mut lost = self.changed(call, caller_saved(self.target) & held);
+            if lost & RDX != 0 && !self.was_rdx_scratch(call) {
+                lost &= !RDX;
+            }
+            self.destroy(spoiled | lost, *call);
             self.convention.last_call = *call;
         }
+    }
+
+    /// rdx may hold half of a result. It does not when the caller had yet to use what it had put
+    /// there, and a hand-written callee (compilers give a size) has used its own value up.
+    fn was_rdx_scratch(&self, call: &Call) -> bool {
+        let was_waiting = self.convention.kept.last().is_some_and(|kept| kept.unread & RDX != 0);
+        let symbol = || self.image.site(call.function)?.symbol();
+        was_waiting
+            && self.convention.unread & RDX == 0
+            && symbol().is_some_and(|(it, _)| it.size == 0)
+    }
+
+    fn destroy(&mut self, registers: RegisterSet, by: Call) {
+        self.convention.destroyed |= registers;
+        self.convention.written &= !self.convention.destroyed;
+        self.convention.destroyer = by;
+    }
+
+    /// The `syscall` instruction puts its return address in rcx and the flags in r11.
+    pub(crate) fn return_from_system(&mut self, next: u64) {
+        self.cpu.set(Register::RCX, next.into());
+        self.cpu.set(Register::R11, self.rflags().into());
+        let call = Call { call_site: self.cpu.pc, step: self.steps, ..Call::default() };
+        self.destroy(set_of(&[Register::RCX, Register::R11]), call);
     }
 
     fn report_not_restored(&mut self, call: &Call, before: &[u64; 16], changed: RegisterSet) {
@@ -220,7 +265,7 @@ impl Machine {
             Some(number) => AnyRegister::Xmm(number),
             None => AnyRegister::General(register),
         };
-        let call = self.convention.last_call;
+        let call = self.convention.destroyer;
         self.report(FindingKind::CallerSaved, |_| Detail::Destroyed { register, call });
     }
 

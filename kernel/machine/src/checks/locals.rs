@@ -27,7 +27,7 @@ impl Machine {
     /// The tag for a variable of the running function.
     pub(crate) fn local(&mut self, variable: u32, offset: i32, size: u32) -> Tag {
         self.known_local(variable).unwrap_or_else(|| {
-            let start = self.wrap(self.frame_base().wrapping_add_signed(offset.into()));
+            let start = self.in_frame(offset);
             self.add_local(Some(variable), span(start, size.into()))
         })
     }
@@ -76,11 +76,13 @@ impl Machine {
         }
     }
 
-    fn frame_base(&self) -> u64 {
-        match self.target {
+    /// The address at an offset from the running function's frame base.
+    pub(crate) fn in_frame(&self, offset: i32) -> u64 {
+        let base = match self.target {
             Target::X86_64 | Target::I386 => self.cpu.value(Register::RBP),
             Target::Cs107 => self.calls.stack.last().map_or(0, |call| call.return_slot),
-        }
+        };
+        self.wrap(base.wrapping_add_signed(offset.into()))
     }
 
     /// At a C function's first instruction.
@@ -119,7 +121,7 @@ impl Machine {
                 self.end_local(scoped.variable);
             } else if scoped.is_entered(from, to) {
                 let offset = function.offsets[scoped.variable as usize];
-                let start = self.wrap(self.frame_base().wrapping_add_signed(offset.into()));
+                let start = self.in_frame(offset);
                 self.unset_stack(span(start, scoped.unset), state::UNSET);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use program::mark::{Subscript, When};
+use program::mark::{ElementCount, Subscript, When};
 use program::object::Language;
 use program::{FindingKind, Mark};
 
@@ -128,6 +128,7 @@ impl Machine {
                     Subscript::Constant(index) if now == When::Before => index.into(),
                     _ => return,
                 };
+                let Some(length) = self.length_of(length, notes) else { return };
                 if !(0..i64::from(length)).contains(&index) {
                     let subscript = BadSubscript { index, length, stride };
                     self.suspect_subscript(subscript, access, notes);
@@ -149,6 +150,16 @@ impl Machine {
         let pointer = self.cpu.get(register);
         let start = pointer.value.wrapping_add_signed(offset.into());
         self.cpu.tags[register.index()] = pointer.tag.narrowed(start, size);
+    }
+
+    fn length_of(&self, extent: ElementCount, notes: &Notes) -> Option<u32> {
+        match extent {
+            ElementCount::Fixed(length) => Some(length),
+            ElementCount::Variable(variable) => {
+                let offset = notes.function.as_ref()?.offsets[variable as usize];
+                Some(self.peek_integer(self.in_frame(offset), 4)? as u32)
+            }
+        }
     }
 
     fn suspect_subscript(&mut self, subscript: BadSubscript, access: u32, notes: &Notes) {

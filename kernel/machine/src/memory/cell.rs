@@ -37,6 +37,8 @@ widths! {
 pub struct Cell<'a> {
     page: &'a mut Page,
     offset: usize,
+    /// Whether the page is plain. The stack never is, so it is not always worth asking.
+    is_plain: bool,
 }
 
 #[inline(always)]
@@ -55,7 +57,17 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn within(page: &'a mut Page, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
         let offset = address.wrapping_sub(if write { page.store_address } else { page.address });
-        (offset <= SIZE.checked_sub(size)? as u64).then_some(Cell { page, offset: offset as usize })
+        (offset <= SIZE.checked_sub(size)? as u64).then_some(Cell {
+            page,
+            offset: offset as usize,
+            is_plain: false,
+        })
+    }
+
+    /// For large arrays, whose states would take as much of the host's cache as their bytes.
+    #[inline(always)]
+    pub fn sparing_states(self) -> Cell<'a> {
+        Cell { is_plain: self.page.is_plain, ..self }
     }
 
     /// As [`Cell::within`], for a pointer, which must be plainly allowed there.
@@ -71,14 +83,17 @@ impl<'a> Cell<'a> {
         if is_known && !objects.plainly_holds(pointer.tag, pointer.value, size as u32) {
             return None;
         }
-        let cell = Cell::within(page, pointer.value, size, write)?;
+        let cell = Cell::within(page, pointer.value, size, write)?.sparing_states();
         (is_known || !write || cell.page.states[cell.offset] & FREED == 0).then_some(cell)
     }
 
     #[inline(always)]
     pub fn load<W: Width, const COPY: bool>(&self) -> Option<Word> {
-        let states = integer_at(&self.page.states, self.offset, W::SIZE);
         let value = integer_at(&self.page.bytes, self.offset, W::SIZE);
+        if self.is_plain {
+            return Some(value.into());
+        }
+        let states = integer_at(&self.page.states, self.offset, W::SIZE);
         let tag = if W::IS_WORD && states == 0 {
             Tag::NONE
         } else if W::IS_WORD && states == repeated(POINTER, W::SIZE) {
@@ -99,13 +114,13 @@ impl<'a> Cell<'a> {
 
     #[inline(always)]
     pub fn store<W: Width, const COPY: bool>(self, Word { value, tag }: Word) -> Option<()> {
-        let Cell { page, offset } = self;
+        let Cell { page, offset, is_plain } = self;
         let states = if tag == Tag::NONE {
             0
         } else if tag.object().is_none() {
             std::hint::cold_path();
             let unset = tag.unset_bytes();
-            (COPY && unset != 0).then_some(state::from_unset_bits(unset))?
+            (COPY && unset != 0 && !page.is_plain).then_some(state::from_unset_bits(unset))?
         } else if W::IS_WORD && offset.is_multiple_of(W::SIZE) {
             page.tags.as_mut()?[offset / W::SIZE] = tag;
             repeated(POINTER, W::SIZE)
@@ -113,7 +128,9 @@ impl<'a> Cell<'a> {
             return None;
         };
         set_integer_at(&mut page.bytes, offset, W::SIZE, value);
-        set_integer_at(&mut page.states, offset, W::SIZE, states);
+        if !is_plain {
+            set_integer_at(&mut page.states, offset, W::SIZE, states);
+        }
         Some(())
     }
 

@@ -109,8 +109,10 @@ impl Memory {
 
     #[cold]
     fn open_page(&mut self, address: u64) -> Option<()> {
+        let is_stack = !self.regions.at(address)?.initialized;
         let displaced = self.open.remove(address);
-        let page = displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
+        let page =
+            displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word, is_stack)))?;
         self.open.insert(page);
         Some(())
     }
@@ -240,7 +242,9 @@ impl Memory {
     ) {
         for Piece { page, within, among_all } in pieces(address, size) {
             if let Some(page) = self.page_to_change(page) {
-                change(page, within, among_all);
+                change(page, within.clone(), among_all);
+                page.is_plain = page.is_plain
+                    && page.states[within].iter().fold(0, |any, state| any | state) == state::SET;
             }
         }
     }
@@ -266,6 +270,7 @@ impl Memory {
                     page.bytes[within.clone()].fill(byte);
                 }
                 page.states[within].fill(state);
+                page.is_plain &= state == state::SET;
             }
         }
     }

@@ -20,8 +20,11 @@ pub struct Page {
     pub store_address: u64,
     /// One for each word. It counts only while the word's state is [`state::POINTER`].
     pub tags: Option<Box<[Tag; TAGS]>>,
-    pub bytes: [u8; SIZE],
+    /// Whether every state is known to be [`state::SET`], so that an access need not touch them.
+    pub is_plain: bool,
     pub changed: bool,
+    alignment: [u8; 6],
+    pub bytes: [u8; SIZE],
     /// CPUs take a load to depend on a store that was exactly a page away.
     gap: [u64; 66],
     pub states: [u8; SIZE],
@@ -34,6 +37,7 @@ impl Page {
     }
 
     pub fn set_tag(&mut self, offset: usize, word: usize, tag: Tag) {
+        self.is_plain = false;
         self.tags.get_or_insert_with(|| Box::new([Tag::NONE; TAGS]))[offset / word] = tag;
     }
 
@@ -67,12 +71,14 @@ impl Frozen {
         Frozen { bytes: Plane::Uniform(0), states: Plane::Uniform(state), pointers: None }
     }
 
-    pub fn open(&self, address: u64, word: usize) -> Box<Page> {
+    pub fn open(&self, address: u64, word: usize, is_stack: bool) -> Box<Page> {
         let mut page = Box::new(Page {
             address,
             store_address: NOWHERE,
             tags: None,
+            is_plain: !is_stack && matches!(self.states, Plane::Uniform(state::SET)),
             changed: false,
+            alignment: [0; _],
             gap: [0; _],
             bytes: [0; SIZE],
             states: [0; SIZE],

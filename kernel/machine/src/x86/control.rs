@@ -7,7 +7,6 @@ use super::decode::starts_other_function;
 use super::operands::Execution;
 use crate::Stop;
 use crate::checks::marks::Flow;
-use crate::cpu::Register;
 use crate::finding::Fault;
 use crate::notes::Functions;
 
@@ -40,9 +39,7 @@ impl Execution<'_> {
             }
             Mnemonic::Syscall if instruction.code() == Code::Syscall && self.machine.word == 8 => {
                 self.await_system(false)?;
-                let flags = self.machine.rflags();
-                self.machine.set_register(Register::RCX, instruction.next_ip());
-                self.machine.set_register(Register::R11, flags);
+                self.machine.return_from_system(instruction.next_ip());
             }
             _ => return Ok(false),
         }

@@ -93,8 +93,7 @@ fn check_usage(machine: &mut Machine, usage: Usage) {
         let used = (0..16).filter(|number| usage.uses >> number & 1 != 0);
         used.for_each(|number| machine.check_is_set(Register(number)));
     }
-    machine.convention.destroyed &= !usage.writes;
-    machine.convention.written |= usage.writes;
+    machine.convention.note_use(usage.reads & !usage.writes, usage.writes);
 }
 
 /// After a function has returned with no result, its caller must not read rax before writing it.

@@ -1,12 +1,13 @@
 //! Places: objects whose subscripts and pointers are evaluated, but whose address is not yet made.
 
 use iced_x86::Mnemonic;
+use program::mark::ElementCount;
 use program::types::{BitField, Length, RecordKind, Type};
 use smallvec::SmallVec;
 
 use super::Lowering;
 use super::value::{Address, Class, Value};
-use crate::tree::{BinaryOp, Expr, ExprKind};
+use crate::tree::{BinaryOp, Expr, ExprKind, LocalKind};
 use crate::x86::body::SlotId;
 use crate::x86::code::{Anchor, Check, Memory, Note, Operand};
 use crate::x86::register::Reg;
@@ -37,7 +38,7 @@ struct Subscript {
     class: Class,
     stride: Value,
     /// Known only for an array that can be checked.
-    length: Option<u32>,
+    length: Option<ElementCount>,
 }
 
 pub fn near(bytes: i64) -> Option<i32> {
@@ -147,6 +148,7 @@ impl Lowering<'_, '_> {
             _ => index,
         };
         let (class, index, stride) = (self.class(index.ty), self.value(index), self.value(stride));
+        let length = length.map(ElementCount::Fixed).or_else(|| self.variable_extent(array));
         place.subscripts.push(Subscript { index, class, stride, length });
         place.element_start = place.offset;
         place
@@ -161,6 +163,15 @@ impl Lowering<'_, '_> {
         }));
         let has_size = self.types.size(array.ty) > 0;
         u32::try_from(length).ok().filter(|&length| has_size && (length > 1 || !is_last_member))
+    }
+
+    /// For a row. A whole variable-length array is an object, whose ends are checked anyway.
+    fn variable_extent(&self, array: &Expr) -> Option<ElementCount> {
+        let Type::Array(_, Length::Variable(id)) = self.types.get(array.ty) else { return None };
+        let slot = self.function.locals.iter().position(|it| it.kind == LocalKind::Length(id))?;
+        let is_row =
+            !matches!(array.kind, ExprKind::Local(_)) && self.depth_of_length(id).is_some();
+        is_row.then_some(ElementCount::Variable(slot as u32))
     }
 
     /// How far a pointer made from this array may reach, if less far than its whole object.

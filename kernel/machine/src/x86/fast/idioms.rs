@@ -7,9 +7,10 @@ use super::control::{BranchOnOrder as If, BranchOnSign as IfSign, CallDirectly, 
 use super::floating::*;
 use super::fuse::{BASE, BOTH, FIRST, INDEX, Idiom, OnRax, SECOND};
 use super::integer::*;
-use super::marks::{CheckIndex, CheckProduct, PointToLocal, Unset};
+use super::marks::{CheckIndex, CheckProduct, PointToLocal};
 use super::op::{Dispatch, Then, handle};
 use super::operands::*;
+use super::stack::*;
 
 macro_rules! chain {
     () => { Dispatch };
@@ -20,8 +21,8 @@ macro_rules! chain {
 macro_rules! idioms {
     ($([$($step:ty $(=> $fields:expr)?),+])*) => {
         vec![$(Idiom {
-            steps: vec![$((TypeId::of::<$step>(), 0 $(+ $fields)?)),+],
-            handler: handle::<chain!($(OnRax<$step, { 0 $(+ $fields)? }>),+)>,
+            steps: vec![$((TypeId::of::<$step>(), 0 $(| $fields)?)),+],
+            handler: handle::<chain!($(OnRax<$step, { 0 $(| $fields)? }>),+)>,
         }),*]
     };
 }
@@ -29,6 +30,7 @@ macro_rules! idioms {
 /// Moves between a register and a variable in the frame.
 type Load<W> = Move<First, Frame, W, false>;
 type Store<W> = Move<Frame, Second, W, false>;
+type Reload<W> = Move<First, Frame, W, true>;
 type Set<W> = Move<Frame, Immediate, W, false>;
 /// Moves between a register and any other memory.
 type Fetch<P, W> = Move<First, P, W, false>;
@@ -125,18 +127,20 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
         [Load<P>, Fetch<Based, I>]
         [Offset<P>, PointToLocal]
         // Calls.
-        [Unset, PushRegister<P>, Mov<P>]
-        [CallDirectly<P>, PushRegister<P>, Mov<P>]
-        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>]
-        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>, WithConstant<Sub, P>]
-        [CallDirectly<P>, Unset, PushRegister<P>, Mov<P>, PushRegister<P>, WithConstant<Sub, P>]
-        [Pop<P>, Return<P, false>]
-        [Pop<P>, Return<P, true>]
+        [UnsetBelow, SaveFrame<P>, SetFrame<P>]
+        [CallDirectly<P>, SaveFrame<P>, SetFrame<P>]
+        [CallDirectly<P>, UnsetBelow, SaveFrame<P>, SetFrame<P>]
+        [CallDirectly<P>, UnsetBelow, SaveFrame<P>, SetFrame<P>, Reserve<P>]
+        [CallDirectly<P>, UnsetBelow, SaveFrame<P>, SetFrame<P>, PushRegister<P>, Reserve<P>]
+        [RestoreFrame<P>, Return<P, false>]
+        [RestoreFrame<P>, Return<P, true>]
         [Leave<P>, Return<P, false>]
         [Leave<P>, Return<P, true>]
-        [Load<P>, Leave<P>, Return<P, false>]
-        [Load<P>, Leave<P>, Return<P, true>]
-        [Load<I>, Jump]
+        [Reload<P>, Leave<P>, Return<P, false>]
+        [Reload<P>, Leave<P>, Return<P, true>]
+        [Load<I>, Leave<P>, Return<P, false>]
+        [Load<I>, RestoreFrame<P>, Return<P, true>]
+        [Variable<Cmp, I>, If, Jump]
     }
 }
 
@@ -166,9 +170,11 @@ pub fn of_x86_64() -> Vec<Idiom> {
         [Store<B4>, Load<W8>]
         [Store<W8>, Store<B4>]
         [Store<W8>, Store<B4>, Store<B4>]
+        [Load<W8> => FIRST, Mov<W8> => SECOND]
+        [Load<W8> => FIRST, Fetch<Based, W8> => FIRST | BASE, Mov<W8> => SECOND]
         [Mov<B4>, Mov<W8>]
         [Mov<W8>, Mov<W8>]
-        [Load<B4> => FIRST, WithConstant<Sub, B4> => FIRST, Mov<B4>]
+        [Load<B4> => FIRST, WithConstant<Sub, B4> => FIRST, Mov<B4> => SECOND]
         [LoadDouble, Scalar<Plus, Vector, Double>]
         [LoadDouble, Scalar<Plus, Frame, Double>]
         [LoadDouble, Scalar<Minus, Frame, Double>]
@@ -178,6 +184,8 @@ pub fn of_x86_64() -> Vec<Idiom> {
         [Scalar<Minus, Vector, Double>, StoreDouble]
         [CopyVector, Scalar<Times, Vector, Double>]
         [CombineVectors, StoreDouble]
+        [Registers<Add, W8> => FIRST, Move<Vector, InGlobal, B8, false> => INDEX]
+        [Scalar<Plus, Frame, Double>, StoreDouble]
         [Load<W8> => FIRST, Move<Vector, Based, B8, false> => BASE]
     };
     [of_values::<B4>(), of_values::<W8>(), of_both_targets::<B4, W8>(), own]
@@ -201,13 +209,13 @@ pub fn of_i386() -> Vec<Idiom> {
         [PushVariable, PushVariable]
         [PushVariable, PushRegister<W4>]
         [PushRegister<W4>, PushRegister<W4>]
-        [Unset, WithConstant<Sub, W4>]
-        [Unset, WithConstant<Sub, W4>, PushRegister<W4>]
-        [Unset, WithConstant<Sub, W4>, PushVariable]
-        [WithConstant<Add, W4>, Mov<W4>]
-        [WithConstant<Add, W4>, Load<W4>]
-        [WithConstant<Add, W4>, Store<W4>]
-        [WithConstant<Add, W4>, Registers<Add, W4>]
+        [UnsetBelow, Reserve<W4>]
+        [UnsetBelow, Reserve<W4>, PushRegister<W4>]
+        [UnsetBelow, Reserve<W4>, PushVariable]
+        [Release<W4>, Mov<W4> => SECOND]
+        [Release<W4>, Load<W4>]
+        [Release<W4>, Store<W4> => SECOND]
+        [Release<W4>, Registers<Add, W4>]
         [LoadFloat<Frame, Double>, WithMemory<Times, Frame, Double>]
         [LoadFloat<Frame, Double>, OnStack<Plus, true>]
         [Registers<Add, W4>, LoadFloat<InGlobal, Double>]

@@ -3,7 +3,7 @@
 use super::control::as_of;
 use super::integer::steps;
 use super::op::{Either, Next, ON, Op, Run, Step};
-use super::operands::stack_cell;
+use super::operands::{B4, Frame, Source, stack_cell};
 use crate::memory::state;
 use crate::word::{Tag, sign_extend};
 
@@ -21,9 +21,15 @@ steps! {
         ON
     }
 
-    /// The register, masked by the displacement, is less than the immediate.
+    /// The register, masked by the immediate, is less than the displacement.
     CheckIndex<>(run, op) {
-        (run.machine.cpu.value(op.first) & op.displacement < op.immediate).then_some(Next::Operation)
+        (run.machine.cpu.value(op.first) & op.immediate < op.displacement).then_some(Next::Operation)
+    }
+
+    /// The same, with the length in the frame.
+    CheckVariableIndex<>(run, op) {
+        let length = Frame::read::<B4, false>(run, op)?.value;
+        (run.machine.cpu.value(op.first) & op.immediate < length).then_some(Next::Operation)
     }
 
     /// The register's low `scale` bytes times the immediate fit as many.
@@ -66,14 +72,13 @@ steps! {
     }
 
     /// A straight run of assembly reads the registers in `displacement` before it writes them, and
-    /// writes those in `immediate`.
+    /// writes those in `immediate`. Those in `link` it reads and does not write after.
     UseRegisters<>(run, op) {
         let convention = &mut run.machine.convention;
         if convention.destroyed & op.displacement as u32 != 0 {
             return None;
         }
-        convention.destroyed &= !(op.immediate as u32);
-        convention.written |= op.immediate as u32;
+        convention.note_use(op.link, op.immediate as u32);
         ON
     }
 }

@@ -11,6 +11,7 @@ mod marks;
 mod op;
 mod operands;
 mod select;
+mod stack;
 mod translate;
 
 use std::sync::Arc;

@@ -202,7 +202,8 @@ impl Place for InGlobal {
         if address.wrapping_sub(op.global_start.into()) > op.link.into() {
             return None;
         }
-        Cell::within(run.machine.memory.open.candidate(address)?, address, size, write)
+        let page = run.machine.memory.open.candidate(address)?;
+        Some(Cell::within(page, address, size, write)?.sparing_states())
     }
 }
 

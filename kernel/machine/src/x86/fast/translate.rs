@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use iced_x86::{ConditionCode, FlowControl, Mnemonic, OpKind};
 use program::Mark;
-use program::mark::{Subscript, When};
+use program::mark::{ElementCount, Subscript, When};
 use program::object::Language;
 
 use super::control::*;
@@ -13,6 +13,7 @@ use super::marks::*;
 use super::op::{Kind, Op, UNLINKED, kind};
 use super::operands::*;
 use super::select::{Selection, each};
+use super::stack::UnsetBelow;
 use crate::Machine;
 use crate::calls::Traits;
 use crate::cpu::Register;
@@ -139,7 +140,7 @@ impl<'a> Translation<'a> {
             instruction.flow_control() == FlowControl::Next && !instruction.is_string_instruction();
         if notes.is_assembly() && self.usage.is_none() {
             self.usage = Some(self.ops.len());
-            self.emit(kind::<UseRegisters>(), self.blank);
+            self.emit(kind::<UseRegisters>(), Op { link: 0, ..self.blank });
         }
         if let Some(function) = notes.function.as_ref().filter(|function| function.code.start == pc)
         {
@@ -161,6 +162,7 @@ impl<'a> Translation<'a> {
             let op = &mut self.ops[index].1;
             op.displacement |= u64::from(decoded.usage.reads) & !op.immediate;
             op.immediate |= u64::from(decoded.usage.writes);
+            op.link = (op.link | decoded.usage.reads) & !decoded.usage.writes;
         }
         self.usage = self.usage.filter(|_| is_straight);
         Some(then)
@@ -208,7 +210,8 @@ impl<'a> Translation<'a> {
 
     fn unset(&mut self, base: Register, displacement: u64, size: u64) {
         if size > 0 {
-            self.emit(kind::<Unset>(), Op { base, displacement, immediate: size, ..self.blank });
+            let kind = if base == Register::RSP { kind::<UnsetBelow>() } else { kind::<Unset>() };
+            self.emit(kind, Op { base, displacement, immediate: size, ..self.blank });
         }
     }
 
@@ -327,16 +330,22 @@ impl<'a> Translation<'a> {
             let on = |register: u8| Op { first: Register(register), ..self.blank };
             let (when, kind, op) = match mark {
                 Mark::Element { .. } => continue,
-                Mark::Index { index: Subscript::Constant(index), length, .. } => {
-                    u32::try_from(index).ok().filter(|&index| index < length)?;
-                    continue;
-                }
                 Mark::Index {
                     index: Subscript::Register { when, register, size }, length, ..
                 } => {
-                    let (displacement, immediate) =
-                        (mask(size.into()), i32::try_from(length).ok()? as u64);
-                    (when, kind::<CheckIndex>(), Op { displacement, immediate, ..on(register) })
+                    let op = Op { immediate: mask(size.into()), ..on(register) };
+                    match length {
+                        ElementCount::Fixed(length) => {
+                            let displacement = i32::try_from(length).ok()? as u64;
+                            (when, kind::<CheckIndex>(), Op { displacement, ..op })
+                        }
+                        ElementCount::Variable(variable) => {
+                            let offset =
+                                decoded.notes.function.as_ref()?.offsets[variable as usize];
+                            let op = Op { displacement: offset as u64, needs_frame: true, ..op };
+                            (when, kind::<CheckVariableIndex>(), op)
+                        }
+                    }
                 }
                 Mark::Product { when, register, size, factor } => (
                     when,

@@ -1,10 +1,11 @@
 //! Which step runs each integer instruction. Common forms have a handler each; the rest share.
 
-use iced_x86::{ConditionCode, Mnemonic, OpKind};
+use iced_x86::{ConditionCode, Mnemonic, OpKind, Register as Named};
 
 use super::super::integer::*;
 use super::super::op::{Kind, kind};
 use super::super::operands::*;
+use super::super::stack::*;
 use super::{Selection, each};
 use crate::cpu::Register;
 use crate::word::Tag;
@@ -18,6 +19,9 @@ impl Selection<'_> {
         let (mnemonic, word) = (instruction.mnemonic(), self.width_of(self.machine.word)?);
         let moves_a_word =
             instruction.stack_pointer_increment().unsigned_abs() as usize == self.machine.word;
+        if let Some(kind) = self.on_stack_pointers(word) {
+            return Some(kind);
+        }
         Some(match mnemonic {
             Mnemonic::Mov => self.mov()?,
             Mnemonic::Movzx => self.extend(false)?,
@@ -89,6 +93,27 @@ impl Selection<'_> {
             Mnemonic::Neg | Mnemonic::Not | Mnemonic::Inc | Mnemonic::Dec => self.unary()?,
             _ => return self.by_family(),
         })
+    }
+
+    fn on_stack_pointers(&mut self, word: Widths) -> Option<Kind> {
+        let instruction = self.instruction;
+        let whole = |named: Named| {
+            (named.is_gpr() && named.size() == self.machine.word).then(|| locate(named).0)
+        };
+        let (first, second) =
+            (whole(instruction.op0_register())?, whole(instruction.op1_register()));
+        let constant = instruction.try_immediate(1).ok();
+        let kind = each!(Widths word, W in [W4, W8] => match (instruction.mnemonic(), first, second) {
+            (Mnemonic::Add, Register::RSP, _) if constant.is_some() => kind::<Release<W>>(),
+            (Mnemonic::Sub, Register::RSP, _) if constant.is_some() => kind::<Reserve<W>>(),
+            (Mnemonic::Push, Register::RBP, _) => kind::<SaveFrame<W>>(),
+            (Mnemonic::Mov, Register::RBP, Some(Register::RSP)) => kind::<SetFrame<W>>(),
+            (Mnemonic::Pop, Register::RBP, _) => kind::<RestoreFrame<W>>(),
+            _ => return None,
+        });
+        (self.op.first, self.op.second) = (first, second.unwrap_or(first));
+        self.op.immediate = constant.unwrap_or(0);
+        Some(kind)
     }
 
     fn by_family(&mut self) -> Option<Kind> {

@@ -1,0 +1,123 @@
+//! The machine's fast path must leave the very state that its careful path leaves.
+
+use std::path::Path;
+
+use machine::{Machine, Register};
+use program::Target;
+use runtime::{Options, Reached};
+
+use crate::build::{assemble, compile, start};
+
+/// Not a divisor of any loop's length, so that runs stop at all sorts of places.
+const STRIDE: u64 = 1009;
+const MOST_STEPS: u64 = 150_000;
+
+fn state(machine: &Machine) -> impl PartialEq + std::fmt::Debug {
+    let registers: Vec<_> = (0..16).map(|number| machine.register(Register(number))).collect();
+    let stack_pointer = machine.stack_pointer();
+    let stack: Vec<_> = (stack_pointer.wrapping_sub(160)..stack_pointer.wrapping_add(320))
+        .map(|at| {
+            (machine.peek_integer(at, 1), machine.is_initialized(at), machine.pointer_origin(at))
+        })
+        .collect();
+    let cpu =
+        (machine.steps(), machine.pc(), registers, machine.rflags(), machine.sse(), machine.fpu());
+    (cpu, stack, machine.calls(), machine.deepest_call(), machine.blocks(), machine.findings())
+}
+
+fn check(name: &str, image: std::sync::Arc<program::Image>) {
+    let mut run = start(image, &Options { stdin: Some(Vec::new()), ..Options::default() });
+    run.resume(MOST_STEPS);
+    let [mut fast, mut careful] = [(); 2].map(|()| run.replay(run.first_step()));
+    careful.machine_mut().observe(true);
+    while fast.step() < run.last_step() {
+        let reached: Reached = fast.advance(STRIDE);
+        assert_eq!(reached, careful.advance(STRIDE), "{name}");
+        careful.machine_mut().take_events();
+        assert_eq!(state(fast.process().machine()), state(careful.process().machine()), "{name}");
+    }
+}
+
+#[test]
+fn on_the_test_programs() {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
+    for folder in ["c/workloads", "c/course", "lookalikes"] {
+        for entry in tests.join(folder).read_dir().unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension() == Some("c".as_ref()) {
+                let text = format!("#define N 24\n{}", std::fs::read_to_string(&path).unwrap());
+                let text =
+                    if folder == "c/workloads" { &text } else { text.split_once('\n').unwrap().1 };
+                for target in [Target::X86_64, Target::I386] {
+                    check(&format!("{} on {target}", path.display()), compile(target, text));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn on_every_kind_of_arithmetic_and_on_mistakes_in_hot_code() {
+    let text = r"
+        struct mixed { char tag; double weight; int *where; short parts[3]; };
+        static struct mixed pass(struct mixed m, int i) { m.parts[i % 3] = i; return m; }
+        static int none(int i) { if (i % 64) return i; }
+        int main(void) {
+            unsigned seed = 1;
+            int cells[8] = {0}, sum = 0, *stale = cells;
+            long long wide = 3;
+            double real = 0.5;
+            float single = 3;
+            for (int i = 0; i < 400; i++) {
+                int unset, big[700];
+                seed = seed * 1664525u + 1013904223u;
+                if (i % 100 != 99) unset = (signed char)seed;
+                big[seed % 700] = unset;
+                sum += (int)seed >> (i & 15) | none(i);
+                sum ^= (short)seed / (i + 1) + seed % (i + 7u) + (sum < i) - ~i;
+                wide = wide * (i - 200) + (wide >> (i & 63)) - ((unsigned long long)seed << 7);
+                real = real * (i % 5 - 2.25) / 1.5 + (int)(seed >> 20) - single;
+                single = i % 7 ? single / 3 + (real > single) : (float)(seed >> 8);
+                if (real > 1e9 || real < -1e9) real = i % 2;
+                struct mixed m;
+                m.where = &cells[i % 8];
+                *pass(m, i).where = (int)real;
+                sum += cells[i / 49] + (i == 300 ? *stale : 0);
+                stale = big;
+            }
+            return sum & 1;
+        }";
+    for target in [Target::X86_64, Target::I386] {
+        check(target.name(), compile(target, text));
+    }
+}
+
+#[test]
+fn on_assembly_that_breaks_the_convention_late() {
+    let text = "
+                .globl main
+        work:   movq %rdi, -8(%rsp)
+                cmpq $300, %rdi
+                jne 1f
+                incq %r12
+                movq $1, %rsi
+        1:      movq -8(%rsp), %rax
+                ret
+        main:   pushq %rbx
+                xorl %ebx, %ebx
+        2:      movq %rbx, %rdi
+                movq $2, %rsi
+                movq %rbx, -24(%rsp)
+                call work
+                addq %rsi, %rax
+                cmpl $400, %ebx
+                jne 3f
+                addq -24(%rsp), %rax
+        3:      cmovlq %rbx, %rax
+                incl %ebx
+                cmpl $500, %ebx
+                jb 2b
+                popq %rbx
+                ret";
+    check("assembly", assemble(Target::X86_64, text));
+}
