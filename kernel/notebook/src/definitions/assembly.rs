@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use program::library::{Library, Lookup};
-use program::object::{Binding, Definition, SectionKind, Symbol};
+use program::object::{
+    Binding, Definition, Relocation, RelocationKind, Section, SectionKind, Symbol,
+};
 use program::{Built, Files, Object, Source, Syntax, Target};
 
 use super::Kind;
@@ -95,9 +97,23 @@ pub(super) enum Standing {
     Replaced,
 }
 
-/// Only calls go by a label's name: the assembler ties other uses to the cell's own label.
+/// Only calls go on by a label's name, and so reach what replaces it. The cell's other uses, of its
+/// `done` or its `message`, are tied to a hidden twin of the label.
 pub(super) fn with_standings(object: &Object, standing: impl Fn(&str) -> Standing) -> Arc<Object> {
-    let mut symbols = object.symbols.clone();
+    let (mut sections, mut symbols) = (object.sections.clone(), object.symbols.clone());
+    let mut twins = vec![None; symbols.len()];
+    for Section { relocations, bytes, .. } in &mut sections {
+        for relocation in relocations {
+            let label = &object.symbols[relocation.symbol];
+            if label.is_exported() && !is_call(object.target, bytes, relocation) {
+                relocation.symbol = *twins[relocation.symbol].get_or_insert_with(|| {
+                    let name = format!(".L{}", label.name);
+                    symbols.push(Symbol { name, binding: Binding::Local, ..label.clone() });
+                    symbols.len() - 1
+                });
+            }
+        }
+    }
     for symbol in symbols.iter_mut().filter(|symbol| symbol.is_exported()) {
         match standing(&symbol.name) {
             Standing::Current => {}
@@ -105,6 +121,14 @@ pub(super) fn with_standings(object: &Object, standing: impl Fn(&str) -> Standin
             Standing::Replaced => symbol.definition = Definition::Undefined,
         }
     }
-    let (name, sections) = (object.name.clone(), object.sections.clone());
-    Arc::new(Object { name, sections, symbols, debug: None, ..*object })
+    Arc::new(Object { name: object.name.clone(), sections, symbols, debug: None, ..*object })
+}
+
+fn is_call(target: Target, bytes: &[u8], relocation: &Relocation) -> bool {
+    const CALL: u8 = 0xe8;
+    let before = &bytes[..relocation.offset as usize];
+    match target {
+        Target::Cs107 => program::cs107::is_call_target(before),
+        _ => relocation.kind == RelocationKind::Relative && before.last() == Some(&CALL),
+    }
 }

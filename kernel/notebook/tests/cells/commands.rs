@@ -68,8 +68,8 @@ fn percent_signs_in_code_are_code() {
         mov eax, SIX
         ==> eax 6
         ----
-        int b = 4; 7
-        %b
+        int four = 4; 7
+        %four
         ==> result 3;",
     );
 }

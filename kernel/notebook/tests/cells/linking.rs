@@ -11,10 +11,10 @@ fn the_views_show_new_definitions_or_else_the_latest_run() {
         int calls;
         int twice(int x) { calls++; return 2 * x + later(); }
         %symbols
-        ==> B  calls
-        ==> U  later
+        ==> B calls
+        ==> U later
         ==> not defined yet
-        ==> T  twice
+        ==> T twice
         ----
         %%asm
         later: mov $1, %eax
