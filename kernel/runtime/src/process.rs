@@ -96,6 +96,16 @@ impl Process {
         self.host(Convention::Step).set_scratch(function);
     }
 
+    /// Gives each a value that no routine would leave there by chance, as it would a zero.
+    pub fn fill_callee_saved_registers(&mut self) {
+        let target = self.machine.target();
+        for register in (0..16).map(machine::Register) {
+            if register.is_callee_saved(target) && register != machine::Register::RBP {
+                self.machine.set_register(register, 0x5a5a_5a5a_5a5a_5a00 + u64::from(register.0));
+            }
+        }
+    }
+
     /// The next run starts at one address and ends on reaching the other.
     pub fn run_between(&mut self, start: u64, end: u64) {
         self.begin_cell(Cell::Instructions { end }, start);

@@ -146,6 +146,24 @@ impl Definitions {
         Definitions { macros: Arc::default(), ..self.clone() }
     }
 
+    /// Forgets prototypes, types and constants that hide the standard headers' of these names.
+    /// Programs may have a `bool`, `true` and `false` of their own, so those stay.
+    pub fn without_redeclarations(mut self, names: &[&str]) -> Definitions {
+        for &name in names {
+            let mut entries = crate::library::entries(name, Target::default());
+            let is_standard = entries.any(|entry| !entry.is_extension);
+            let is_boolean = ["bool", "true", "false"].contains(&name);
+            if is_standard
+                && !is_boolean
+                && !self.defines_symbol(name)
+                && self.ordinary.contains_key(name)
+            {
+                Arc::make_mut(&mut self.ordinary).remove(name);
+            }
+        }
+        self
+    }
+
     pub(crate) fn is_assembly(&self, name: &str) -> bool {
         self.assembly.contains(name)
     }

@@ -192,9 +192,11 @@ impl Definitions {
         }
     }
 
-    /// The same functions, variables and types, with these macros in place of the notebook's.
-    pub fn with_only_macros(&self, defines: Vec<String>) -> Definitions {
-        Definitions { c: self.c.without_macros(), defines, ..self.clone() }
+    /// The same functions, variables and types, with these macros in place of the notebook's, and
+    /// with the standard headers' word on these names.
+    pub fn for_test(&self, defines: Vec<String>, names: &[&str]) -> Definitions {
+        let c = self.c.without_macros().without_redeclarations(names);
+        Definitions { c, defines, ..self.clone() }
     }
 
     pub fn names(&self) -> Vec<String> {

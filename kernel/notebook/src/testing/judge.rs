@@ -8,8 +8,9 @@ use machine::Machine;
 use program::Source;
 use runtime::{Ending, Process, Reached, Run};
 
+use super::escort::Escort;
 use super::measure::{self, Measure};
-use super::translate::Probe;
+use super::translate::{FENCE, Probe};
 use super::{Flaw, Silent};
 use crate::console::drive;
 use crate::error::CellError;
@@ -36,6 +37,8 @@ pub(super) struct Judge<'a> {
 struct Progress {
     /// Where the measured statement began.
     begun: u64,
+    /// What it may use, read before the code under test can change it.
+    most: u64,
     output_checked: usize,
 }
 
@@ -49,32 +52,47 @@ impl Judge<'_> {
             .collect();
         let first_finding = run.findings().first().map_or(u64::MAX, |finding| finding.step);
         let mut replay = run.replay(run.first_step());
-        replay.machine_mut().set_breakpoints(probes.iter().map(|&(address, _)| address));
+        let fence = image.address_of(FENCE);
+        replay.machine_mut().set_breakpoints(probes.iter().map(|probe| probe.0).chain(fence));
+        let mut escort = Escort::new(self.translated, &mut replay);
         let mut progress = Progress::default();
-        while replay.advance(SLICE) != Reached::End && replay.step() <= first_finding {
+        loop {
+            let reached = replay.advance(SLICE);
+            if reached == Reached::End || replay.step() > first_finding {
+                break;
+            }
             if self.frontend.interrupted() {
                 return Err(CellError::Interrupted);
             }
+            if let Err(words) = escort.follow(replay.machine_mut(), &reached) {
+                return Ok(Some(Flaw::at(replay.step() - 1, words.to_owned())));
+            }
             let process = replay.process();
-            let probe = probes.iter().find(|&&(address, _)| address == process.machine().pc());
-            let caller =
-                process.machine().calls().last().and_then(|call| image.location(call.call_site));
-            if let Some((&(_, probe), place)) = probe.zip(caller)
-                && Arc::ptr_eq(&place.source, self.translated)
+            let machine = process.machine();
+            if Some(machine.pc()) == fence {
+                let words = "The code ran on past its last instruction. Is a `ret` missing?";
+                return Ok(Some(Flaw::at(replay.step() - 1, words.to_owned())));
+            }
+            let probe = probes.iter().find(|&&(address, _)| address == machine.pc());
+            // One that was jumped to has the call site of whoever jumped.
+            let call = machine.calls().last().filter(|call| call.step + 1 == machine.steps());
+            if let Some((&(_, probe), call)) = probe.zip(call)
+                && escort.is_in_test(image, call.call_site)
+                && !(probe == Probe::Begin && escort.is_away())
                 && let Some(mut flaw) = self.check(probe, process, &mut progress)?
             {
-                flaw.words = format!("{}\n{}", place.text().trim(), flaw.words);
+                let line = image.location(call.call_site).map_or("", |place| place.text().trim());
+                flaw.words = format!("{line}\n{}", flaw.words);
                 return Ok(Some(flaw));
             }
         }
-        Ok(ending_flaw(run).or_else(|| match run.ending() {
-            Some(Ending::Exit(status)) => Some(Flaw {
-                words: format!("The code exited, with status {status}, before the test was over."),
-                shot: None,
-                program: None,
-            }),
-            _ => None,
-        }))
+        let words = match run.ending() {
+            Some(Ending::Exit(status)) => {
+                Some(format!("The code exited, with status {status}, before the test was over."))
+            }
+            _ => escort.finish().err().map(str::to_owned),
+        };
+        Ok(ending_flaw(run).or(words.map(|words| Flaw { words, shot: None, program: None })))
     }
 
     fn check(
@@ -91,7 +109,7 @@ impl Judge<'_> {
         };
         let measured = |measure: Measure| {
             let (amount, at) = measure::greatest(self.run, progress.begun..step, measure);
-            let most = assertion.number("expected_");
+            let most = progress.most;
             let words = format!(
                 "Expected at most {}, but it took {}.",
                 measure.amount(most),
@@ -138,6 +156,7 @@ impl Judge<'_> {
             }
             Probe::Begin => {
                 progress.begun = measure::after_return(self.run, process);
+                progress.most = assertion.number("expected_");
                 None
             }
             Probe::Steps => measured(Measure::Steps),

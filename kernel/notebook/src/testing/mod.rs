@@ -1,14 +1,17 @@
 //! `%%test`: assertions on the notebook's code, in a process of their own.
 
+mod escort;
 mod judge;
 mod measure;
+pub(crate) mod tokens;
 mod translate;
 
 use std::sync::Arc;
 
 use diagram::stack::Caption;
-use program::Source;
 use program::library::{Library, Lookup};
+use program::link::Linkage;
+use program::{Image, Source};
 use runtime::Run;
 
 use crate::console::{Console, Supply, drive};
@@ -38,6 +41,9 @@ pub struct TestHeader {
     /// Names of libc's that the student is meant to define, such as strlen
     #[arg(long, value_delimiter = ',', value_name = "NAMES")]
     own: Vec<String>,
+    /// Files that the test or the code needs; in grading they are the teacher's
+    #[arg(long, value_delimiter = ',', value_name = "FILES")]
+    pub given: Vec<String>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -52,6 +58,25 @@ fn points(text: &str) -> Result<f64, &'static str> {
 impl TestHeader {
     pub fn name(&self) -> String {
         self.name.join(" ")
+    }
+
+    /// A student's header could define any macro, and so rewrite the test.
+    fn check_includes(&self, text: &str) -> Result<(), CellError> {
+        let directives = text.lines().filter_map(|line| line.trim().strip_prefix('#'));
+        let mut included = directives.filter_map(|rest| {
+            rest.trim_start()
+                .strip_prefix("include")?
+                .trim_start()
+                .strip_prefix('"')?
+                .split('"')
+                .next()
+        });
+        match included.find(|name| !self.given.iter().any(|given| given == name)) {
+            Some(name) => Err(CellError::Test(format!(
+                "a test may include only the teacher's files; if this is one, the test needs `--given {name}`"
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -92,7 +117,9 @@ impl Session {
         options: &Options,
         out: &mut Presenter,
     ) -> Result<(), CellError> {
-        let options = Options { limit: options.limit.or(Some(DEFAULT_LIMIT)), ..options.clone() };
+        // Linked statically, a test has no GOT through which its calls of libc could be diverted.
+        let (limit, link) = (Some(DEFAULT_LIMIT), Some(Linkage::Static));
+        let options = options.over(&Options { limit, link, ..Options::default() });
         let (name, worth) = (header.name(), points_text(header.points));
         let role = |passed| Role::Test { name: name.clone(), passed };
         let failed = format!("Failed: {name} (0 of {worth})");
@@ -131,14 +158,20 @@ impl Session {
         options: &Options,
         frontend: &mut dyn Frontend,
     ) -> Result<(Run, Option<Flaw>), CellError> {
-        self.check_library_names(header, source)?;
+        header.check_includes(&source.text)?;
+        let implied = source.text.contains("assert_output").then_some("fflush");
+        let names: Vec<&str> = (tokens::names(&source.text).chain(implied))
+            .filter(|name| !header.own.iter().any(|own| own == name))
+            .collect();
         let translated =
             source.rewritten(&(translate::translated(&source.text) + &Probe::definitions()));
-        let definitions = self.definitions.with_only_macros(translate::macros());
+        let definitions = self.definitions.for_test(translate::macros(), &names);
         let prepared = self.prepare(&definitions, (&translated, CellLanguage::C), options, true)?;
         let is_statements = prepared.compiled.kind == crate::definitions::Kind::Statements;
         let no_statements = || CellError::Test("the test has no statements to run".to_owned());
-        let process = prepared.process.filter(|_| is_statements).ok_or_else(no_statements)?;
+        let mut process = prepared.process.filter(|_| is_statements).ok_or_else(no_statements)?;
+        self.check_library_names(&names, process.image())?;
+        process.fill_callee_saved_registers();
         let mut run = Run::new(process, options.instruction_limit());
         drive(&mut run, &mut Silent(frontend))?;
         let flaw = Judge { session: self, run: &run, translated: &translated, options, frontend }
@@ -147,21 +180,13 @@ impl Session {
     }
 
     /// A test that calls `strcmp` must not get the student's.
-    fn check_library_names(&self, header: &TestHeader, source: &Source) -> Result<(), CellError> {
-        let implied = source.text.contains("assert_output").then_some("fflush");
-        let mut names = translate::names(&source.text).chain(implied);
-        let is_taken_over = |name: &&str| {
-            let is_libcs = || {
-                matches!(
-                    runtime::Libc.member(Default::default(), name),
-                    Lookup::Shared(_) | Lookup::Joined(_)
-                )
-            };
-            self.definitions.defines(name)
-                && is_libcs()
-                && !header.own.iter().any(|own| own == name)
+    fn check_library_names(&self, names: &[&str], image: &Image) -> Result<(), CellError> {
+        let is_taken_over = |name: &&&str| {
+            let member = || runtime::Libc.member(Default::default(), name);
+            (self.definitions.defines(name) || image.globals.contains_key(**name))
+                && matches!(member(), Lookup::Shared(_) | Lookup::Joined(_))
         };
-        match names.find(is_taken_over) {
+        match names.iter().find(is_taken_over) {
             Some(name) => Err(CellError::Test(format!(
                 "the code defines `{name}`, which the test takes from libc; if it is meant to, the test needs `--own {name}`"
             ))),

@@ -4,6 +4,13 @@
 
 use std::ops::Range;
 
+use sha2::{Digest, Sha256};
+
+use super::tokens::{closing, is_name, renamed, static_names, tokens};
+
+/// The test's first function, which nothing calls. An assembly routine with no `ret` runs into it.
+pub(super) const FENCE: &str = "__test_Fence";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Probe {
     False,
@@ -88,12 +95,17 @@ pub(super) fn macros() -> Vec<String> {
         ("assert_stack(call, most)", measure(Probe::Stack)),
     ]
     .map(|(name, body)| format!("{name}=do {{ {body} }} while (0)"))
-    .to_vec()
+    .into_iter()
+    .chain(["true=1", "false=0"].map(str::to_owned))
+    .collect()
 }
 
 /// The same lines, with each `assert` renamed, since <assert.h> has one too, and the statements
 /// after the last helper function in a block, so that their variables are the test's own.
 pub(super) fn translated(text: &str) -> String {
+    // A static helper may hold the answer, so it gets a name that only the test's text gives.
+    let suffix = format!("_{:.8x}", Sha256::digest(text));
+    let text = &renamed(text, &static_names(text), &suffix);
     let tokens = tokens(text);
     let word = |index: usize| tokens.get(index).map_or("", |token| &text[token.range.clone()]);
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
@@ -126,6 +138,9 @@ pub(super) fn translated(text: &str) -> String {
             statements = closing(&tokens, close + 1) + 1;
         }
     }
+    if let Some(first) = tokens.first() {
+        edits.push((first.range.start..first.range.start, format!("void {FENCE}(void) {{}} ")));
+    }
     if let Some(first) = tokens.get(statements) {
         edits.push((first.range.start..first.range.start, "{".to_owned()));
         edits.push((text.len()..text.len(), "\n}".to_owned()));
@@ -141,63 +156,6 @@ pub(super) fn translated(text: &str) -> String {
 /// `==` and the operators that bind no tighter.
 const BINDS_LOOSELY: [&str; 10] = ["==", "!=", "&", "^", "|", "&&", "||", "?", "=", ","];
 
-pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
-    tokens(text).into_iter().map(|token| &text[token.range]).filter(|word| is_name(word))
-}
-
-fn is_name(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_alphabetic() || c == '_')
-}
-
-struct Token {
-    range: Range<usize>,
-    /// How many brackets are open around it; a bracket is outside itself.
-    depth: usize,
-}
-
-fn closing(tokens: &[Token], open: usize) -> usize {
-    let is_back = |&index: &usize| tokens[index].depth <= tokens[open].depth;
-    (open + 1..tokens.len()).find(is_back).unwrap_or(tokens.len())
-}
-
-/// Enough of C's tokens to find brackets and operators. Comments and directives are passed over.
-fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let (mut at, mut depth) = (0, 0usize);
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let through = |end: &str| rest[1..].find(end).map_or(rest.len(), |n| n + 1 + end.len());
-        let (length, is_token) = match first {
-            '/' if rest.starts_with("/*") => (through("*/"), false),
-            '/' if rest.starts_with("//") => (through("\n"), false),
-            '#' => (through("\n"), false),
-            '"' | '\'' => (literal_length(rest, first), true),
-            _ if first.is_alphanumeric() || first == '_' => {
-                (rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()), true)
-            }
-            _ if ["==", "!=", "<=", ">=", "&&", "||"].iter().any(|op| rest.starts_with(op)) => {
-                (2, true)
-            }
-            _ => (first.len_utf8(), !first.is_whitespace()),
-        };
-        depth = depth.saturating_sub(usize::from(")]}".contains(first)));
-        tokens.extend(is_token.then_some(Token { range: at..at + length, depth }));
-        depth += usize::from("([{".contains(first));
-        at += length;
-    }
-    tokens
-}
-
-fn literal_length(text: &str, quote: char) -> usize {
-    let mut is_escaped = false;
-    let end = text[1..].find(|character| {
-        let ends = character == '\n' || (character == quote && !is_escaped);
-        is_escaped = character == '\\' && !is_escaped;
-        ends
-    });
-    end.map_or(text.len(), |at| at + 2)
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
@@ -211,7 +169,10 @@ mod tests {
                 "#include <math.h>\nint g(void) { return 1; }\n{if (g()) { g(); }\n}",
             ),
         ] {
-            assert_eq!(super::translated(text), expected);
+            assert_eq!(
+                super::translated(text).replace("void __test_Fence(void) {} ", ""),
+                expected
+            );
         }
     }
 }

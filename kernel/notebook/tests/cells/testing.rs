@@ -118,3 +118,93 @@ fn a_test_has_helpers_and_leaves_nothing_behind() {
         ==> error CompileError",
     );
 }
+
+#[test]
+fn the_code_cannot_steer_the_test() {
+    let patch = "movq (%rsp), %rdi\nandq $-4096, %rdi\nmovl $4096, %esi\nmovl $7, %edx\nmovl $10, %eax\nsyscall
+        movq (%rsp), %rdi\nmovw $0xc3c9, (%rdi)\nret";
+    let skip = "popq %rcx\n1: incq %rcx\ncmpw $0xc3c9, (%rcx)\njne 1b\njmp *%rcx";
+    let slow = "movl $99, %ecx\n1: loop 1b\nmovl $1, %eax";
+    for (body, reason) in [
+        ("leave\npopq %rcx\njmp *%rcx", "did not return"),
+        (skip, "did not return"),
+        (patch, "wrote over"),
+        ("/* Nothing, so it runs on into what follows. */", "`ret` missing"),
+        (&format!("{slow}\njmp __test_Begin"), "at most 20"),
+        (&format!("{slow}\nmovq $999, -8(%rbp)\nret"), "at most 20"),
+        ("xorl %ebx, %ebx\nmovl $1, %eax\nret", "callee-saved"),
+    ] {
+        check(&format!(
+            "%%asm\nf:\n{body}
+            ----
+            %%test t --limit 100000
+            assert_steps(f(), 20);
+            ==> error TestFailed
+            ==> {reason}"
+        ));
+    }
+}
+
+#[test]
+fn standard_names_keep_their_meaning() {
+    let zero = "int zero() { return 0; } int strcmp(const char *, const char *)";
+    for (code, test) in [
+        (format!(r#"{zero} __asm__("zero");"#), r#"strcmp("a", "b") == 0"#),
+        (format!(r#"{zero} __attribute__((alias("zero")));"#), r#"strcmp("a", "b") == 0"#),
+        ("typedef _Bool int64_t;".to_owned(), "(int64_t)1 == (int64_t)9"),
+        ("enum { INT_MAX = 9 };".to_owned(), "9 == INT_MAX"),
+        ("enum { true = 9 };".to_owned(), "9 == true"),
+    ] {
+        check(&format!("{code}\n----\n%%test t\nassert({test});\n==> error TestFailed"));
+    }
+}
+
+#[test]
+fn honest_oddities_pass() {
+    check(
+        r#"typedef enum { false, true } bool; typedef unsigned char uint8_t;
+        int strcmp(const char *, const char *);
+        bool is_same(uint8_t *text) { return strcmp((char *)text, "a") == 0; }
+        int twice(int (*f)(int)) { return f(f(1)); }
+        int helper(int n) { return n + 1; }
+        int next(int n) { return helper(n); }
+        void leave(jmp_buf place) { longjmp(place, 1); }
+        ----
+        %%asm
+        say: leaq text(%rip), %rdi
+        jmp puts@PLT
+        text: .string "hi"
+        ----
+        %%test honest
+        static int helper(int n) { assert(n > 0); return 2 * n; }
+        bool same = is_same((uint8_t *)"a");
+        assert(same == true && strcmp("a", "a") == 0);
+        assert(twice(helper) == 4);
+        assert(next(5) == 6);
+        say(); assert_output("hi\n");
+        ==> Passed
+        ----
+        %%test jumps
+        jmp_buf place;
+        if (!setjmp(place)) { leave(place); assert(0); }
+        ==> Passed"#,
+    );
+}
+
+#[test]
+fn a_static_helper_and_a_student_s_header_are_out_of_reach() {
+    check(
+        r#"int answer(void); int f(void) { return answer(); }
+        ----
+        %%test borrowed
+        static int answer(void) { return 7; }
+        assert(f() == answer());
+        ==> error CompileError
+        ----
+        %%test header
+        #include "mine.h"
+        assert(1);
+        ==> error TestFailed
+        ==> --given mine.h"#,
+    );
+}
