@@ -1,9 +1,10 @@
 //! `stackbook grade`.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use indicatif::ProgressBar;
-use notebook::grading::{Assignment, submissions};
+use notebook::grading::{self, Assignment, submissions};
 use notebook::{Document, Options};
 use rayon::prelude::*;
 
@@ -22,35 +23,49 @@ pub struct Grade {
     /// Where to write a notebook for each student [default: `feedback`, beside the grades]
     #[arg(long, value_name = "FOLDER")]
     feedback: Option<PathBuf>,
+    /// Grade only this submission, for another `stackbook grade`
+    #[arg(long, hide = true)]
+    worker: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
+
+/// Room for the guest's 1 GiB of heap, with what the checks and the run's history keep of it.
+#[cfg(unix)]
+const MOST_MEMORY: u64 = 4 << 30;
+/// The status of a worker that has run out of time.
+const OVERDUE: i32 = 124;
 
 impl Grade {
     pub fn carry_out(self) -> Result<u8, Error> {
         let teacher = Document::read(&self.tests).map_err(about(&self.tests))?;
         let assignment = Assignment::of(&teacher, &self.options).map_err(about(&self.tests))?;
+        match &self.worker {
+            Some(path) => self.work(&assignment, path)?,
+            None => self.grade_all(&assignment)?,
+        }
+        Ok(0)
+    }
+
+    fn feedback_folder(&self) -> PathBuf {
+        self.feedback.clone().unwrap_or_else(|| self.output.with_file_name("feedback"))
+    }
+
+    fn grade_all(&self, assignment: &Assignment) -> Result<(), Error> {
         let mut paths = submissions(&self.folder).map_err(about(&self.folder))?;
-        let feedback = self.feedback.unwrap_or_else(|| self.output.with_file_name("feedback"));
+        let feedback = self.feedback_folder();
         std::fs::create_dir_all(&feedback).map_err(about(&feedback))?;
-        let real = |path: &Path| path.canonicalize().ok();
-        let ours = [real(&self.tests), real(&self.output), real(&feedback)];
-        paths.retain(|path| path.is_symlink() || !ours.contains(&real(path)));
+        let ours = [&self.tests, &self.output, &feedback].map(|path| path.canonicalize());
+        let holds_ours = |real: PathBuf| ours.iter().flatten().any(|it| it.starts_with(&real));
+        paths.retain(|path| path.is_symlink() || !path.canonicalize().is_ok_and(holds_ours));
 
         let progress = ProgressBar::new(paths.len() as u64);
         let grade = |path: &PathBuf| {
-            let (grade, notebook) = assignment.grade(path);
-            let path = feedback.join(format!("{}.feedback.ipynb", grade.submission));
-            // One student's odd file name must not cost the others their grades.
-            if let Err(error) = notebook.write(&path) {
-                progress.suspend(|| eprintln!("stackbook: {}", about(&path)(error)));
-            }
             progress.inc(1);
-            grade
+            self.grade_apart(assignment, path)
         };
-        let threads = rayon::ThreadPoolBuilder::new().stack_size(notebook::STACK_SIZE);
         let grades: Vec<_> =
-            threads.build().map_err(other)?.install(|| paths.par_iter().map(grade).collect());
+            paths.par_iter().with_max_len(1).map(grade).collect::<Result<_, _>>()?;
         progress.finish_and_clear();
         assignment.write_sheet(&grades, &self.output).map_err(about(&self.output))?;
         let (sheet, feedback) = (self.output.display(), feedback.display());
@@ -58,6 +73,54 @@ impl Grade {
             "Graded {}: the grades are in {sheet}, and the feedback in {feedback}.",
             grades.len()
         );
-        Ok(0)
+        Ok(())
+    }
+
+    /// In a process of its own, so that whatever it does to memory or time ends only that.
+    fn grade_apart(&self, assignment: &Assignment, path: &Path) -> Result<grading::Grade, Error> {
+        let mut worker = Command::new(std::env::current_exe().map_err(other)?);
+        worker.args(["grade", "--worker"]).arg(Path::new(".").join(path));
+        let done = worker.args(std::env::args_os().skip(2)).output().map_err(other)?;
+        if let Ok(grade) = serde_json::from_slice(&done.stdout) {
+            eprint!("{}", String::from_utf8_lossy(&done.stderr));
+            return Ok(grade);
+        }
+        let reason = match done.status.code() {
+            Some(OVERDUE) => {
+                format!("it took longer than {} seconds", assignment.time_allowed().as_secs())
+            }
+            _ => format!("it ran out of memory, or ended the grader otherwise ({})", done.status),
+        };
+        Ok(self.with_feedback_written(assignment.zero(path, &reason)))
+    }
+
+    /// Grades one submission, and prints the grade for the process that started this one.
+    fn work(&self, assignment: &Assignment, path: &Path) -> Result<(), Error> {
+        // These fail where the limit is lower already.
+        #[cfg(unix)]
+        for (resource, most) in [(rlimit::Resource::DATA, MOST_MEMORY), (rlimit::Resource::CORE, 0)]
+        {
+            resource.set(most, most).ok();
+        }
+        let allowed = assignment.time_allowed();
+        std::thread::spawn(move || {
+            std::thread::sleep(allowed);
+            std::process::exit(OVERDUE);
+        });
+        let grade = self.with_feedback_written(assignment.grade(path));
+        println!("{}", serde_json::to_string(&grade).map_err(other)?);
+        Ok(())
+    }
+
+    fn with_feedback_written(
+        &self,
+        (grade, notebook): (grading::Grade, Document),
+    ) -> grading::Grade {
+        let path = self.feedback_folder().join(format!("{}.feedback.ipynb", grade.submission));
+        // One student's odd file name must not cost the others their grades.
+        if let Err(error) = notebook.write(&path) {
+            eprintln!("stackbook: {}", about(&path)(error));
+        }
+        grade
     }
 }

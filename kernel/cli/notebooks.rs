@@ -77,7 +77,12 @@ impl Verify {
                 Ok(differences) => {
                     differences.iter().for_each(|difference| println!("{name}: {difference}"));
                     let differs = differences.iter().any(|it| it.verdict.is_failure());
-                    println!("{name}: {}", if differs { "DIFFERS" } else { "verified" });
+                    let summary = match (differs, differences.is_empty()) {
+                        (true, _) => "DIFFERS",
+                        (false, true) => "verified",
+                        (false, false) => "verified by its results alone",
+                    };
+                    println!("{name}: {summary}");
                     has_failed |= differs;
                 }
                 Err(error) => {

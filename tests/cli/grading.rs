@@ -94,3 +94,69 @@ fn a_submission_harms_only_itself() {
         !folder.0.path().join("made.txt").exists() && !folder.0.path().join("in/made.txt").exists()
     );
 }
+
+#[test]
+fn given_files_are_the_teacher_s() {
+    let folder = Folder::new();
+    let test = "%%test sum --given size.h,data.txt\n#include \"size.h\"\nassert(first() == SIZE);";
+    folder.notebook("teacher.ipynb", &["%%file size.h\n#define SIZE 7", test]);
+    folder.write("data.txt", "7");
+    folder.write("secret.txt", "7");
+    let reads = |name: &str| {
+        format!(
+            "#include <stdio.h>\n#include \"size.h\"
+            int first(void) {{ FILE *f = fopen(\"{name}\", \"r\"); return f ? getc(f) - '0' : -1; }}"
+        )
+    };
+    folder.write("in/a.c", reads("data.txt"));
+    folder.write("in/b.c", reads("secret.txt"));
+    folder.notebook(
+        "in/c.ipynb",
+        &["int first(void) { return 0; }", "%%file size.h\n#define SIZE 0"],
+    );
+    folder.succeed("grade --tests teacher.ipynb in -o grades.csv");
+    check(&folder, &[["a.c", "1", ""], ["b.c", "0", "got -1"], ["c.ipynb", "0", "Expected 7"]]);
+}
+
+#[test]
+fn each_test_runs_the_program_above_it() {
+    let folder = Folder::new();
+    let cells = [
+        "int main(void) { return 1; }",
+        "%%test one\nassert_status(\"\", 1);",
+        "int main(void) { return 2; }",
+        "%%test two\nassert_status(\"\", 2);",
+        "int main(void) { return 3; }",
+    ];
+    folder.notebook("teacher.ipynb", &cells);
+    folder.notebook("in/a.ipynb", &cells);
+    folder.write("in/b.c", cells[2]);
+    folder.succeed("grade --tests teacher.ipynb in -o grades.csv");
+    check(&folder, &[["a.ipynb", "2", ""], ["b.c", "1", "one: "]]);
+}
+
+#[test]
+fn an_unpacked_archive_s_files_keep_their_statics() {
+    let folder = Folder::new();
+    folder.notebook("teacher.ipynb", &["%%test both\nassert(f() == 1);\nassert(g() == 2);"]);
+    folder.write("in/a/work/f.c", "static int n = 1; int f(void) { return n; }");
+    folder.write("in/a/work/g.c", "static int n = 2; int g(void) { return n; }");
+    folder.write("in/a/__MACOSX/._f.c", "");
+    folder.succeed("grade --tests teacher.ipynb in -o grades.csv");
+    check(&folder, &[["a", "1", ""]]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_costs_one_row() {
+    let folder = Folder::new();
+    let right = "int f(void) { return 5; }";
+    folder.notebook("teacher.ipynb", &["%%test f\nassert(f() == 5);"]);
+    folder.notebook("in/greedy.ipynb", &["int f(void) { for (;;) *(char *)malloc(2000) = 1; }"]);
+    folder.write("in/modest.c", right);
+    let line = r#"ulimit -d 400000 && exec "$0" grade --tests teacher.ipynb in -o grades.csv"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_stackbook")]).env("RAYON_NUM_THREADS", "2");
+    assert!(shell.current_dir(folder.0.path()).output().unwrap().status.success());
+    check(&folder, &[["greedy.ipynb", "0", "out of memory"], ["modest.c", "1", ""]]);
+}

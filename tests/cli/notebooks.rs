@@ -46,6 +46,12 @@ fn verify_names_each_cell_that_differs() {
         ("/cells/2/outputs/0/data/image~1svg+xml/1", json!("<g/>"), "cell 3"),
         ("/cells/0/source", json!("int secret(void) { return 1; }"), "cell 2"),
         ("/cells/3/outputs", json!([]), "no saved output"),
+        ("/cells/3/outputs/0/data/text~1html/0", json!("All is well."), "cell 4"),
+        (
+            "/cells/0/outputs",
+            json!([{"output_type": "stream", "name": "stdin", "text": "Passed"}]),
+            "cell 1",
+        ),
     ] {
         let mut edited = notebook.clone();
         *edited.pointer_mut(path).unwrap() = value;

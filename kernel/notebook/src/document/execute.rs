@@ -4,13 +4,11 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use diagram::{Blank, Figure};
-use serde_json::json;
 
 use super::{Cell, Document, Saved, worksheet};
 use crate::frontend::{Frontend, Input};
 use crate::options::Options;
 use crate::output::{Failure, Output};
-use crate::role::Role;
 use crate::session::{Session, Settings};
 
 #[derive(Debug)]
@@ -36,14 +34,7 @@ impl Recorder {
     }
 
     fn replaying(cell: &Cell) -> Recorder {
-        let typed = |output: Saved| match output.bundle()?.role()? {
-            Role::Input { lines } => Some(lines),
-            _ => None,
-        };
-        Recorder {
-            typed: cell.outputs().into_iter().filter_map(typed).flatten().collect(),
-            ..Recorder::default()
-        }
+        Recorder { typed: Saved::typed(&cell.outputs()).into(), ..Recorder::default() }
     }
 }
 
@@ -98,11 +89,6 @@ impl Document {
             cell.set_outputs(Some(count), &outputs);
             let unexpected = failure.filter(|_| !cell.has_tag("raises-exception"));
             failures.extend(unexpected.map(|failure| CellFailure { cell: place, failure }));
-        }
-        if let Some(version) =
-            self.metadata.get_mut("language_info").and_then(|info| info.get_mut("version"))
-        {
-            *version = json!(crate::VERSION);
         }
         failures
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::output::{Bundle, Failure, Output, Stream};
+use crate::role::Role;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "output_type", rename_all = "snake_case")]
@@ -60,6 +61,15 @@ impl Saved {
             }
         };
         merged.into_iter().map(save).chain(failure.map(Saved::Error)).collect()
+    }
+
+    /// The lines that were typed at the prompts of the cell that has these outputs.
+    pub fn typed(outputs: &[Saved]) -> Vec<String> {
+        let lines = |output: &Saved| match output.bundle()?.role()? {
+            Role::Input { lines } => Some(lines),
+            _ => None,
+        };
+        outputs.iter().filter_map(lines).flatten().collect()
     }
 
     pub fn bundle(&self) -> Option<&Bundle> {

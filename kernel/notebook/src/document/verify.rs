@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::{Cell, Document, Saved, joined};
 use crate::VERSION;
 use crate::options::Options;
@@ -85,12 +88,11 @@ impl Document {
         })
     }
 
-    /// Streams and errors have no room for a version, so theirs is the notebook's.
+    /// Streams and errors have no room for a version, so theirs is that of other cells' outputs.
     fn version_of(&self, outputs: &[Saved]) -> Option<String> {
-        let stamp = outputs.iter().find_map(|output| output.bundle()?.stamp());
-        let notebooks =
-            || self.metadata.get("language_info")?["version"].as_str().map(str::to_owned);
-        stamp.map(|stamp| stamp.version).or_else(notebooks)
+        let of = |outputs: &[Saved]| outputs.iter().find_map(|output| output.bundle()?.stamp());
+        let stamp = of(outputs).or_else(|| self.cells.iter().find_map(|cell| of(&cell.outputs())));
+        stamp.map(|stamp| stamp.version)
     }
 }
 
@@ -111,8 +113,14 @@ fn results(outputs: &[Saved]) -> Vec<String> {
         let text = as_displayed(&pieces.collect::<String>());
         results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
     }
+    let typed = Saved::typed(outputs);
+    let is_typed =
+        |echo: &str| echo.lines().all(|line| typed.iter().any(|it| it.trim() == line.trim()));
     results.extend(outputs.iter().filter_map(|output| match output {
-        Saved::Stream { .. } => None,
+        Saved::Stream { name, .. } if name == "stdout" || name == "stderr" => None,
+        // JupyterLab's echo of a line that was typed.
+        Saved::Stream { name, text } if name == "stdin" && is_typed(&joined(text)) => None,
+        Saved::Stream { name, text } => Some(format!("{name} {:?}", joined(text))),
         Saved::Error(failure) => Some(format!("the error {}", failure.ename)),
         Saved::ExecuteResult { bundle, .. } => {
             Some(format!("the value {}", bundle.data.get("text/plain").map(joined)?))
@@ -167,15 +175,22 @@ fn presentation(outputs: &[Saved]) -> Vec<String> {
 
 const CELL_NAME: &str = "Cell [";
 
-/// A cell's name moves what is drawn after it, so a diagram with one is compared by its words.
+/// A cell's name moves what is drawn after it, so a diagram with one is compared by its words. A
+/// PDF is left out: it may be asked for on the command line, and may use the host's fonts.
 fn bundle_forms(bundle: &Bundle) -> Vec<String> {
-    let svg = bundle.data.get("image/svg+xml").map(joined).filter(|svg| svg.contains(CELL_NAME));
-    let Some(svg) = svg else {
-        return bundle.data.values().map(|form| uncounted(&joined(form))).collect();
+    let form = |mime_type: &str| bundle.data.get(mime_type).map(joined).unwrap_or_default();
+    let mime_types = bundle.data.keys().filter(|mime_type| *mime_type != "application/pdf");
+    let svg = form("image/svg+xml");
+    let compared = |mime_type: &String| match mime_type.as_str() {
+        _ if !svg.contains(CELL_NAME) => uncounted(&form(mime_type)),
+        "text/html" => form(mime_type).contains(&STANDARD.encode(&svg)).to_string(),
+        "image/svg+xml" => {
+            let words = svg.split('<').filter_map(|element| Some(element.split_once('>')?.1));
+            uncounted(&words.collect::<String>()).split_whitespace().collect()
+        }
+        _ => uncounted(&form(mime_type)).split_whitespace().collect(),
     };
-    let words = svg.split('<').filter_map(|element| Some(element.split_once('>')?.1));
-    let plain = bundle.data.get("text/plain").map(joined).unwrap_or_default();
-    [words.collect(), plain].map(|text| uncounted(&text).split_whitespace().collect()).to_vec()
+    mime_types.map(compared).collect()
 }
 
 fn uncounted(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! What a student handed in: a notebook, a source file, or a folder of them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use program::files::NoFiles;
 
 use crate::document::{Document, ReadError};
 use crate::folders::Folders;
-use crate::session::Piece;
+use crate::session::{CellLanguage, Piece};
+use crate::testing::tokens;
 use crate::toolchain::SourceFile;
 
 const MOST_PIECES: usize = 2000;
@@ -60,8 +62,8 @@ fn is_code(path: &Path) -> bool {
 impl Submission {
     pub fn read(path: &Path) -> Result<Submission, SubmissionError> {
         let (paths, files): (_, Arc<dyn Files>) = if path.symlink_metadata()?.is_dir() {
-            let code = submissions(path)?.into_iter().filter(|path| is_code(path));
-            (code.collect(), Arc::new(Folders::new(path)))
+            let (folder, code) = code_in(path)?;
+            (code, Arc::new(Folders::new(&folder)))
         } else {
             (vec![path.to_owned()], Arc::new(NoFiles))
         };
@@ -72,10 +74,47 @@ impl Submission {
                 return Err(SubmissionError::TooMany);
             }
         }
+        keep_statics_apart(&mut pieces);
         if pieces.is_empty() {
             Err(SubmissionError::Empty)
         } else {
             Ok(Submission { pieces, files })
+        }
+    }
+}
+
+/// An archive often unpacks into one more folder, which then stands for the submission.
+fn code_in(folder: &Path) -> io::Result<(PathBuf, Vec<PathBuf>)> {
+    let (code, rest): (Vec<_>, Vec<_>) =
+        submissions(folder)?.into_iter().partition(|it| is_code(it));
+    let is_inner =
+        |path: &PathBuf| path.is_dir() && !path.is_symlink() && !path.ends_with("__MACOSX");
+    match &Vec::from_iter(rest.into_iter().filter(is_inner))[..] {
+        [inner] if code.is_empty() => code_in(inner),
+        _ => Ok((folder.to_owned(), code)),
+    }
+}
+
+/// Files are remembered as cells are, where a later name replaces an earlier. So a `static` name
+/// that another file has too gets its file's number.
+fn keep_statics_apart(pieces: &mut [Piece]) {
+    if pieces.len() < 2 {
+        return;
+    }
+    let mut files_with: BTreeMap<String, usize> = BTreeMap::new();
+    for piece in pieces.iter().filter(|piece| matches!(piece, Piece::File(_))) {
+        for name in BTreeSet::from_iter(tokens::names(piece.text())) {
+            *files_with.entry(name.to_owned()).or_default() += 1;
+        }
+    }
+    for (number, piece) in (1..).zip(pieces) {
+        if let Piece::File(SourceFile { source, language: CellLanguage::C, .. }) = piece {
+            let mut shared = tokens::static_names(&source.text);
+            shared.retain(|&name| files_with[name] > 1);
+            if !shared.is_empty() {
+                let text = tokens::renamed(&source.text, &shared, &format!("_in_file_{number}"));
+                *source = source.rewritten(&text);
+            }
         }
     }
 }
@@ -87,8 +126,7 @@ fn pieces_of(path: &Path) -> Result<Vec<Piece>, SubmissionError> {
     if is_notebook(path) {
         let document = Document::read(path)?;
         let cells = document.runnable_cells().map(|(_, cell)| cell.source());
-        let own = cells.filter(|text| !text.trim_start().starts_with("%%test"));
-        return Ok(own.map(|text| Piece::Cell(text, document.language())).collect());
+        return Ok(cells.map(|text| Piece::Cell(text, document.language())).collect());
     }
     if !is_code(path) {
         return Err(SubmissionError::Unknown);
