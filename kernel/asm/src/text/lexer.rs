@@ -45,6 +45,9 @@ impl Token<'_> {
     pub fn unexpected(self, expected: &'static str) -> Box<Error> {
         let found = match (self.kind, self.text.chars().next()) {
             (Kind::OpenString, _) => return Problem::OpenString.at(self.range()),
+            (Kind::Stray, _) if self.text.contains(char::REPLACEMENT_CHARACTER) => {
+                return Problem::NotUtf8.at(self.range());
+            }
             (Kind::Stray, Some(stray)) => return Problem::StrayCharacter(stray).at(self.range()),
             (Kind::End, _) => "the end of the line".to_owned(),
             _ => format!("`{}`", self.text),
@@ -148,6 +151,9 @@ fn token_at(text: &str, from: usize, is_nasm: bool) -> Token<'_> {
         '#' => (Kind::Stray, 1),
         '\'' if !is_nasm => (Kind::Character, character_length(rest)),
         '"' | '\'' | '`' => match string_length(rest, is_nasm) {
+            Some(length) if rest[..length].contains(char::REPLACEMENT_CHARACTER) => {
+                (Kind::Stray, length)
+            }
             Some(length) => (Kind::String, length),
             None => (Kind::OpenString, rest.len()),
         },

@@ -30,6 +30,8 @@ pub enum Problem {
     Expected { expected: &'static str, found: String },
     #[error("the character `{0}` (U+{code:04X}) cannot stand in assembly", code = u32::from(*.0))]
     StrayCharacter(char),
+    #[error("this is not UTF-8; outside comments, the file must be saved as UTF-8")]
+    NotUtf8,
     #[error("this string has no closing quote")]
     OpenString,
     #[error("`{0}` is not a number")]

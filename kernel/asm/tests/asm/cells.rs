@@ -93,7 +93,7 @@ fn a_cells_labels_are_global_and_its_calls_relocated() {
 
 #[test]
 fn a_filtered_listing_gets_its_sections_back() {
-    let text = "count:\n .zero 4\n.LC0:\n .string \"hi\"\nmain:\n inc DWORD PTR count[rip]\n ret";
+    let text = "count:\n .zero 4\n.LC0:\n .string \"hi\"\nmain:\n inc DWORD PTR count[rip]\n jmp f(int, char const*)\nf(int, char const*):\n ret";
     let object = assembled(text, &Options::default()).object;
     assert_eq!(place(&object, index(&object, "count")), (SectionKind::Data, 0));
     assert_eq!(place(&object, index(&object, "main")), (SectionKind::Text, 0));

@@ -77,6 +77,8 @@ fn spelling() {
         ("mov $1«，» %eax", "type a plain `,`"),
         (".data\n.string «“»hi”", "type a plain `\"`"),
         (".data\n.string «\"hi»", "no closing quote"),
+        ("section .data\ndb «'caf\u{fffd}'»", "not UTF-8"),
+        ("cmpb $«'\\0'», %al", "as the digit"),
         ("mov $«12z», %eax", "not a number"),
         ("mov eax, «1.5»", "a fraction"),
         ("mov $1, %eax ; «set the result»", "a comment starts with `#`"),

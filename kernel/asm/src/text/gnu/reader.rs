@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use program::{Source, Span};
+use rustc_hash::FxHashSet;
 
-use crate::text::lexer::{character_length, is_space, string_length};
+use crate::text::lexer::{character_length, is_name_part, is_space, string_length};
 use crate::text::line::Line;
 
 #[derive(Clone)]
@@ -23,7 +24,28 @@ pub fn read(source: &Arc<Source>, has_semicolon_comments: bool) -> Vec<Statement
             has_semicolon_comments,
         );
     }
+    drop_parameter_types(&mut reader.statements);
     reader.statements
+}
+
+/// Compiler Explorer shows a C++ function's label, and the calls of it, as `square(int)`.
+fn drop_parameter_types(statements: &mut [Statement]) {
+    let signature = |text: &str| {
+        let (name, _) = text.strip_suffix("):")?.split_once('(')?;
+        name.chars().all(|c| is_name_part(c, false)).then(|| text[..text.len() - 1].to_owned())
+    };
+    let signatures: FxHashSet<String> =
+        statements.iter().filter_map(|it| signature(&it.line.text)).collect();
+    for Statement { line: Line { text, .. }, .. } in
+        statements.iter_mut().filter(|_| !signatures.is_empty())
+    {
+        let operand = text.split_once(is_space).map_or("", |(_, operand)| operand.trim_start());
+        if (signature(text).is_some() || signatures.contains(operand))
+            && let (Some(open), Some(close)) = (text.find('('), text.rfind(')'))
+        {
+            text.replace_range(open..=close, &" ".repeat(close + 1 - open));
+        }
+    }
 }
 
 struct Reader<'a> {
