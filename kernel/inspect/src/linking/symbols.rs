@@ -43,7 +43,8 @@ pub fn symbols(image: &Image, limits: Limits) -> PerObject<SymbolEntry> {
                 section,
                 value,
                 size: symbol.size,
-                address: (address != 0 && !is_number).then_some(address),
+                address: (address != 0 && !is_number && !is_stand_in(image, symbol, address))
+                    .then_some(address),
                 found: found(image, index, symbol, address),
             }
         };
@@ -95,6 +96,14 @@ pub fn meaning_of_letter(letter: char) -> &'static str {
     }
 }
 
+/// Definitions can be looked at before all that they use exists: each missing name is then linked
+/// as an empty library member of that name.
+fn is_stand_in(image: &Image, symbol: &Symbol, address: u64) -> bool {
+    image.site(address).is_some_and(|site| {
+        site.language() == Language::Library && site.module.object.name == symbol.name
+    })
+}
+
 fn found(image: &Image, module: usize, symbol: &Symbol, address: u64) -> String {
     let owner = image.globals.get(symbol.name.as_str()).map(|&(owner, _)| owner);
     let name_of = |module: usize| &image.modules[module].object.name;
@@ -113,9 +122,7 @@ fn found(image: &Image, module: usize, symbol: &Symbol, address: u64) -> String 
         {
             "copied from libc".to_owned()
         }
-        (Definition::Undefined, None, Some(site)) if site.module.object.name == symbol.name => {
-            "not defined yet".to_owned()
-        }
+        _ if is_stand_in(image, symbol, address) => "not defined yet".to_owned(),
         (Definition::Undefined, None, _) if address == 0 => "defined nowhere".to_owned(),
         (Definition::Undefined, None, _) => "made by the linker".to_owned(),
         (_, Some(owner), _)

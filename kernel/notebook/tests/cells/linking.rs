@@ -12,8 +12,7 @@ fn the_views_show_new_definitions_or_else_the_latest_run() {
         int twice(int x) { calls++; return 2 * x + later(); }
         %symbols
         ==> B calls
-        ==> U later
-        ==> not defined yet
+        ==> U later not defined yet
         ==> T twice
         ----
         %%asm
