@@ -1,5 +1,6 @@
 //! The way from object files to a process: symbols, sections, segments and relocations.
 
+mod cells;
 mod relocation;
 mod sections;
 mod segments;
@@ -8,6 +9,7 @@ mod symbols;
 use program::Image;
 use program::object::{Language, Object};
 
+pub use self::cells::by_cell;
 pub use self::relocation::Patch;
 pub use self::sections::{Item, SectionContents, sections};
 pub use self::segments::{Import, Linked, Mapping, Piece, Segment, linked};

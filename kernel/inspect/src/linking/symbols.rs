@@ -45,7 +45,7 @@ pub fn symbols(image: &Image, limits: Limits) -> PerObject<SymbolEntry> {
                 size: symbol.size,
                 address: (address != 0 && !is_number && !is_stand_in(image, symbol, address))
                     .then_some(address),
-                found: found(image, index, symbol, address),
+                found: found(image, symbol, address),
             }
         };
         let mut entries: Vec<SymbolEntry> = listed.map(entry).collect();
@@ -104,34 +104,29 @@ fn is_stand_in(image: &Image, symbol: &Symbol, address: u64) -> bool {
     })
 }
 
-fn found(image: &Image, module: usize, symbol: &Symbol, address: u64) -> String {
-    let owner = image.globals.get(symbol.name.as_str()).map(|&(owner, _)| owner);
-    let name_of = |module: usize| &image.modules[module].object.name;
-    match (symbol.definition, owner, image.site(address)) {
-        (Definition::Undefined, Some(owner), _) if name_of(owner) != COMMON => {
-            format!("in {}", name_of(owner))
-        }
-        (Definition::Undefined, Some(_), _) | (Definition::Common { .. }, ..) => {
-            "in .bss".to_owned()
-        }
-        (Definition::Undefined, None, _) if image.imports.iter().any(|it| it.entry == address) => {
-            "in libc, through the PLT".to_owned()
-        }
-        (Definition::Undefined, None, Some(site))
-            if site.module.object.name.starts_with("libc") =>
-        {
-            "copied from libc".to_owned()
-        }
-        _ if is_stand_in(image, symbol, address) => "not defined yet".to_owned(),
-        (Definition::Undefined, None, _) if address == 0 => "defined nowhere".to_owned(),
-        (Definition::Undefined, None, _) => "made by the linker".to_owned(),
-        (_, Some(owner), _)
-            if owner != module
-                && symbol.binding != Binding::Local
-                && image.modules[owner].object.language != Language::Library =>
-        {
-            format!("replaced by {}", name_of(owner))
-        }
-        _ => String::new(),
+fn found(image: &Image, symbol: &Symbol, address: u64) -> String {
+    let holder = |address| image.site(address).map(|site| &site.module.object);
+    if is_stand_in(image, symbol, address) {
+        return "not defined yet".to_owned();
     }
+    if let Definition::At { .. } = symbol.definition {
+        let current = image.address_of(&symbol.name).filter(|_| symbol.binding != Binding::Local);
+        let other = current.filter(|&current| current != address).and_then(holder);
+        return other.map(|object| format!("replaced by {}", object.name)).unwrap_or_default();
+    }
+    match holder(address) {
+        _ if matches!(symbol.definition, Definition::Absolute(_)) => "",
+        _ if address == 0 => "defined nowhere",
+        _ if image.imports.iter().any(|import| import.entry == address) => {
+            "in libc, through the PLT"
+        }
+        Some(object) if object.name == COMMON => "in .bss",
+        Some(object) if object.language != Language::Library => {
+            return format!("in {}", object.name);
+        }
+        Some(object) if object.name.starts_with("libc") => "copied from libc",
+        _ if image.globals.get(symbol.name.as_str()).is_some() => "a number from another file",
+        _ => "made by the linker",
+    }
+    .to_owned()
 }

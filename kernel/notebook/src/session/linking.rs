@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use diagram::{Figure, Style};
+use inspect::linking;
 use program::object::Language;
 use program::{Image, link};
 
-use super::Session;
 use super::views::{Lenient, built};
+use super::{Latest, Session};
 use crate::cell::command::Link;
 use crate::error::CellError;
 use crate::options::Options;
@@ -18,10 +20,9 @@ impl Session {
         flags: &Options,
         out: &mut Presenter,
     ) -> Result<(), CellError> {
-        let (image, options) = (self.linked_image(flags)?, self.settings.with(flags));
-        let style = options.style();
-        let symbols = inspect::linking::symbols(&image, style.limits);
-        out.draw(&diagram::linking::symbols(&symbols, &style), &options)
+        self.show_objects(flags, out, |image, _, style| {
+            Ok(diagram::linking::symbols(&linking::symbols(image, style.limits), style))
+        })
     }
 
     pub(super) fn show_sections(
@@ -29,25 +30,36 @@ impl Session {
         flags: &Options,
         out: &mut Presenter,
     ) -> Result<(), CellError> {
-        let (image, options) = (self.linked_image(flags)?, self.settings.with(flags));
-        let style = options.style();
-        let sections = inspect::linking::sections(&image, style.limits);
-        out.draw(&diagram::linking::sections(&sections, &style), &options)
+        self.show_objects(flags, out, |image, _, style| {
+            Ok(diagram::linking::sections(&linking::sections(image, style.limits), style))
+        })
     }
 
     pub(super) fn show_link(&self, command: &Link, out: &mut Presenter) -> Result<(), CellError> {
-        let (image, options) =
-            (self.linked_image(&command.options)?, self.settings.with(&command.options));
-        let style = options.style();
+        self.show_objects(&command.options, out, |image, latest, style| {
+            let process = latest.map(|latest| latest.run.at(latest.step));
+            let machine = process.as_ref().map(|process| process.machine());
+            let linked = linking::linked(image, machine, command.symbol.as_deref(), style.limits);
+            match (&command.symbol, &linked.patches[..]) {
+                (Some(name), []) => {
+                    Err(CellError::NoSuch { kind: "relocation for", name: name.clone() })
+                }
+                _ => Ok(diagram::linking::link(&linked, style)),
+            }
+        })
+    }
+
+    /// `draw` gets an image with one object for each cell, and the latest run if it is of that.
+    fn show_objects(
+        &self,
+        flags: &Options,
+        out: &mut Presenter,
+        draw: impl FnOnce(&Image, Option<&Latest>, &Style) -> Result<Figure, CellError>,
+    ) -> Result<(), CellError> {
+        let (image, options) = (self.linked_image(flags)?, self.settings.with(flags));
         let latest = self.latest.as_ref().filter(|it| Arc::ptr_eq(it.run.latest().image(), &image));
-        let process = latest.map(|latest| latest.run.at(latest.step));
-        let machine = process.as_ref().map(|process| process.machine());
-        let linked =
-            inspect::linking::linked(&image, machine, command.symbol.as_deref(), style.limits);
-        if let (Some(name), []) = (&command.symbol, &linked.patches[..]) {
-            return Err(CellError::NoSuch { kind: "relocation for", name: name.clone() });
-        }
-        out.draw(&diagram::linking::link(&linked, &style), &options)
+        let image = linking::by_cell(&image, |source| source.name.starts_with("Cell "));
+        out.draw(&draw(&image, latest, &options.style())?, &options)
     }
 
     /// What has been defined since the latest run, or else that run's program. `--link` links the

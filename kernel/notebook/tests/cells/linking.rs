@@ -20,8 +20,15 @@ fn the_views_show_new_definitions_or_else_the_latest_run() {
         ret
         ----
         int main(void) { printf("%d\n", twice(2)); }
+        %goto end
+        %symbols
         %sections
         %link twice
+        ==> Cell [2]
+        ==> T twice
+        ==> Cell [4]
+        ==> in Cell [2]
+        ==> +0x0 twice
         ==> "%d\n"
         ==> A relative relocation for twice
         ==> call twice
