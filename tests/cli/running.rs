@@ -61,3 +61,20 @@ fn layout_gives_offsets_as_json() {
     ]);
     assert_eq!(layout, json!({"functions": [{"name": "f", "variables": variables}]}));
 }
+
+#[test]
+fn strings_and_comments_in_gbk_keep_their_bytes() {
+    let folder = Folder::new();
+    // The GBK for 栈 is D5 BB, which happens to be UTF-8 too; that for 你, C4 E3, is not.
+    let gbk = |text: &str| {
+        text.as_bytes().split(|&it| it == b'@').collect::<Vec<_>>().join(&b"\xd5\xbb\xc4\xe3"[..])
+    };
+    for (name, text) in [
+        ("a.c", "/* @ */ int main(void) { return \"@\"[3] + sizeof \"@\" - 5; } // @"),
+        ("a.s", "# @\n.globl main\nmain: movzbl text+3(%rip), %eax\nret\ntext: .string \"@\"\n"),
+        ("a.asm", "; @\nglobal main\nmain: movzx eax, byte [rel text+3]\nret\ntext: db '@'\n"),
+    ] {
+        folder.write(name, gbk(text));
+        assert_eq!(folder.run(&format!("run {name}")).status, 0xe3, "{name}");
+    }
+}

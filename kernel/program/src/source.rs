@@ -31,9 +31,16 @@ impl Source {
         Source { name, text, line_starts, written: None }
     }
 
-    /// Bytes that are not UTF-8 become U+FFFD: harmless in a comment, and an error elsewhere.
+    /// A byte that is not UTF-8 becomes a stand-in, from which [`raw_byte`] gets it back: gcc and
+    /// as copy a string in GBK or Latin-1 into the program as it is.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Arc<Source> {
-        Source::new(name, &String::from_utf8_lossy(bytes))
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            let stand_in = |&byte: &u8| char::from_u32(STAND_INS + u32::from(byte));
+            text.extend(chunk.invalid().iter().filter_map(stand_in));
+        }
+        Source::new(name, &text)
     }
 
     /// The line, counted from 1, that holds this byte.
@@ -57,6 +64,26 @@ impl Source {
     pub fn line(&self, line: u32) -> &str {
         &self.text[self.line_range(line)]
     }
+}
+
+/// In a plane that Unicode keeps for private use.
+const STAND_INS: u32 = 0x10_fe00;
+
+/// The byte of a file that this character of its text stands for, if that was not UTF-8.
+pub fn raw_byte(character: char) -> Option<u8> {
+    u8::try_from(u32::from(character).checked_sub(STAND_INS)?).ok().filter(|byte| !byte.is_ascii())
+}
+
+/// A piece of a source's text, as its file had it.
+pub fn raw_bytes(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match raw_byte(character) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
 }
 
 impl fmt::Debug for Source {

@@ -2,6 +2,7 @@
 
 use std::num::IntErrorKind;
 
+use program::source::raw_bytes;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
 
@@ -82,7 +83,7 @@ pub fn float(text: &str, size: usize) -> Result<Vec<u8>, Problem> {
 /// The bytes of a string token, whose quotes are still on.
 pub fn string(quoted: &str, is_nasm: bool) -> Vec<u8> {
     let body = &quoted[1..quoted.len() - 1];
-    if is_nasm && !quoted.starts_with('`') { body.into() } else { unescape(body, is_nasm) }
+    if is_nasm && !quoted.starts_with('`') { raw_bytes(body) } else { unescape(body, is_nasm) }
 }
 
 pub fn string_text(quoted: &str, is_nasm: bool) -> String {
@@ -99,7 +100,8 @@ pub fn character(quoted: &str) -> i64 {
 
 fn unescape(text: &str, is_nasm: bool) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
+    let text = raw_bytes(text);
+    let mut rest = &text[..];
     while let [first, after @ ..] = rest {
         let (b'\\', [letter, tail @ ..]) = (*first, after) else {
             bytes.push(*first);

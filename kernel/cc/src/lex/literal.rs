@@ -1,6 +1,7 @@
 //! The values of numbers, characters and strings.
 
 use program::Target;
+use program::source::raw_byte;
 use program::types::{Float, Integer};
 
 use super::Token;
@@ -160,8 +161,8 @@ pub fn character(context: &mut Context, token: Token, target: Target) -> Outcome
 fn decode(context: &mut Context, token: Token, text: &mut Text) {
     let literal = context.text(token.name).clone();
     let mut rest = &literal[literal.find(['"', '\'']).map_or(0, |at| at + 1)..literal.len() - 1];
-    if rest.contains(char::REPLACEMENT_CHARACTER) {
-        context.warn(token.extent, "this text has bytes that are not UTF-8, and they were lost");
+    if text.element != Integer::Char && rest.chars().any(|it| raw_byte(it).is_some()) {
+        context.error(token.extent, "this wide text has bytes that are not UTF-8");
         context.help("save the file as UTF-8");
     }
     while let Some(first) = rest.chars().next() {
@@ -172,7 +173,10 @@ fn decode(context: &mut Context, token: Token, text: &mut Text) {
             }
             None if first == '\\' => 1 + escape(context, token, &rest[1..], text),
             None => {
-                encode(first, text);
+                match raw_byte(first) {
+                    Some(byte) => text.units.push(byte.into()),
+                    None => encode(first, text),
+                }
                 first.len_utf8()
             }
         };

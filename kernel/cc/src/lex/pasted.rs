@@ -69,7 +69,7 @@ pub fn explain_stray(context: &mut Context, token: Token) -> Vec<Token> {
         if let Some(curly) = text.chars().find(|&other| other != quote && meant(other) == quote) {
             context.help(format!("`{curly}` is a curly quote: C needs the plain `{quote}`"));
         }
-    } else if first == char::REPLACEMENT_CHARACTER {
+    } else if program::source::raw_byte(first).is_some() {
         context.error(at, "these bytes are not UTF-8 text");
         context.help("outside comments, the file must be saved as UTF-8");
     } else if first.is_ascii_graphic() {

@@ -148,6 +148,7 @@ impl Pen {
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |letter: char| {
         letter.is_control()
+            || program::source::raw_byte(letter).is_some()
             || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
             || matches!(letter, '\u{fffe}' | '\u{ffff}')
     };
