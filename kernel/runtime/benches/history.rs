@@ -14,8 +14,8 @@ use runtime::Options;
 const WORKLOADS: [(&str, u64, &str); 4] = [
     ("sieve", 33_000_000, include_str!("../../../tests/c/workloads/sieve.c")),
     ("fib", 37, include_str!("../../../tests/c/workloads/fib.c")),
-    ("sort", 1_700_000, include_str!("../../../tests/c/workloads/sort.c")),
-    ("tree", 1000, include_str!("../../../tests/c/workloads/tree.c")),
+    ("sort", 1_900_000, include_str!("../../../tests/c/workloads/sort.c")),
+    ("tree", 1300, include_str!("../../../tests/c/workloads/tree.c")),
 ];
 const JUMPS: u64 = 101;
 

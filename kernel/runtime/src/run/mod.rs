@@ -72,12 +72,22 @@ impl Run {
             for (stream, bytes) in self.latest.system.console.outbox.drain(..) {
                 append(&mut self.output, stream, &bytes);
             }
+            if self.ending.is_some() {
+                self.close_pages();
+            }
         }
         match (&self.ending, self.is_waiting) {
             (Some(_), _) => Pause::Ended,
             (None, true) => Pause::Input,
             (None, false) => Pause::Slice,
         }
+    }
+
+    /// A clone holds no open pages. Replays then use the host memory that the run's took, and do
+    /// not wait for the system to supply more.
+    fn close_pages(&mut self) {
+        self.latest.machine.share_pages();
+        self.latest = self.latest.clone();
     }
 
     fn limit_reached(&self) -> Option<Limit> {
