@@ -5,11 +5,15 @@ use program::FindingKind;
 use program::object::Language;
 
 use crate::Machine;
-use crate::finding::{Detail, Fault};
+use crate::finding::{BadAccess, Detail, Fault};
+use crate::inspect::span;
 use crate::notes::Functions;
 use crate::objects::End;
 use crate::observe::Event;
 use crate::word::Word;
+
+/// As many as the stack could hold. Only a program with a larger one of its own gets so far.
+pub(crate) const MOST_CALLS: usize = program::target::STACK_SIZE as usize / 4;
 
 /// A call that has not returned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -139,6 +143,11 @@ impl Machine {
     /// Pushes the return address and notes the call; the caller sets the program counter.
     pub(crate) fn enter(&mut self, function: u64, back: u64, extra: Traits) -> Result<(), Fault> {
         self.unwind();
+        if self.depth() >= MOST_CALLS {
+            let slot = span(self.stack_pointer().wrapping_sub(self.word as u64), self.word as u64);
+            let detail = Detail::Access(Box::new(BadAccess::of(slot, true)));
+            return Err(self.fault(FindingKind::StackOverflow, detail));
+        }
         self.push(back.into(), self.word)?;
         // Position-independent code finds its own address by calling the next instruction.
         let is_own_address = |image: &program::Image| {

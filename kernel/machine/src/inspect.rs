@@ -31,6 +31,7 @@ impl Machine {
     }
 
     /// Takes a plain `u64` too.
+    #[inline]
     pub fn set_register(&mut self, register: Register, word: impl Into<Word>) {
         let word = word.into();
         self.cpu.set(register, Word { value: self.wrap(word.value), ..word });

@@ -12,6 +12,9 @@
 //! | `checks/access.rs` | checked reads and writes, for the library |
 //! | `checks/heap.rs` | heap blocks and leaks |
 //! | `checks/convention.rs` | arguments, and the registers that a call destroys |
+//!
+//! An x86 instruction runs in one of two ways. The careful path (`x86/mod.rs`) can run any, and
+//! makes every finding. The fast path (`x86/fast`) does the usual cases of hot code.
 
 mod calls;
 mod checks;

@@ -173,13 +173,16 @@ impl Machine {
     /// Stops for an instruction's host call, unless that is done.
     pub(crate) fn await_host(&mut self, notes: &Notes) -> Result<(), Stop> {
         match notes.host {
-            Some(number) if !self.host_call_done => {
-                self.language = notes.language;
-                self.check_alignment();
-                Err(Stop::Host(number))
-            }
+            Some(number) if !self.host_call_done => Err(self.stop_for_host(number)),
             _ => Ok(()),
         }
+    }
+
+    #[inline]
+    pub(crate) fn stop_for_host(&mut self, number: u32) -> Stop {
+        self.language = Language::Library;
+        self.check_alignment();
+        Stop::Host(number)
     }
 
     /// The fault of having come to an address that holds no code.

@@ -70,7 +70,8 @@ impl Machine {
         self.observer.depths = depths;
     }
 
-    /// Starts or stops keeping every write, call and return, at about a twentieth of full speed.
+    /// Starts or stops keeping every write, call and return. Each instruction then takes the
+    /// careful path.
     pub fn observe(&mut self, on: bool) {
         self.observer.events = on.then(Vec::new);
     }

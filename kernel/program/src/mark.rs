@@ -69,7 +69,7 @@ pub enum Mark {
     /// The `add`, `sub`, `inc`, `dec`, `neg`, `imul`, `shl` or `lea` is C's operator on a signed
     /// type of the destination's size, and must not overflow. For `long long` on i386, mark the
     /// `adc` or `sbb`. Not on address arithmetic, nor where the source's type is narrower than
-    /// `int`, nor where operands were regrouped.
+    /// `int`, nor where operands were regrouped. A `shl` may reach the sign bit.
     Signed,
     /// On i386, one of the two `imul`s with which a product of signed `long long`s begins. Each
     /// multiplies one operand's high half, in its destination, by the other's low half.

@@ -36,6 +36,9 @@ impl Machine {
     }
 
     pub fn load_as(&mut self, pointer: Word, size: usize, how: Reading) -> Result<Word, Fault> {
+        if let Some(word) = self.load_plainly(pointer, size) {
+            return Ok(word);
+        }
         let address = pointer.value;
         let is_stray = self.check_object(pointer, size as u64, false);
         let Some((mut word, states)) = self.memory.load(address, size) else {
@@ -48,6 +51,20 @@ impl Machine {
             }
         }
         Ok(word)
+    }
+
+    /// Most loads of a word, such as the library's of its arguments, need nothing more.
+    #[inline]
+    fn load_plainly(&mut self, pointer: Word, size: usize) -> Option<Word> {
+        // Only the general way knows the tags that CS107 keeps on unaligned words.
+        if size != self.word || self.pending.element.is_some() || !pointer.value.is_multiple_of(4) {
+            return None;
+        }
+        let page = self.memory.open.candidate(pointer.value)?;
+        match size {
+            8 => Cell::reached(page, &self.objects, pointer, 8, false)?.load::<W8, false>(),
+            _ => Cell::reached(page, &self.objects, pointer, 4, false)?.load::<W4, false>(),
+        }
     }
 
     /// Writes up to 8 bytes. A pointer keeps its object.

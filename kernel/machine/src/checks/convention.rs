@@ -14,6 +14,9 @@ use crate::word::Word;
 pub(crate) type RegisterSet = u32;
 pub(crate) const FIRST_XMM: u8 = 16;
 
+/// Calls nested more deeply go unchecked, so that endless recursion takes little host memory.
+const MOST_KEPT: usize = 1 << 15;
+
 /// What the library leaves in a register that it need not keep.
 pub const SPOILED: u64 = 0xdead_beef_dead_beef;
 
@@ -28,8 +31,8 @@ pub(crate) struct Convention {
     pub written: RegisterSet,
     /// Registers that assembly has not read since it wrote them.
     unread: RegisterSet,
-    /// Of the destroyed ones, those that the library has yet to return from.
-    spoiled: RegisterSet,
+    /// Those that a library function has destroyed, until it returns.
+    pub spoiled: RegisterSet,
     /// The call that returned to assembly last.
     pub last_call: Call,
     /// The last call or system call that may have destroyed any.
@@ -113,6 +116,7 @@ fn caller_saved(target: Target) -> RegisterSet {
 
 impl Machine {
     /// An argument of a library function or a system call. A pointer keeps its object.
+    #[inline]
     pub fn argument(&mut self, register: Register) -> Word {
         self.check_not_destroyed(1 << register.index());
         self.check_is_set(register);
@@ -121,12 +125,15 @@ impl Machine {
 
     /// Destroys the registers that a real library function may, but for rax. Call it when the
     /// arguments have been read, and before setting the result.
+    #[inline]
     pub fn spoil_caller_saved(&mut self) {
         let (general, junk) = (caller_saved(self.target), self.wrap(SPOILED));
-        for number in 0..Register::R12.0 {
-            if general >> number & 1 != 0 {
-                self.cpu.set(Register(number), junk.into());
-            }
+        let mut spoil = |set| members(set).for_each(|register| self.cpu.set(register, junk.into()));
+        // With each set a constant, the loops become a few stores.
+        match self.target {
+            Target::X86_64 => spoil(caller_saved(Target::X86_64)),
+            Target::I386 => spoil(caller_saved(Target::I386)),
+            Target::Cs107 => {}
         }
         self.convention.spoiled = general;
         if self.target == Target::X86_64 {
@@ -155,7 +162,11 @@ impl Machine {
         if !(call.traits.any(Traits::FROM_ASSEMBLY) && may_read_on) {
             self.convention.destroyed = 0;
         }
-        if call.traits.any(Traits::WITH_ASSEMBLY) && call.is_user() && !is_pc_thunk {
+        if call.traits.any(Traits::WITH_ASSEMBLY)
+            && call.is_user()
+            && !is_pc_thunk
+            && self.convention.kept.len() < MOST_KEPT
+        {
             call.traits = call.traits.with(Traits::KEEPS_REGISTERS);
             let values = std::array::from_fn(|index| self.cpu.values[index]);
             let Convention { written, unread, .. } = self.convention;
@@ -258,7 +269,15 @@ impl Machine {
         self.report(FindingKind::CalleeSaved, |_| Detail::NotRestored { call: *call, registers });
     }
 
+    #[inline]
     pub(crate) fn check_not_destroyed(&mut self, read: RegisterSet) {
+        if read & self.convention.destroyed != 0 {
+            self.report_destroyed(read);
+        }
+    }
+
+    #[cold]
+    fn report_destroyed(&mut self, read: RegisterSet) {
         let Some(register) = members(read & self.convention.destroyed).next() else { return };
         self.convention.destroyed &= !read;
         let register = match register.0.checked_sub(FIRST_XMM) {

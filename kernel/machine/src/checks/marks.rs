@@ -260,6 +260,7 @@ impl Machine {
     }
 
     /// Reports the use of a register that assembly has loaded with unset bytes.
+    #[inline]
     pub(crate) fn check_is_set(&mut self, register: Register) {
         if self.cpu.tags[register.index()] == Tag::unset(u8::MAX) && self.pending.until != 0 {
             self.report_unset(self.pending.unset_source.clone());

@@ -25,8 +25,9 @@ const FULL_PRECISION: u16 = 0x0300;
 pub struct Fpu {
     /// By physical number, which is also the MMX register's.
     pub(crate) registers: [F80; 8],
-    /// A bit for each physical register that is not empty.
-    pub(crate) occupied: u8,
+    /// A bit for each physical register that is not empty. It is as wide as hosts load it, since
+    /// a load that is wider than the store before it has to wait.
+    pub(crate) occupied: u32,
     top: u8,
     control: u16,
     /// C0, C2, C3 and the stack fault. The environment has the rest of the status word.

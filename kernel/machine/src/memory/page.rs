@@ -52,7 +52,10 @@ impl Page {
         });
         Frozen {
             bytes: Plane::of(&self.bytes, before.map(|page| &page.bytes)),
-            states: Plane::of(&self.states, before.map(|page| &page.states)),
+            states: match self.is_plain {
+                true => Plane::Uniform(state::SET),
+                false => Plane::of(&self.states, before.map(|page| &page.states)),
+            },
             pointers,
         }
     }

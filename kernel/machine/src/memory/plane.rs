@@ -62,7 +62,17 @@ impl Journal {
 }
 
 fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec<Change>> {
-    let mut changes = Vec::with_capacity(most + 16);
+    // Counting is done many bytes at a time, and listing only one.
+    let in_piece = |(old, new): (&[u8; 128], &[u8; 128])| {
+        usize::from(
+            old.iter().zip(new).map(|(old, new)| u8::from(old != new)).fold(0, u8::wrapping_add),
+        )
+    };
+    let count: usize = before.as_chunks().0.iter().zip(now.as_chunks().0).map(in_piece).sum();
+    if count > most {
+        return None;
+    }
+    let mut changes = Vec::with_capacity(count);
     let pieces = before.as_chunks::<16>().0.iter().zip(now.as_chunks::<16>().0);
     for (index, (old, new)) in pieces.enumerate() {
         let mut differing = u128::from_le_bytes(*old) ^ u128::from_le_bytes(*new);
@@ -71,9 +81,6 @@ fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec
             changes
                 .push(Change { offset: ((index * 16 + at) as u16).to_le_bytes(), byte: new[at] });
             differing &= !(0xff << (8 * at));
-            if changes.len() > most {
-                return None;
-            }
         }
     }
     Some(changes)

@@ -79,18 +79,19 @@ impl Flags {
 
     #[inline]
     pub fn holds(&self, condition: ConditionCode) -> bool {
-        if let Source(Some(Operation::Subtract), size) = self.source
-            && let Some(holds) = compare(condition, size.into(), self.left, self.right)
-        {
-            return holds;
-        }
-        holds_in(condition, self.status())
+        let Flags { source: Source(operation, size), left, right, .. } = *self;
+        let ordered = match operation {
+            Some(Operation::Subtract) => compare(condition, size.into(), left, right),
+            Some(Operation::And) => compare(condition, size.into(), left & right, 0),
+            _ => None,
+        };
+        ordered.unwrap_or_else(|| holds_in(condition, self.status()))
     }
 }
 
 /// Whether the condition holds after `cmp`, if it is one that orders the operands.
 #[inline(always)]
-pub fn compare(condition: ConditionCode, size: usize, left: u64, right: u64) -> Option<bool> {
+fn compare(condition: ConditionCode, size: usize, left: u64, right: u64) -> Option<bool> {
     let (signed_left, signed_right) = (sign_extend(left, size), sign_extend(right, size));
     Some(match condition {
         ConditionCode::e => left == right,

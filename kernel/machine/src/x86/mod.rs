@@ -23,6 +23,9 @@ use decode::{Decoded, Usage, decode};
 use fast::{Handover, Start};
 use operands::Execution;
 
+/// Beyond this many, an instruction is decoded each time it runs.
+const MOST_INSTRUCTIONS: usize = 1 << 20;
+
 #[derive(Default)]
 pub(crate) struct Cache {
     instructions: Instructions,
@@ -41,10 +44,22 @@ struct Known {
 pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Result<(), Stop> {
     let Code { functions, x86: Cache { instructions, traces }, .. } = code;
     let handover = traces.run(machine, instructions, limit);
+    match handover {
+        Handover::Between => Ok(()),
+        Handover::Host(number) => Err(machine.stop_for_host(number)),
+        _ => take_over(machine, functions, instructions, handover),
+    }
+}
+
+#[inline(never)]
+fn take_over(
+    machine: &mut Machine,
+    functions: &mut Functions,
+    instructions: &mut Instructions,
+    handover: Handover,
+) -> Result<(), Stop> {
     let pc = machine.cpu.pc;
     match (handover, instructions.get(&pc)) {
-        (Handover::Between, _) => Ok(()),
-        (Handover::Instruction, Some(known)) => step(machine, functions, &known.decoded),
         (Handover::Marks, Some(known)) => {
             let Decoded { instruction, notes, .. } = &known.decoded;
             machine.language = notes.language;
@@ -52,10 +67,11 @@ pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Res
             machine.after_instruction(notes, known.decoded.result(), flow);
             Ok(())
         }
+        (_, Some(known)) => step(machine, functions, &known.decoded),
         (_, None) => {
             let decoded = decode(machine, functions, pc).ok_or_else(|| machine.refuse_fetch())?;
             let outcome = step(machine, functions, &decoded);
-            if !decoded.is_volatile {
+            if !decoded.is_volatile && instructions.len() < MOST_INSTRUCTIONS {
                 instructions
                     .insert(pc, Box::new(Known { decoded, start: Start::Cold { runs: 0 } }));
             }

@@ -180,7 +180,9 @@ steps! {
         let (pc, traits) = returning::<W, NEAR>(run)?;
         let popped = W::SIZE as u64 + op.displacement;
         let stack_pointer = run.machine.cpu.value(Register::RSP) + popped;
-        if traits.any(Traits::MATTER_AT_RETURN) {
+        if traits == Traits::TO_LIBRARY {
+            run.machine.convention.spoiled = 0;
+        } else if traits.any(Traits::MATTER_AT_RETURN) {
             if NEAR {
                 return None;
             }

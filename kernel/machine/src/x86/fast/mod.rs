@@ -20,6 +20,7 @@ use program::object::Language;
 
 use super::Instructions;
 use crate::Machine;
+use crate::calls::MOST_CALLS;
 use crate::cpu::Register;
 use crate::memory::page::{Page, SIZE};
 use crate::notes::FunctionNotes;
@@ -58,6 +59,8 @@ pub(super) enum Handover {
     Instruction,
     /// That instruction has had its effect, but not the marks that follow it.
     Marks,
+    /// Stop for the library function with this number.
+    Host(u32),
 }
 
 impl Traces {
@@ -121,6 +124,9 @@ impl Traces {
             if machine.steps >= last_start || self.ops.len() > MOST_OPS {
                 return Handover::Between;
             }
+            if let Some((number, _)) = self.host_call_at(machine.cpu.pc) {
+                return Handover::Host(number);
+            }
             let Some(link) = self.trace_here(machine, instructions) else {
                 return if self.breakpoints.is_empty() {
                     Handover::Instruction
@@ -147,7 +153,7 @@ impl Traces {
             entries: self.entries.as_ref()?,
             functions: &self.functions,
             last_start: last_start.min(machine.steps + LONGEST_CHAIN),
-            deepest: machine.calls.stack.capacity().min(*depths.end()),
+            deepest: machine.calls.stack.capacity().min(*depths.end()).min(MOST_CALLS),
             shallowest: *depths.start(),
         };
         loop {
@@ -160,14 +166,22 @@ impl Traces {
         }
     }
 
+    #[inline(always)]
+    fn host_call_at(&self, pc: u64) -> Option<(u32, u32)> {
+        let entry = &self.entries.as_ref()?[entry_slot(pc)];
+        entry.host.filter(|_| entry.pc == pc)
+    }
+
     /// The first operation of the trace at the program counter, if there is or should be one.
     #[inline]
     fn trace_here(&mut self, machine: &Machine, instructions: &mut Instructions) -> Option<u32> {
         let pc = machine.cpu.pc;
+        if let Some((_, link)) = self.host_call_at(pc) {
+            return machine.host_call_done.then_some(link);
+        }
         let known = instructions.get_mut(&pc)?;
-        let (language, is_host_call) =
-            (known.decoded.notes.language, known.decoded.notes.host.is_some());
-        if is_host_call && !machine.host_call_done {
+        let (language, host) = (known.decoded.notes.language, known.decoded.notes.host);
+        if host.is_some() && !machine.host_call_done {
             return None;
         }
         let link = match &mut known.start {
@@ -179,9 +193,10 @@ impl Traces {
             }
             Start::Cold { .. } => self.translate(machine, instructions)?,
         };
-        if !is_host_call {
-            self.entries.as_mut()?[entry_slot(pc)] = Entry { pc, link, language };
-        }
+        self.entries.as_mut()?[entry_slot(pc)] = match host {
+            Some(number) => Entry { pc, link: UNLINKED, language, host: Some((number, link)) },
+            None => Entry { pc, link, language, host: None },
+        };
         Some(link)
     }
 
@@ -198,7 +213,7 @@ impl Traces {
         self.ops.extend(
             fuse::fuse(&trace, machine.word).into_iter().chain(link.map(|_| translate::blank())),
         );
-        let vacant = Entry { pc: 0, link: UNLINKED, language: Language::C };
+        let vacant = Entry { pc: 0, link: UNLINKED, language: Language::C, host: None };
         self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]));
         link
     }

@@ -52,21 +52,24 @@ pub struct Op {
     /// Bits 0, 1 and 2 say whether a branch is taken on less, equal and greater.
     pub orders: u8,
     pub traits: Traits,
-    /// Whether overflow is a mistake; for a multiplication or division, whether it is signed.
+    /// Whether overflow is a mistake. Steps that cannot overflow say what else it means to them.
     pub signed: bool,
     pub in_assembly: bool,
     /// Whether the instruction itself is done by the time this runs.
     pub is_after: bool,
-    /// Whether `base + displacement` must lie in the frame's page.
+    /// Whether `displacement(%rbp)` must lie in the frame's page.
     pub needs_frame: bool,
 }
 
 /// A trace's start, as returns and indirect jumps find it.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Entry {
     pub pc: u64,
     pub link: u32,
     pub language: Language,
+    /// At a host call `link` leads nowhere. These are the call's number and the trace to go on with.
+    pub host: Option<(u32, u32)>,
 }
 
 pub const ENTRIES: usize = 1024;

@@ -76,7 +76,7 @@ impl General<'_, '_> {
         let fpu = self.fpu();
         fpu.set_control(control);
         fpu.set_status(status);
-        fpu.occupied = (0..8).map(|index| u8::from(tags >> (2 * index) & 3 != 3) << index).sum();
+        fpu.occupied = (0..8).map(|index| u32::from(tags >> (2 * index) & 3 != 3) << index).sum();
         Ok(address.offset(7 * size))
     }
 
@@ -124,7 +124,7 @@ impl General<'_, '_> {
         let fpu = self.fpu();
         fpu.set_control(header as u16);
         fpu.set_status((header >> 16) as u16);
-        fpu.occupied = (header >> 32) as u8;
+        fpu.occupied = ((header >> 32) as u8).into();
         self.load_stack(area.offset(FXSAVE_X87), 16)?;
         for (number, address) in self.xmm_places(area) {
             self.sse().xmm[number] = self.load(address, 16)?;
