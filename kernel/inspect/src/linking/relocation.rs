@@ -55,7 +55,7 @@ pub(super) fn examples(image: &Image, modules: &[usize], symbol: Option<&str>) -
         });
         let (module, section, relocation) = wanted.min_by_key(|(module, _, relocation)| {
             let symbol = &module.object.symbols[relocation.symbol];
-            let is_users = symbol.is_shown() && image.globals.get(symbol.name.as_str()).is_some();
+            let is_users = symbol.is_shown() && image.globals.contains_key(symbol.name.as_str());
             (symbol.definition != Definition::Undefined, !is_users)
         })?;
         Some(patch(image, module, section, relocation))

@@ -125,7 +125,7 @@ fn found(image: &Image, symbol: &Symbol, address: u64) -> String {
             return format!("in {}", object.name);
         }
         Some(object) if object.name.starts_with("libc") => "copied from libc",
-        _ if image.globals.get(symbol.name.as_str()).is_some() => "a number from another file",
+        _ if image.globals.contains_key(symbol.name.as_str()) => "a number from another file",
         _ => "made by the linker",
     }
     .to_owned()
