@@ -54,7 +54,8 @@ pub fn lay_out(body: &Body, scalars: &[SlotId], used: Registers, protect: bool) 
     let to_frame_pointer = 2 * word;
     let pushed = to_frame_pointer + word * saved.len() as u32;
     let mut depth = pushed;
-    if let Some(area) = body.slots.iter().find(|slot| slot.area == Area::RegisterSave) {
+    let save_area = body.slots.iter().find(|slot| slot.area == Area::RegisterSave);
+    if let Some(area) = save_area {
         depth = depth.next_multiple_of(16) + area.size as u32;
     }
     let variables = (-bottom as u32).next_multiple_of(alignment);
@@ -76,7 +77,8 @@ pub fn lay_out(body: &Body, scalars: &[SlotId], used: Registers, protect: bool) 
         saved,
         size: depth - to_frame_pointer,
         subtracted: (depth - pushed).saturating_sub(red_zone),
-        alignment,
+        // The vector registers are saved with `movaps`.
+        alignment: if save_area.is_some() { alignment.max(16) } else { alignment },
     })
 }
 
