@@ -78,12 +78,22 @@ impl Walk<'_, '_> {
         player.note = self.window_note(window, &cuts);
         let shots =
             self.shots(&stills, Listings::new(run.latest().image(), request.syntax), &mut player);
-        let figures = figures(stills, self.options);
-        for ((grain, shot), figure) in shots.into_iter().zip(&figures) {
-            player.add(grain.name(), shot, figure);
+        // A track is laid out by itself, since a figure takes far more memory than its stored form.
+        let (mut stills, mut shots, mut still) =
+            (stills.into_iter().peekable(), shots.into_iter(), None);
+        for grain in grains {
+            let track = std::iter::from_fn(|| stills.next_if(|still| still.grain == grain));
+            let figures = figures(track.collect(), self.options);
+            still = still.or_else(|| figures.get(deepest).cloned());
+            for (figure, shot) in figures.iter().zip(&mut shots) {
+                if self.out.frontend.interrupted() {
+                    return Err(CellError::Interrupted);
+                }
+                player.add(grain.name(), shot, figure);
+            }
         }
 
-        let still = &figures[deepest];
+        let still = &still.ok_or(WalkError::NothingToPlay)?;
         let html = player.html(&still.html_image(&still.svg()));
         let text =
             format!("A player, for front ends that show HTML. {}\n{}", player.note, still.text);
@@ -94,12 +104,7 @@ impl Walk<'_, '_> {
     }
 
     /// Gives the player the output and the listings that the shots point into.
-    fn shots(
-        &self,
-        stills: &[Still],
-        mut listings: Listings,
-        player: &mut Player,
-    ) -> Vec<(Grain, Shot)> {
+    fn shots(&self, stills: &[Still], mut listings: Listings, player: &mut Player) -> Vec<Shot> {
         let (run, style) = (&self.latest.run, self.options.style());
         let mut output: Vec<u8> =
             run.output_until(run.latest()).into_iter().flat_map(|(_, bytes)| bytes).collect();
@@ -112,14 +117,13 @@ impl Walk<'_, '_> {
         output.drain(..skipped);
         let shot = |still: &Still| {
             let printed = &output[..still.printed.saturating_sub(skipped).min(output.len())];
-            let shot = Shot {
+            Shot {
                 step: self.user_step(still.step),
                 sentence: if style.shows_values() { still.sentence.clone() } else { String::new() },
                 source: listings.source_mark(still.pc),
                 assembly: style.shows_machine().then(|| listings.assembly_mark(still.pc)).flatten(),
                 printed: String::from_utf8_lossy(printed).encode_utf16().count(),
-            };
-            (still.grain, shot)
+            }
         };
         let shots = stills.iter().map(shot).collect();
         (player.output, player.listings) =
