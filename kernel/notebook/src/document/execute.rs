@@ -8,7 +8,7 @@ use diagram::{Blank, Figure};
 use super::{Cell, Document, Saved, worksheet};
 use crate::frontend::{Frontend, Input};
 use crate::options::Options;
-use crate::output::{Failure, Output};
+use crate::output::{Bundle, Failure, Output};
 use crate::session::{Session, Settings};
 
 #[derive(Debug)]
@@ -25,6 +25,8 @@ pub struct Recorder {
     pub figures: Vec<Figure>,
     typed: VecDeque<String>,
     deadline: Option<Instant>,
+    /// Whether to put an empty output at each prompt, where JupyterLab breaks a stream.
+    marks_prompts: bool,
 }
 
 impl Recorder {
@@ -33,8 +35,12 @@ impl Recorder {
         Recorder { deadline: Some(deadline), ..Recorder::default() }
     }
 
-    fn replaying(cell: &Cell) -> Recorder {
-        Recorder { typed: Saved::typed(&cell.outputs()).into(), ..Recorder::default() }
+    fn replaying(cell: &Cell, marks_prompts: bool) -> Recorder {
+        Recorder {
+            typed: Saved::typed(&cell.outputs()).into(),
+            marks_prompts,
+            ..Recorder::default()
+        }
     }
 }
 
@@ -48,6 +54,9 @@ impl Frontend for Recorder {
     }
 
     fn input(&mut self) -> Input {
+        if self.marks_prompts {
+            self.outputs.push(Output::Display(Bundle::default()));
+        }
         self.typed.pop_front().map_or(Input::Unavailable, Input::Line)
     }
 
@@ -60,13 +69,14 @@ impl Document {
     /// Replaces every cell's outputs, going on past failures. `options` hold for all cells,
     /// whatever those set themselves.
     pub fn execute(&mut self, options: &Options) -> Vec<CellFailure> {
-        self.execute_watched(options, |_, _, _| {})
+        self.execute_watched(options, false, |_, _, _| {})
     }
 
     /// `watch` is given each cell's place, the session just after it, and its figures.
     pub(super) fn execute_watched(
         &mut self,
         options: &Options,
+        marks_prompts: bool,
         mut watch: impl FnMut(usize, &Session, Vec<Figure>),
     ) -> Vec<CellFailure> {
         let mut session = Session::new(&self.folder, self.language());
@@ -79,7 +89,7 @@ impl Document {
                 continue;
             }
             count += 1;
-            let mut recorder = Recorder::replaying(cell);
+            let mut recorder = Recorder::replaying(cell, marks_prompts);
             let failure = session.execute(&cell.source(), count, &mut recorder).err();
             watch(place, &session, recorder.figures);
             let mut outputs = Saved::of(recorder.outputs, failure.clone(), count);

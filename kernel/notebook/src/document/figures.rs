@@ -24,7 +24,7 @@ impl Document {
         steps: Option<Grain>,
     ) -> (Vec<CellFigures>, Vec<CellFailure>) {
         let (mut all, mut runs) = (Vec::new(), 0);
-        let failures = self.execute_watched(options, |cell, session, figures| {
+        let failures = self.execute_watched(options, false, |cell, session, figures| {
             let has_run = std::mem::replace(&mut runs, session.runs) != session.runs;
             let (figures, is_whole) = match steps.zip(session.latest.as_ref()).filter(|_| has_run) {
                 Some((grain, latest)) => slides(latest, grain, &session.settings.with(options)),

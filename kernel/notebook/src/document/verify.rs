@@ -58,7 +58,7 @@ impl fmt::Display for Difference {
 impl Document {
     pub fn verify(&self, options: &Options) -> Vec<Difference> {
         let mut fresh = self.clone();
-        fresh.execute(options);
+        fresh.execute_watched(options, true, |_, _, _| {});
         let compare = |(place, cell): (usize, &Cell)| {
             let verdict = self.judge(&cell.outputs(), &fresh.cells[place - 1].outputs())?;
             let first_line = cell.source().trim().lines().next().map(excerpt).unwrap_or_default();
@@ -68,7 +68,9 @@ impl Document {
     }
 
     fn judge(&self, saved: &[Saved], fresh: &[Saved]) -> Option<Verdict> {
-        let (saved_results, fresh_results) = (results(saved), results(fresh));
+        let has_echo =
+            saved.iter().any(|it| matches!(it, Saved::Stream { name, .. } if name == "stdin"));
+        let (saved_results, fresh_results) = (results(saved, has_echo), results(fresh, has_echo));
         if saved_results == fresh_results && presentation(saved) == presentation(fresh) {
             return None;
         }
@@ -103,14 +105,23 @@ fn excerpt(text: &str) -> String {
 }
 
 /// What the code did, which no version of Stackbook may change; a line each.
-fn results(outputs: &[Saved]) -> Vec<String> {
+///
+/// In a cell that `has_echo` of typed lines, a carriage return did not reach back past a prompt.
+fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
+    let is_prompt = |output: &Saved| match output {
+        Saved::Stream { name, .. } => name == "stdin",
+        other => other.bundle().is_some_and(|bundle| bundle.data.is_empty()),
+    };
     let mut results = Vec::new();
     for stream in ["stdout", "stderr"] {
-        let pieces = outputs.iter().filter_map(|output| match output {
-            Saved::Stream { name, text } if name == stream => Some(joined(text)),
-            _ => None,
-        });
-        let text = as_displayed(&pieces.collect::<String>());
+        let displayed = |stretch: &[Saved]| {
+            let pieces = stretch.iter().filter_map(|output| match output {
+                Saved::Stream { name, text } if name == stream => Some(joined(text)),
+                _ => None,
+            });
+            as_displayed(&pieces.collect::<String>())
+        };
+        let text: String = outputs.split(|it| has_echo && is_prompt(it)).map(displayed).collect();
         results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
     }
     let typed = Saved::typed(outputs);

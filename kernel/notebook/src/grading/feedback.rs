@@ -21,6 +21,7 @@ impl Assignment {
             "cells": Value::from_iter(std::iter::once(summary).chain(code)),
             "metadata": {
                 "kernelspec": {"display_name": "Stackbook (C)", "language": "c", "name": "stackbook"},
+                "language_info": {"codemirror_mode": "text/x-csrc", "name": "c"},
             },
             "nbformat": 4,
             "nbformat_minor": 4,
