@@ -98,7 +98,7 @@ def test_a_worksheet_has_no_answer_in_any_form(tmp_path: Path) -> None:
         printf("%d %s", *block, word);
         return block[1];
     }"""
-    views = "%play %heap %memory %registers %calls %backtrace %next %finish".split()
+    views = ["%play", "%heap", "%memory", "%registers", "%calls", "%backtrace", "%next", "%finish"]
     views += ["%stack --detail bytes", "%goto finding", "%print *block", "%origin twice"]
     cells = [program, *views, "shift(&seed)", "%%test t\nassert(shift(&seed) == 1);"]
     source = notebooks.write(tmp_path / "source.ipynb", cells)
