@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 pub(crate) fn names(text: &str) -> impl Iterator<Item = &str> {
-    tokens(text).into_iter().map(|token| &text[token.range]).filter(|word| is_name(word))
+    scan(text, true).into_iter().map(|token| &text[token.range]).filter(|word| is_name(word))
 }
 
 pub(super) fn is_name(word: &str) -> bool {
@@ -23,6 +23,10 @@ pub(super) fn closing(tokens: &[Token], open: usize) -> usize {
 
 /// Comments and directives are passed over.
 pub(super) fn tokens(text: &str) -> Vec<Token> {
+    scan(text, false)
+}
+
+fn scan(text: &str, reads_macros: bool) -> Vec<Token> {
     let mut tokens = Vec::new();
     let (mut at, mut depth) = (0, 0usize);
     while let Some(first) = text[at..].chars().next() {
@@ -31,7 +35,8 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         let (length, is_token) = match first {
             '/' if rest.starts_with("/*") => (through("*/"), false),
             '/' if rest.starts_with("//") => (through("\n"), false),
-            '#' => (through("\n"), false),
+            '#' if reads_macros && !rest[1..].trim_start().starts_with("include") => (1, false),
+            '#' => (directive_length(rest), false),
             '"' | '\'' => (literal_length(rest, first), true),
             _ if first.is_alphanumeric() || first == '_' => {
                 (rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()), true)
@@ -50,6 +55,11 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         at += length;
     }
     tokens
+}
+
+fn directive_length(text: &str) -> usize {
+    let mut ends = text.match_indices('\n').map(|(at, _)| at);
+    ends.find(|&at| !text[..at].ends_with('\\')).unwrap_or(text.len())
 }
 
 fn literal_length(text: &str, quote: char) -> usize {
@@ -81,7 +91,7 @@ fn is_type(word: &str) -> bool {
 /// Adds a suffix to these names, but for a member's.
 pub(crate) fn renamed(text: &str, names: &[&str], suffix: &str) -> String {
     let (mut result, mut copied, mut previous) = (String::new(), 0, "");
-    for Token { range, .. } in tokens(text) {
+    for Token { range, .. } in scan(text, true) {
         let word = &text[range.clone()];
         if names.contains(&word) && ![".", "->"].contains(&previous) {
             result.extend([&text[copied..range.end], suffix]);

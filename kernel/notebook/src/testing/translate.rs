@@ -96,7 +96,7 @@ pub(super) fn macros() -> Vec<String> {
     ]
     .map(|(name, body)| format!("{name}=do {{ {body} }} while (0)"))
     .into_iter()
-    .chain(["true=1", "false=0"].map(str::to_owned))
+    .chain(["assert(...)=assert_true(__VA_ARGS__)", "true=1", "false=0"].map(str::to_owned))
     .collect()
 }
 

@@ -208,3 +208,23 @@ fn a_static_helper_and_a_student_s_header_are_out_of_reach() {
         ==> --given mine.h"#,
     );
 }
+
+#[test]
+fn a_test_s_macros_may_assert() {
+    check(
+        r#"void assert(int ignored) {} int f(int n) { return 2; }
+        ----
+        %%test macros
+        static int answer(int n) { return 2 * n; }
+        #define CHECK(n) \
+            assert(f(n) == answer(n))
+        CHECK(1);
+        CHECK(2);
+        ==> error TestFailed: CHECK(2);
+        ----
+        %%test header
+        #include <assert.h>
+        assert(f(1) == 2);
+        ==> Passed"#,
+    );
+}
