@@ -120,10 +120,10 @@ def test_a_handout_exports_with_no_inkscape(tmp_path: Path) -> None:
     handout = notebooks.write(tmp_path / "handout.ipynb", EVERY_KIND_OF_OUTPUT[:5])
     stackbook("exec", handout, "-o", handout, "--pdf")
     expect_to_verify(handout)
-    settings = ["--config", str(ROOT / "notebooks" / "export" / "nbconvert_config.py")]
+    template = f"--template-file={ROOT / 'notebooks' / 'handout.tex.j2'}"
     no_inkscape = f"--SVG2PDFPreprocessor.inkscape={tmp_path / 'missing'}"
-    for form in ("html", "latex"):
-        notebooks.jupyter("nbconvert", *settings, no_inkscape, "--to", form, handout)
+    notebooks.jupyter("nbconvert", "--to", "html", handout)
+    notebooks.jupyter("nbconvert", "--to", "latex", template, no_inkscape, handout)
 
     assert "栈帧" in (tmp_path / "handout.html").read_text()
     outputs = [output for cell in nbformat.read(handout, 4).cells for output in cell.outputs]
@@ -149,7 +149,8 @@ def test_nbgrader_gives_the_same_grades(tmp_path: Path, monkeypatch: pytest.Monk
     shutil.copy(ASSIGNMENT / "teacher.ipynb", "source/first/work.ipynb")
     nbgrader("generate_assignment", "first")
     released = Path("release/first/work.ipynb")
-    assert "SOLUTION" not in released.read_text() and "negq" not in released.read_text()
+    for secret in ("SOLUTION", "negq", "HIDDEN", "highest_first"):
+        assert secret not in released.read_text()
 
     Path("handed-in").mkdir()
     shutil.copy(released, "handed-in/untouched.ipynb")
