@@ -5,11 +5,13 @@ use inspect::wording::grouped;
 use program::object::SectionKind;
 
 use crate::scene::lanes;
-use crate::{Anchor, Figure, Fill, High, Ink, Page, Pen, Rect, Scene, Stroke, Style, plain};
+use crate::{
+    Anchor, Detail, Figure, Fill, High, Ink, Page, Pen, Rect, Scene, Stroke, Style, plain,
+};
 
 const WIDTH: i32 = 200;
 const LINE: i32 = 20;
-const LONGEST_ENTRY: i32 = 440;
+const LONGEST_ENTRY: i32 = 560;
 
 /// Where an entry's text ends, for the arrows.
 struct Placed<'a> {
@@ -19,8 +21,11 @@ struct Placed<'a> {
 
 pub fn memory(space: &AddressSpace, style: &Style) -> Figure {
     let mut page = Page::new("Memory layout");
-    let side = if style.high == High::Top { "on top" } else { "at the bottom" };
-    page.corner = format!("{} · high addresses {side} · not to scale", space.target);
+    page.corner = format!("{} · {} · not to scale", space.target, style.direction());
+    if style.detail == Detail::Bytes && style.shows_values() {
+        page.headline =
+            "A variable's first bytes stand in brackets, the lowest address first.".into();
+    }
     page.description =
         "The regions of the process's address space, and what each holds.".to_owned();
 
@@ -82,14 +87,24 @@ impl<'a> Words<'a> {
         let has_address = style.shows_machine() && region.kind != RegionKind::Unmapped;
         let text = |entry: &'a Entry| {
             let value = if style.shows_machine() { &entry.value } else { &entry.simple_value };
-            let has_value = !value.is_empty();
-            (
-                entry,
-                if has_value { format!("{} = {value}", entry.name) } else { entry.name.clone() },
-            )
+            let mut text = entry.name.clone();
+            if !value.is_empty() {
+                text += &format!(" = {value}");
+            }
+            if style.detail == Detail::Bytes && !entry.bytes.is_empty() {
+                let bytes: Vec<String> = entry.bytes.iter().map(|it| format!("{it:02x}")).collect();
+                text += &format!("  [{}]", bytes.join(" "));
+            }
+            (entry, text)
         };
         // What lies where is the very question of a worksheet.
-        let entries = region.entries.iter().filter(|_| style.shows_values()).map(text).collect();
+        let mut entries: Vec<_> =
+            region.entries.iter().filter(|_| style.shows_values()).map(text).collect();
+        // Frames are listed from high to low, and variables from low to high, before any remarks.
+        let variables = entries.iter().take_while(|(entry, _)| !entry.bytes.is_empty()).count();
+        if style.high == High::Top {
+            entries[..variables].reverse();
+        }
         Words {
             address: if has_address { format!("{:#x}", region.range.start) } else { String::new() },
             name,

@@ -9,6 +9,9 @@ const ROW: i32 = 22;
 pub fn registers(registers: &Registers, style: &Style) -> Figure {
     let mut page = Page::new("Registers");
     page.corner = registers.target.to_string();
+    if style.detail == Detail::Bytes {
+        page.corner += " · high byte first";
+    }
     page.description = "The processor's registers and flags.".to_owned();
     let rows: Vec<[String; 4]> = registers.registers.iter().map(|r| words(r, style)).collect();
     let width =
@@ -52,6 +55,7 @@ fn words(register: &Register, style: &Style) -> [String; 4] {
     let (value, meaning) = match style.detail {
         _ if !style.shows_values() => Default::default(),
         Detail::Full => (hexadecimal.clone(), meaning.clone()),
+        Detail::Simple if meaning.is_empty() => ("an address".to_owned(), String::new()),
         Detail::Simple => (meaning.clone(), String::new()),
         Detail::Bytes => {
             let most_significant_first = bytes.iter().rev().map(|byte| format!("{byte:02x}"));

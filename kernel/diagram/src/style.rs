@@ -44,6 +44,14 @@ impl Style {
         self.detail != Detail::Simple
     }
 
+    /// For a page's corner.
+    pub fn direction(&self) -> &'static str {
+        match self.high {
+            High::Top => "high addresses on top",
+            High::Bottom => "high addresses at the bottom",
+        }
+    }
+
     /// Puts things listed from high addresses to low in the order they are drawn.
     pub fn top_down<T>(&self, mut high_to_low: Vec<T>) -> Vec<T> {
         if self.high == High::Bottom {

@@ -14,6 +14,7 @@ use crate::value::{Activation, places};
 use crate::wording::count;
 
 const LONGEST_VALUE: usize = 36;
+const MOST_BYTES: usize = 8;
 const NAMES_ON_A_LINE: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -52,6 +53,8 @@ pub struct Entry {
     pub value: String,
     /// Without addresses.
     pub simple_value: String,
+    /// The first of a variable's.
+    pub bytes: Vec<u8>,
     pub is_remark: bool,
     /// The bytes that it stands for, at which arrows may end.
     pub range: Range<u64>,
@@ -230,8 +233,10 @@ fn variable(machine: &Machine, address: u64) -> Option<Entry> {
         text.replace_range(cut.., "…");
     }
     let range = value.range();
+    let bytes = range.clone().take(MOST_BYTES).filter_map(|at| machine.peek_integer(at, 1));
+    let bytes = bytes.map(|byte| byte as u8).collect();
     if name.is_empty() {
-        return Some(Entry::about(range, text));
+        return Some(Entry { bytes, ..Entry::about(range, text) });
     }
     let is_c = machine.image().site(address)?.language() == Language::C;
     let declared = if is_c { value.types.declaration(value.ty, &name) } else { name };
@@ -244,8 +249,11 @@ fn variable(machine: &Machine, address: u64) -> Option<Entry> {
         Some(held) => Entry {
             value: format!("{held:#x}"),
             points_to: Some(held),
+            bytes,
             ..Entry::about(range, name)
         },
-        None => Entry { simple_value: text.clone(), value: text, ..Entry::about(range, name) },
+        None => {
+            Entry { simple_value: text.clone(), value: text, bytes, ..Entry::about(range, name) }
+        }
     })
 }

@@ -188,6 +188,7 @@ impl Machine {
                     origin: Origin::Local { variable: Some(index as u32) },
                     made: Moment { step: call.step, pc },
                     ended: None,
+                    used_as: None,
                 })
             })
         })

@@ -91,6 +91,7 @@ impl Machine {
                 origin: Origin::Global { module: index as u32, symbol: number as u32 },
                 made: Moment::default(),
                 ended: None,
+                used_as: None,
             });
             Arc::make_mut(&mut self.globals).insert(start, tag);
         }

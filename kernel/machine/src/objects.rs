@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::word::{ObjectId, Tag};
+use program::types::TypeId;
+
+use crate::word::{ObjectId, Tag, Word};
 
 /// A step of the run, and the user's instruction that was running or had called the library.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +22,9 @@ pub struct Object {
     /// When it was allocated or, for a local, when its address was first taken.
     pub made: Moment,
     pub ended: Option<(End, Moment)>,
+    /// For a heap block, what a `void *` to it was first converted to: the instruction that did
+    /// so, and the type in that instruction's unit. Any other type takes the place of `char`.
+    pub used_as: Option<(u64, TypeId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,6 +204,17 @@ impl Objects {
     pub fn replace(&mut self, id: ObjectId, object: Object) {
         self.set_bounds(id, object.range.clone());
         self.record_mut(id.slot()).object = object;
+    }
+
+    pub fn note_use(&mut self, pointer: Word, pc: u64, ty: TypeId) {
+        let is_news = |object: &Object| {
+            matches!(object.origin, Origin::Heap { .. })
+                && object.range.start == pointer.value
+                && object.used_as.is_none_or(|(_, known)| known == TypeId::CHAR && ty != known)
+        };
+        if self.get(pointer.tag.id()).is_some_and(is_news) {
+            self.record_mut(pointer.tag.id().slot()).object.used_as = Some((pc, ty));
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {

@@ -14,6 +14,8 @@
 //! An instruction may have several marks, which act in order. A register is given by its number in
 //! the encoding (rax 0, rcx 1, rdx 2, rbx 3, rsp 4, rbp 5, rsi 6, rdi 7, r8 8...; Rn on CS107).
 
+use crate::types::TypeId;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     /// The runtime carries out the library function with this number before the instruction runs.
@@ -56,6 +58,9 @@ pub enum Mark {
     Widen(When, u8),
     /// The register has no object. Use it at a cast from an integer to a pointer.
     Forget(When, u8),
+    /// The `void *` in the register becomes a pointer to this type. A heap block that starts there
+    /// is drawn as that type from then on. It plays no part in the checks.
+    UsedAs(When, u8, TypeId),
 
     /// A subscript of an array (not a pointer) whose length is known, in an element that is then
     /// read or written: `a[i]`, each of `m[i][j]`, `p->name[i]`, `a[i].x`; not `&a[i]`, nor a last

@@ -57,6 +57,9 @@ impl Generator<'_, '_> {
                 }
                 Some(_) => {}
             }
+            if types.pointee(from).is_some_and(|it| types.is_void(it)) && !types.is_void(pointee) {
+                self.mark(Mark::UsedAs(When::Before, register.number(), pointee.unqualified()));
+            }
         }
         let width = self.width(to);
         let fits =

@@ -78,6 +78,7 @@ pub enum Note {
     Narrow(u32),
     Widen,
     Forget,
+    UsedAs(program::types::TypeId),
     DynamicSize,
     Dynamic {
         slot: Option<SlotId>,

@@ -207,6 +207,7 @@ impl Emitter<'_, '_> {
             Note::Narrow(size) => Mark::Narrow { when, register, offset: 0, size },
             Note::Widen => Mark::Widen(when, register),
             Note::Forget => Mark::Forget(when, register),
+            Note::UsedAs(ty) => Mark::UsedAs(when, register, ty),
             Note::DynamicSize => Mark::DynamicSize(when, register),
             Note::Dynamic { slot, size } => {
                 let variable = slot.map(|slot| self.variables[slot.0 as usize]);

@@ -9,11 +9,14 @@ use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 26;
 const PADDING_ROW: i32 = 18;
+/// The line on which a worksheet's answer is written.
+const BLANK: i32 = 56;
+const WIDEST_TYPE: i32 = 300;
 const MOST_SLOTS: usize = 200;
 
 pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     let mut page = Page::new(format!("The frame of {}", layout.name));
-    page.corner = layout.target.to_string();
+    page.corner = format!("{} · {}", layout.target, style.direction());
     if style.shows_names() {
         page.headline = headline(layout);
     }
@@ -25,14 +28,42 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     let widest = slots.iter().map(|slot| Pen::CODE.bold().width(&slot.name)).max().unwrap_or(0);
     let width = (widest + 24).clamp(190, 340);
 
+    let words: Vec<Words> = slots.iter().map(|it| Words::of(it, layout.target, style)).collect();
+    let widest = |width: fn(&Words) -> i32| words.iter().map(width).max().unwrap_or(0).max(BLANK);
+    let sizes = width + 12 + widest(|it| Pen::REMARK.width(&it.size));
+    let remarks = sizes + 28 + widest(|it| Pen::SMALL_CODE.width(&it.type_name)).min(WIDEST_TYPE);
+
     let mut scene = Scene::new();
+    let offset = if style.shows_machine() { "OFFSET" } else { "" };
+    scene.text((-10, -12), Anchor::End, offset, Pen::HEADING);
+    scene.text((width / 2, -12), Anchor::Middle, "SLOT", Pen::HEADING);
+    scene.text((sizes, -12), Anchor::End, "SIZE", Pen::HEADING);
+    scene.text((sizes + 14, -12), Anchor::Start, "TYPE", Pen::HEADING);
     let mut rows = Vec::new();
     let mut y = 0;
-    for slot in slots {
+    for (slot, words) in slots.into_iter().zip(words) {
         let height = if slot.used_as == SlotUse::Padding { PADDING_ROW } else { ROW };
         let rect = Rect::new(0, y, width, height);
-        let words = Words::of(slot, layout.target, style);
         draw_slot(&mut scene, &mut page, rect, slot, &words, style);
+        let (middle, code) = (rect.center_y(), Pen::SMALL_CODE.ink(Ink::Text));
+        scene.text((-10, middle), Anchor::End, &words.offset, code);
+        scene.text((sizes, middle), Anchor::End, &words.size, Pen::REMARK);
+        scene.text(
+            (sizes + 14, middle),
+            Anchor::Start,
+            &code.fit(&words.type_name, WIDEST_TYPE),
+            code,
+        );
+        scene.text((remarks, middle), Anchor::Start, &words.remark, Pen::REMARK);
+        let blanks = [
+            (-10, !style.shows_values() && style.shows_machine()),
+            (sizes, !style.shows_values()),
+            (sizes + 14 + BLANK, !style.shows_names()),
+        ];
+        for (end, _) in blanks.into_iter().filter(|&(_, is_blank)| is_blank) {
+            let y = rect.bottom() - 3;
+            scene.line(&[(end - BLANK, y), (end, y)], Stroke::thin(Ink::Rule));
+        }
         rows.push(vec![words.offset, words.name, words.type_name, words.size, words.remark]);
         y += height;
     }
@@ -105,12 +136,4 @@ fn draw_slot(
     }
     scene.cell(rect, fill);
     scene.label(rect, &words.name, pen);
-    let y = rect.center_y();
-    scene.text((-10, y), Anchor::End, &words.offset, Pen::SMALL_CODE.ink(Ink::Text));
-    let sizes_end = rect.right() + 20 + Pen::REMARK.width(&words.size).max(52);
-    scene.text((sizes_end - 10, y), Anchor::End, &words.size, Pen::REMARK);
-    let type_name = Pen::SMALL_CODE.fit(&words.type_name, 300);
-    let typed =
-        scene.text((sizes_end + 4, y), Anchor::Start, &type_name, Pen::SMALL_CODE.ink(Ink::Text));
-    scene.text((typed.right() + 12, y), Anchor::Start, &words.remark, Pen::REMARK);
 }

@@ -10,6 +10,7 @@ use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 24;
 const INDENT: i32 = 16;
+const BLANK_WIDTH: i32 = 200;
 const LONGEST_DECLARATION: i32 = 320;
 
 pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
@@ -24,13 +25,17 @@ pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
     };
     let label_width =
         |part: &&Part| part.depth as i32 * INDENT + Pen::CODE.width(&declaration(part));
-    let left = -16 - parts.iter().map(label_width).max().unwrap_or(0);
+    let least = if style.shows_names() { 0 } else { BLANK_WIDTH };
+    let left = -16 - parts.iter().map(label_width).fold(least, i32::max);
 
     let mut scene = Scene::new();
     let scale = Scale::over(&layout.parts);
     if style.shows_values() {
         page.headline = headline(layout);
         scale.draw(&mut scene, ROW * parts.len() as i32);
+    } else {
+        page.headline = "Size ____, alignment ____.".to_owned();
+        scene.text((BLANK_WIDTH / 2, -10), Anchor::Middle, "OFFSET AND SIZE", Pen::HEADING);
     }
     let mut rows = Vec::new();
     for (part, y) in parts.iter().zip((0..).step_by(ROW as usize)) {
@@ -52,7 +57,11 @@ pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
             let words = row[1..].join(", ");
             scene.text((scale.width() + 16, y + ROW / 2), Anchor::Start, &words, Pen::REMARK);
         } else {
-            scene.cell(Rect::new(0, y + 3, 320, ROW - 6), Fill::Paper);
+            scene.cell(Rect::new(0, y + 3, BLANK_WIDTH, ROW - 6), Fill::Paper);
+            if !style.shows_names() {
+                let line = [(x, y + ROW - 3), (-16, y + ROW - 3)];
+                scene.line(&line, Stroke::thin(Ink::Rule));
+            }
         }
         rows.push(row);
     }

@@ -11,8 +11,8 @@ pub const PITCH: i32 = 8;
 const STEP: u32 = 10;
 const BEND: u32 = 45;
 const CROSSING: u32 = 50;
-/// For a bend right behind the head: only a little better than a loop.
-const CRAMPED: u32 = 150;
+/// For a bend right behind the head: a little better than two more bends.
+const CRAMPED: u32 = 80;
 /// For each square shared with an arrow that goes somewhere else: a last resort.
 const OVERLAP: u32 = 300;
 /// In each square beside another arrow, which spreads arrows out where there is room.

@@ -1,14 +1,15 @@
 //! Joins each pointer and each note to the very thing that it means.
 
-use inspect::moment::{Pointer, PointerKind, Subject};
+use inspect::moment::{Pointer, PointerKind, Row, Subject};
 
 use super::HEADINGS;
 use super::notes::Placed;
 use super::objects::HEADER_HEIGHT;
-use super::rows::{Link, ROW_HEIGHT, Spot, Spots};
+use super::rows::{self, Link, ROW_HEIGHT, Spot, Spots};
+use super::structures::forward_links;
 use crate::scene::router::{PITCH, Port, Router, Side, snap};
 use crate::scene::{Point, lanes};
-use crate::{Anchor, Ink, Pen, Rect, Scene, Stroke};
+use crate::{Anchor, High, Ink, Pen, Rect, Scene, Stroke};
 
 /// Arrows may go this far round the outside of the objects.
 const MARGIN: i32 = 32;
@@ -52,6 +53,24 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
             sources.retain(|port| (port.side == Side::Left) == (top.at.0 < spot.row.center_x()));
             targets = plain(vec![top]);
         }
+        let aim = pointer.aim()?;
+        let node = spots.objects.iter().find(|(object, _)| object.slot.range.start == aim);
+        let list_node = node.filter(|(it, _)| it.fold.is_none() && forward_links(&it.slot) == 1);
+        if let Some(&(node, rect)) = list_node {
+            let side = if spot.link == Some(Link::Previous) { Side::Right } else { Side::Left };
+            let twin = |other: &&Spot| {
+                other.link == spot.link && node.slot.range.contains(&other.cell.range.start)
+            };
+            let is_double = spot.link.is_some() && node.slot.rows.iter().any(Row::leads_back);
+            // The links of a doubly linked list run straight across, as books draw them.
+            if let Some(twin) = spots.cells.iter().find(twin).filter(|_| is_double) {
+                targets = plain(side_ports(rect, twin.row.y + ROW_HEIGHT / 2, false));
+            }
+            // Arrows come in at a list node's front, or they would wind through the list.
+            if targets.iter().any(|(port, _)| port.side == side) {
+                targets.retain(|(port, _)| port.side == side || port.side == Side::Top);
+            }
+        }
         match spot.link {
             Some(Link::Next) => sources.retain(|port| port.side == Side::Right),
             Some(Link::Previous) => sources.retain(|port| port.side == Side::Left),
@@ -88,7 +107,8 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
 
     let bounds = scene.bounds();
     let right = snap(bounds.right()).max(gutter_width(spots)) + MARGIN;
-    let area = Rect::between((PITCH, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN));
+    let left = spots.objects.iter().map(|(_, rect)| snap(rect.x) - MARGIN).fold(PITCH, i32::min);
+    let area = Rect::between((left, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN));
     let Some(mut router) = Router::new(area) else {
         let words = "The arrows are left out: the picture is too large for them.";
         scene.text((0, bounds.bottom() + MARGIN), Anchor::Start, words, Pen::REMARK.italic());
@@ -144,16 +164,31 @@ fn on_grid(x: i32) -> i32 {
 fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Point>)>> {
     let aim = pointer.aim()?;
     let spot = spots.holding(aim, pointer.size);
+    let is_whole_strip = |spot: &Spot| rows::means_whole(spot.holder, (aim, pointer.size));
+    let row_ports = |spot: &Spot| match spot.in_strip {
+        true => plain(side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack)),
+        false => cell_targets(spot),
+    };
     if let Some(&(object, rect)) = spots.objects.iter().find(|(object, _)| object.holds(aim)) {
         let is_part = spot.is_some_and(|spot| {
             aim != object.slot.range.start
                 || (1..=spot.cell.range.end - aim).contains(&pointer.size)
         });
         if object.fold.is_some() || !is_part {
-            let mut ports = side_ports(rect, rect.y + HEADER_HEIGHT - PITCH / 2, false);
-            ports.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
-            return Some(plain(ports));
+            let mut header = side_ports(rect, rect.y + HEADER_HEIGHT - PITCH / 2, false);
+            header.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
+            // With high addresses on top, the object starts in its last row.
+            let start = spot.filter(|spot| spot.row.y > rect.y + HEADER_HEIGHT);
+            let mut targets = start.map(row_ports).unwrap_or_default();
+            // A node's header is as good: it has the address, and links read better so.
+            if targets.is_empty() || object.slot.rows.iter().any(|row| row.link) {
+                targets.splice(0..0, plain(header));
+            }
+            return Some(targets);
         }
+    }
+    if is_whole_strip(spot?) {
+        return Some(row_ports(spot?));
     }
     let mut targets = cell_targets(spot?);
     if pointer.kind == PointerKind::PastEnd {
@@ -193,8 +228,7 @@ fn move_to_end(targets: &mut Vec<(Port, Vec<Point>)>, last: &Spot, spots: &Spots
         inside.for_each(|point| point.0 = last.rect.right() - 4);
         return;
     }
-    let before = spots.holding(last.cell.range.start.wrapping_sub(1), 0);
-    let rises = last.on_stack && before.is_none_or(|before| before.row.y > last.row.y);
+    let rises = spots.high == High::Top;
     let y = if rises { last.row.y + PITCH / 2 } else { last.row.bottom() - PITCH / 2 };
     targets.iter_mut().for_each(|(port, _)| port.at.1 = y);
 }

@@ -1,7 +1,5 @@
 //! The stack itself: frames' names, register badges, addresses, offsets, names and boxes.
 
-use std::collections::BTreeSet;
-
 use inspect::moment::{Frame, FrameState, Moment, Role, Row, RowKind, Scope, Slot};
 use program::Target;
 
@@ -27,7 +25,7 @@ pub struct Column<'p> {
     addresses: i32,
     badges: i32,
     zones: i32,
-    bars: i32,
+    pub bars: i32,
 }
 
 impl<'p> Column<'p> {
@@ -150,14 +148,14 @@ impl<'p> Column<'p> {
         spots: &mut Spots<'a>,
         (moment, frame): (&Moment, &'a Frame),
         mut y: i32,
-        aims: &BTreeSet<u64>,
+        aims: &rows::Aims,
     ) -> Vec<(&'a Row, i32)> {
         let words = &self.painter.words;
         let mut placed = Vec::new();
         let mut zones = Vec::new();
         for slot in words.style.top_down(frame.slots.iter().collect()) {
-            let (setting, top) = (Setting::new(slot, true), y);
-            for row in words.style.top_down(slot.rows.iter().rev().collect()) {
+            let (setting, top, first_spot) = (Setting::new(slot, true), y, spots.cells.len());
+            for row in self.painter.top_down(slot) {
                 let height = self.painter.height(&setting, row);
                 let rect = Rect::new(-self.box_width, y, self.box_width, height);
                 self.painter.draw_row(scene, &setting, (row, rect), aims, spots);
@@ -172,6 +170,7 @@ impl<'p> Column<'p> {
                 placed.push((row, middle));
                 y += height;
             }
+            rows::divide_elements(scene, &spots.cells[first_spot..]);
             self.draw_name(scene, slot, top, y);
             zones.push((zone_of(moment, frame, slot), top, y));
         }
@@ -209,7 +208,7 @@ impl<'p> Column<'p> {
         }
         if slot.rows.len() > 1 {
             let remark = match words::scope(slot.scope) {
-                "" if slot.rows.iter().any(|row| row.overlays) => "same bytes",
+                "" if rows::is_union(slot) => "same bytes",
                 "" => slot.origin.as_str(),
                 scope => scope,
             };

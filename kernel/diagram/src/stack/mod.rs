@@ -14,11 +14,11 @@ mod words;
 
 use inspect::moment::{Moment, Subject};
 
-use crate::scene::router::snap;
+use crate::scene::router::{PITCH, snap};
 use crate::{Figure, Page, Rect, Scene, Style};
 use column::Column;
 use rows::{Painter, Spots};
-use structures::Arrangement;
+use structures::{Arrangement, ROOM_BESIDE, ROOM_UNDER};
 use words::Words;
 
 /// Room above the boxes, for the columns' headings.
@@ -67,12 +67,38 @@ pub fn series(mut steps: Vec<(Moment, Caption)>, style: &Style) -> Vec<Figure> {
     bodies.into_iter().zip(pages).zip(moments).map(finish).collect()
 }
 
+/// Places the objects, and says whether they go under the stack: they do when they are too wide
+/// to stand beside it, or when that keeps a list on one line below a short stack.
+fn arrange(
+    moments: &[&Moment],
+    drawn: &[(Scene, Spots)],
+    column: &Column,
+    painter: &Painter,
+) -> (Vec<Arrangement>, bool) {
+    const SHORT_STACK: i32 = 320;
+    // In a series, objects ignore what points to them, or they would move with it.
+    let beside = |(moment, (_, spots)): (&&Moment, &(Scene, Spots))| {
+        let sources = if moments.len() == 1 { spots.pointers().collect() } else { Vec::new() };
+        structures::arrange(moment, painter, &sources, column.height, ROOM_BESIDE)
+    };
+    let beside: Vec<Arrangement> = moments.iter().zip(drawn).map(beside).collect();
+    let is_cramped = |it: &Arrangement| {
+        it.width > ROOM_BESIDE + 100 || (it.is_wrapped && column.height < SHORT_STACK)
+    };
+    if column.height == 0 || !beside.iter().any(is_cramped) {
+        return (beside, false);
+    }
+    let under = |moment: &&Moment| structures::arrange(moment, painter, &[], 0, ROOM_UNDER);
+    (moments.iter().map(under).collect(), true)
+}
+
 /// The origin is the top right corner of the stack.
 fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     let column = Column::measure(moments, painter);
     let mut drawn: Vec<(Scene, Spots)> = Vec::new();
     for moment in moments {
-        let (mut scene, mut spots) = (Scene::new(), Spots::default());
+        let (mut scene, mut spots) =
+            (Scene::new(), Spots { high: painter.words.style.high, ..Spots::default() });
         column.draw(&mut scene, &mut spots, moment);
         drawn.push((scene, spots));
     }
@@ -80,13 +106,9 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     let notes_width = moments.iter().map(|moment| notes::width(moment)).max().unwrap_or(0);
     let left = gutter + notes_width;
 
-    // In a series, objects ignore what points to them, or they would move with it.
-    let arrange = |(moment, (_, spots)): (&&Moment, &(Scene, Spots))| {
-        let sources = if moments.len() == 1 { spots.pointers().collect() } else { Vec::new() };
-        structures::arrange(moment, painter, &sources, column.height)
-    };
-    let arrangements: Vec<Arrangement> = moments.iter().zip(&drawn).map(arrange).collect();
-    let objects_bottom = arrangements.iter().map(|it| it.height).max().unwrap_or(0);
+    let (arrangements, is_under) = arrange(moments, &drawn, &column, painter);
+    let objects_bottom =
+        arrangements.iter().map(|it| it.height).max().filter(|_| !is_under).unwrap_or(0);
     let table = registers::Table::measure(moments);
     let is_noted =
         |moment: &&Moment| moment.notes.iter().any(|it| matches!(it.subject, Subject::Register(_)));
@@ -104,11 +126,20 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
         _ => (left, snap((objects_bottom + 2 * HEADINGS).max(column.height - table.height))),
     };
 
+    // Under the stack, with room above and on the left for the arrows that lead there.
+    let top = snap(column.height.max(table.height) + 4 * HEADINGS);
+    let objects_corner = if is_under { (snap(column.bars) + 32, top) } else { (left, 0) };
+
     let mut bodies = Vec::new();
     for (((mut scene, mut spots), arrangement), moment) in
         drawn.into_iter().zip(arrangements).zip(moments)
     {
-        objects::draw(&mut scene, &mut spots, moment, &arrangement, left, painter);
+        if is_under {
+            let stack = scene.bounds();
+            let corner = (stack.x - 2 * HEADINGS, -HEADINGS);
+            spots.obstacles.push(Rect::between(corner, (PITCH, stack.bottom() + PITCH)));
+        }
+        objects::draw(&mut scene, &mut spots, moment, &arrangement, objects_corner, painter);
         table.draw(&mut scene, &mut spots, moment, table_corner);
         let notes = notes::draw(&mut scene, &mut spots, moment, gutter);
         arrows::draw(&mut scene, &spots, &notes);

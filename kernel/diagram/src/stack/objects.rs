@@ -1,6 +1,6 @@
-//! Heap blocks, globals and literals: each a box with a header, its lowest address first.
+//! Heap blocks, globals and literals: each a box with a header, its rows in the stack's order.
 
-use inspect::moment::{Fold, Moment, Object, Role, Scope, Slot};
+use inspect::moment::{Fold, Moment, Object, Role, Row, Scope, Slot};
 use inspect::wording::grouped;
 
 use super::rows::{self, Link, Painter, ROW_HEIGHT, Setting, Spot, Spots};
@@ -36,9 +36,22 @@ fn is_bare_node(slot: &Slot, style: &Style) -> bool {
 
 /// What stands above a structure, for all of it.
 pub fn caption(object: &Object, style: &Style) -> String {
-    let slot = &object.slot;
+    caption_with(&object.slot, origin(&object.slot, style), style)
+}
+
+/// For the rows of a table, which share a caption: what differs among their origins is left out.
+pub fn shared_caption(first: &Slot, others: &[&Slot], style: &Style) -> String {
+    let line = |slot: &Slot| slot.origin.split_once(", ").map(|(_, line)| format!("from {line}"));
+    let origin = match others.iter().all(|other| other.origin == first.origin) {
+        true => Some(first.origin.clone()),
+        false => line(first).filter(|_| others.iter().all(|other| line(other) == line(first))),
+    };
+    caption_with(first, &origin.unwrap_or_default(), style)
+}
+
+fn caption_with(slot: &Slot, origin: &str, style: &Style) -> String {
     let ty = if is_bare_node(slot, style) { &slot.ty } else { "" };
-    let parts = [region(slot.role), ty, origin(slot, style)];
+    let parts = [region(slot.role), ty, origin];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
@@ -82,11 +95,11 @@ pub fn draw<'a>(
     spots: &mut Spots<'a>,
     moment: &'a Moment,
     arrangement: &Arrangement,
-    left: i32,
+    (left, top): Point,
     painter: &Painter,
 ) {
     for (room, caption) in &arrangement.captions {
-        let (x, y) = (room.x, room.center_y());
+        let (x, y) = (room.x, top + room.center_y());
         let (region, rest) = caption.split_once(" · ").unwrap_or((caption, ""));
         let is_heading = !region.contains(char::is_lowercase);
         let pen = if is_heading { Pen::HEADING } else { Pen::REMARK.italic() };
@@ -97,7 +110,7 @@ pub fn draw<'a>(
     let aims = rows::aims(moment);
     let first_spot = spots.cells.len();
     for &(index, rect) in &arrangement.boxes {
-        let (object, rect) = (&moment.objects[index], rect.moved((left, 0)));
+        let (object, rect) = (&moment.objects[index], rect.moved((left, top)));
         spots.objects.push((object, rect));
         spots.obstacles.push(rect.grown(PITCH));
         if let Some(fold) = &object.fold {
@@ -108,8 +121,9 @@ pub fn draw<'a>(
                 Pen::REMARK.italic(),
             );
             let row = Rect { y: rect.y + HEADER_HEIGHT, height: ROW_HEIGHT, ..rect };
-            let spot = |cell| Spot {
-                cell,
+            let spot = |holder: &'a Row| Spot {
+                cell: &holder.cells[0],
+                holder,
                 rect,
                 row,
                 in_strip: false,
@@ -117,18 +131,24 @@ pub fn draw<'a>(
                 channel: None,
                 link: Some(Link::Next),
             };
-            spots.cells.extend(object.slot.cells().map(spot));
+            spots.cells.extend(object.slot.rows.iter().map(spot));
             continue;
         }
         draw_header(scene, object, Rect { height: HEADER_HEIGHT, ..rect }, &painter.words.style);
         let (setting, mut y) = (Setting::new(&object.slot, false), rect.y + HEADER_HEIGHT);
-        let mut own = Rect { height: HEADER_HEIGHT, ..rect };
-        for row in &object.slot.rows {
+        let (rows, first_own) = (painter.top_down(&object.slot), spots.cells.len());
+        let is_joined = rows.first().is_none_or(|row| !row.outside);
+        let mut own = is_joined.then_some(Rect { height: HEADER_HEIGHT, ..rect });
+        for row in rows {
             let room = Rect { y, height: painter.height(&setting, row), ..rect };
             painter.draw_row(scene, &setting, (row, room), &aims, spots);
             y = room.bottom();
-            own = if row.outside { own } else { own.union(room) };
+            if !row.outside {
+                own = Some(own.map_or(room, |own| own.union(room)));
+            }
         }
+        rows::divide_elements(scene, &spots.cells[first_own..]);
+        let Some(own) = own else { continue };
         let stroke = Stroke::thin(Ink::Muted);
         scene
             .outline(own, if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke });

@@ -6,7 +6,7 @@ use inspect::moment::{Cell, Moment, Pointer, Role, Row, RowKind, Slot, Value};
 
 use super::words::{self, Words};
 use crate::scene::router::{PITCH, Port};
-use crate::{Anchor, Detail, Fill, Ink, Pen, Rect, Scene, Stroke};
+use crate::{Anchor, Detail, Fill, High, Ink, Pen, Rect, Scene, Stroke};
 
 pub const ROW_HEIGHT: i32 = 24;
 const THIN_HEIGHT: i32 = 16;
@@ -19,12 +19,14 @@ const WIDEST_VALUE: i32 = 260;
 /// The stack grows this wide to keep its values in one line down the middle.
 const WIDEST_ALIGNED: i32 = 240;
 const WIDEST_LABEL: i32 = 150;
+const WIDEST_TYPE: i32 = 100;
 const INDEX: Pen = Pen { size: 9, ..Pen::SMALL_CODE };
 const WAS: Pen = Pen::REMARK.ink(Ink::Change);
 
 /// Where a cell was drawn.
 pub struct Spot<'a> {
     pub cell: &'a Cell,
+    pub holder: &'a Row,
     pub rect: Rect,
     pub row: Rect,
     pub in_strip: bool,
@@ -49,6 +51,7 @@ pub struct Spots<'a> {
     pub objects: Vec<(&'a inspect::moment::Object, Rect)>,
     pub registers: Vec<Vec<Port>>,
     pub obstacles: Vec<Rect>,
+    pub high: High,
 }
 
 impl<'a> Spots<'a> {
@@ -89,7 +92,10 @@ impl<'a> Setting<'a> {
     pub fn new(slot: &'a Slot, on_stack: bool) -> Setting<'a> {
         let strips = || slot.rows.iter().filter(|row| row.kind == RowKind::Strip);
         let label = strips()
-            .map(|row| Pen::SMALL_CODE.width(&row.path) + if row.overlays { 22 } else { 0 })
+            .map(|row| {
+                let path = Pen::SMALL_CODE.width(&row.path) + if row.overlays { 22 } else { 0 };
+                path.max(INDEX.width(&member_type(row, on_stack)))
+            })
             .max()
             .unwrap_or(0);
         let has_dots = !on_stack && slot.cells().any(|cell| cell.pointer().is_some());
@@ -106,7 +112,7 @@ impl<'a> Setting<'a> {
     }
 
     fn link(&self, row: &Row) -> Option<Link> {
-        match (self.is_tree, super::structures::leads_back(row)) {
+        match (self.is_tree, row.leads_back()) {
             _ if !row.link || self.on_stack => None,
             (true, true) => None,
             (true, false) => Some(Link::Branch),
@@ -117,7 +123,7 @@ impl<'a> Setting<'a> {
 
     /// What stands at the left of a row, inside it.
     fn label(&self, row: &Row) -> (String, Pen) {
-        if row.overlays && !self.on_stack {
+        if row.overlays && !(self.on_stack && is_union(self.slot)) {
             return (
                 Pen::SMALL_CODE.fit(&format!("or {}", row.path), WIDEST_LABEL),
                 Pen::SMALL_CODE,
@@ -133,8 +139,29 @@ impl<'a> Setting<'a> {
     }
 }
 
+/// Whether all of a slot's members lie over the same bytes.
+pub fn is_union(slot: &Slot) -> bool {
+    let mut later = slot.rows.iter().skip_while(|row| !row.overlays).peekable();
+    later.peek().is_some_and(|row| row.range.start == slot.range.start)
+        && later.all(|row| row.overlays || row.kind == RowKind::Padding)
+}
+
+/// It stands in small letters above a member's name. A node's links have the node's own type.
+fn member_type(row: &Row, on_stack: bool) -> String {
+    let is_shown = row.path.contains('.') && (on_stack || !row.link);
+    if is_shown { INDEX.fit(&row.ty, WIDEST_TYPE) } else { String::new() }
+}
+
+/// A row's label, under its type if it has one. `y` is the middle of both.
+fn draw_label(scene: &mut Scene, (x, y): (i32, i32), (label, pen): &(String, Pen), ty: &str) {
+    scene.text((x, y - 6), Anchor::Start, ty, INDEX);
+    let pen = if label.contains('.') { pen.ink(Ink::Text) } else { *pen };
+    scene.text((x, if ty.is_empty() { y } else { y + 4 }), Anchor::Start, label, pen);
+}
+
 /// The texts of a row of one cell.
 struct Line {
+    ty: String,
     label: (String, Pen),
     value: (String, Pen),
     was: String,
@@ -176,10 +203,15 @@ impl Painter {
             },
             RowKind::Padding => THIN_HEIGHT,
             RowKind::Folded if setting.slot.role == Role::Unused => 2 * ROW_HEIGHT,
-            _ if is_gap => THIN_HEIGHT,
+            _ if is_gap && setting.slot.name.is_empty() => THIN_HEIGHT,
             RowKind::Value | RowKind::Folded => ROW_HEIGHT,
         };
         plain + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 }
+    }
+
+    /// A slot's rows from the top down.
+    pub fn top_down<'a>(&self, slot: &'a Slot) -> Vec<&'a Row> {
+        self.words.style.top_down(slot.rows.iter().rev().collect())
     }
 
     pub fn slot_height(&self, setting: &Setting) -> i32 {
@@ -227,8 +259,10 @@ impl Painter {
         }
         let label = setting.label(row);
         let room = |width: i32| if width == 0 { 0 } else { width + PADDING + 2 };
+        let ty = member_type(row, setting.on_stack);
         Line {
-            before: setting.indent + room(label.1.width(&label.0)),
+            before: setting.indent + room(label.1.width(&label.0).max(INDEX.width(&ty))),
+            ty,
             after: room(WAS.width(&was)) + if has_arrow { DOT_ROOM } else { PADDING },
             value: (pen.fit(&value, WIDEST_VALUE), pen),
             bytes: bytes(cell),
@@ -243,7 +277,7 @@ impl Painter {
         scene: &mut Scene,
         setting: &Setting,
         (row, rect): (&'a Row, Rect),
-        aims: &BTreeSet<u64>,
+        aims: &Aims,
         spots: &mut Spots<'a>,
     ) {
         let fill = match row.kind {
@@ -259,6 +293,7 @@ impl Painter {
                 draw_line(scene, &self.line(setting, row, cell), rect, setting.indent);
                 spots.cells.push(Spot {
                     cell,
+                    holder: row,
                     rect,
                     row: rect,
                     in_strip: false,
@@ -270,14 +305,9 @@ impl Painter {
             return;
         }
         scene.cell(rect, fill);
-        let (label, pen) = setting.label(row);
         if setting.strip_label > 0 {
-            scene.text(
-                (rect.x + setting.indent, rect.y + STRIP_HEIGHT / 2),
-                Anchor::Start,
-                &label,
-                pen,
-            );
+            let at = (rect.x + setting.indent, rect.y + STRIP_HEIGHT / 2);
+            draw_label(scene, at, &setting.label(row), &member_type(row, on_stack));
         }
         let height = STRIP_HEIGHT + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 };
         let edge = |index: usize| {
@@ -299,6 +329,7 @@ impl Painter {
             let channel = level.map(|level| room.bottom() + (level as i32 + 1) * PITCH + PITCH / 2);
             spots.cells.push(Spot {
                 cell,
+                holder: row,
                 rect: room,
                 row: rect,
                 in_strip: true,
@@ -331,13 +362,29 @@ fn columns(cell: &Cell) -> i32 {
 fn draw_line(scene: &mut Scene, line: &Line, rect: Rect, indent: i32) {
     let y = rect.y + rect.height.min(ROW_HEIGHT) / 2;
     let y = if line.bytes.is_empty() { rect.center_y() } else { y };
-    scene.text((rect.x + indent, y), Anchor::Start, &line.label.0, line.label.1);
+    draw_label(scene, (rect.x + indent, y), &line.label, &line.ty);
     let (value, pen) = &line.value;
     let (width, right) = (pen.width(value), rect.right() - line.after);
     let x = rect.center_x().min(right - (width + 1) / 2).max(rect.x + line.before + width / 2);
     scene.text((x, y), Anchor::Middle, value, *pen);
     scene.text((right + PADDING + 2, y), Anchor::Start, &line.was, WAS);
     scene.text((rect.center_x(), rect.bottom() - 10), Anchor::Middle, &line.bytes, Pen::SMALL_CODE);
+}
+
+/// Draws a darker line between the elements of an array of structs. `spots` are the array's.
+pub fn divide_elements(scene: &mut Scene, spots: &[Spot]) {
+    let element = |spot: &Spot| Some(spot.holder.path.split_once("].")?.0.to_owned());
+    let named: Vec<&Spot> = spots.iter().filter(|it| it.holder.path.starts_with('[')).collect();
+    for pair in named.windows(2).filter(|pair| element(pair[0]) != element(pair[1])) {
+        // Padding between two elements belongs to the one at the lower address.
+        let (upper, lower) = (pair[0].row, pair[1].row);
+        let y = if pair[0].cell.range.start > pair[1].cell.range.start {
+            upper.bottom()
+        } else {
+            lower.y
+        };
+        scene.line(&[(upper.x, y), (upper.right(), y)], Stroke::thin(Ink::Muted));
+    }
 }
 
 /// Outlines what has changed and what a finding is about. Neighbours in a strip share an outline.
@@ -366,18 +413,26 @@ pub fn bytes(cell: &Cell) -> String {
     cell.bytes.iter().map(hex).collect::<Vec<_>>().join(" ")
 }
 
-/// The addresses at which arrows end, those from notes too.
-pub fn aims(moment: &Moment) -> BTreeSet<u64> {
-    let pointers = moment.slots().flat_map(Slot::cells).filter_map(|cell| cell.pointer()?.aim());
-    pointers.chain(moment.notes.iter().filter_map(super::notes::aim)).collect()
+/// The addresses at which arrows end, each with the size of what is meant there.
+pub type Aims = BTreeSet<(u64, u64)>;
+
+/// Those of notes too.
+pub fn aims(moment: &Moment) -> Aims {
+    let pointers = moment.slots().flat_map(Slot::cells).filter_map(Cell::pointer);
+    let noted = moment.notes.iter().filter_map(super::notes::aim).map(|aim| (aim, 0));
+    pointers.filter_map(|it| Some((it.aim()?, it.size))).chain(noted).collect()
+}
+
+/// Whether a pointer is to a whole strip, or to a struct that starts with it, and not to a cell.
+pub fn means_whole(row: &Row, (aim, size): (u64, u64)) -> bool {
+    aim == row.range.start && size >= row.range.end - aim && row.cells.len() > 1
 }
 
 /// The cells that arrows reach by a channel. Off the stack, the first can be reached from the left.
-fn aimed_at<'a>(
-    row: &'a Row,
-    aims: &'a BTreeSet<u64>,
-    on_stack: bool,
-) -> impl Iterator<Item = usize> + 'a {
-    let is_aimed_at = |&index: &usize| aims.range(row.cells[index].range.clone()).next().is_some();
+fn aimed_at<'a>(row: &'a Row, aims: &'a Aims, on_stack: bool) -> impl Iterator<Item = usize> + 'a {
+    let is_aimed_at = |&index: &usize| {
+        let range = &row.cells[index].range;
+        aims.range((range.start, 0)..(range.end, 0)).any(|&aim| !means_whole(row, aim))
+    };
     (usize::from(!on_stack && row.path.is_empty())..row.cells.len()).filter(is_aimed_at)
 }

@@ -7,16 +7,15 @@ use super::objects::{self, HEADER_HEIGHT};
 use super::rows::{Painter, ROW_HEIGHT, Setting};
 use crate::scene::Point;
 use crate::scene::router::snap;
-use crate::{Pen, Rect, Style};
+use crate::{Pen, Rect};
 
 /// Between boxes side by side: room for three arrows.
 const ACROSS: i32 = 40;
 const DOWN: i32 = 24;
 const CAPTION_HEIGHT: i32 = 24;
-/// A list starts a new line after this.
-const WIDEST_LIST: i32 = 560;
-/// Members with such names lead back towards the head or the root.
-const BACKWARD_NAMES: [&str; 6] = ["pre", "pri", "parent", "back", "father", "up"];
+/// The room for structures beside the stack, and under it. A list starts a new line after this.
+pub const ROOM_BESIDE: i32 = 600;
+pub const ROOM_UNDER: i32 = 1040;
 
 #[derive(Default)]
 pub struct Arrangement {
@@ -24,17 +23,23 @@ pub struct Arrangement {
     pub boxes: Vec<(usize, Rect)>,
     pub captions: Vec<(Rect, String)>,
     pub height: i32,
+    pub width: i32,
+    /// Whether a list did not fit on one line.
+    pub is_wrapped: bool,
 }
 
 /// A pointer from one object to another.
 #[derive(Clone, Copy)]
 struct Edge {
     to: usize,
+    aim: u64,
     /// Its position among the object's links, when it leads to a node of the same structure.
     link: Option<usize>,
     backward: bool,
     /// From the top of the object to the pointer's row.
     depth: i32,
+    /// Whether that row is drawn above all the object's links.
+    is_above_links: bool,
 }
 
 /// Boxes placed relative to each other. The first is the root's.
@@ -64,7 +69,7 @@ impl Cluster {
     }
 
     fn caption(&mut self, text: &str) {
-        let (text, Rect { x, y, .. }) = (Pen::REMARK.fit(text, WIDEST_LIST), self.bounds());
+        let (text, Rect { x, y, .. }) = (Pen::REMARK.fit(text, ROOM_BESIDE), self.bounds());
         let width = snap(Pen::HEADING.width(&text));
         self.captions.push((Rect::new(x, y - CAPTION_HEIGHT, width, CAPTION_HEIGHT), text));
     }
@@ -76,7 +81,9 @@ impl Cluster {
 
 struct Planner<'a> {
     objects: &'a [Object],
-    style: Style,
+    painter: &'a Painter,
+    room: i32,
+    is_wrapped: bool,
     sizes: Vec<Point>,
     edges: Vec<Vec<Edge>>,
     placed: Vec<bool>,
@@ -88,16 +95,19 @@ pub fn arrange(
     painter: &Painter,
     sources: &[(u64, i32)],
     stack_height: i32,
+    room: i32,
 ) -> Arrangement {
     let objects = &moment.objects[..];
     let mut planner = Planner {
         objects,
-        style: painter.words.style,
+        painter,
+        room,
+        is_wrapped: false,
         sizes: objects.iter().map(|object| objects::size(object, painter)).collect(),
         edges: (0..objects.len()).map(|from| edges(objects, from, painter)).collect(),
         placed: vec![false; objects.len()],
     };
-    let mut clusters: Vec<(Option<i32>, Cluster)> = Vec::new();
+    let mut clusters: Vec<(Option<Point>, Cluster)> = Vec::new();
     for root in planner.roots() {
         if !planner.claim(root) {
             continue;
@@ -105,20 +115,23 @@ pub fn arrange(
         let cluster = planner.cluster(root);
         let is_aimed_at =
             |aim: u64| cluster.boxes.iter().any(|&(index, _)| objects[index].holds(aim));
-        let source = sources.iter().find(|&&(aim, _)| is_aimed_at(aim)).map(|&(_, y)| y);
+        let level = |&(aim, y): &(u64, i32)| {
+            y - planner.entry(root, aim) - (cluster.root().y - cluster.bounds().y)
+        };
+        let source = sources.iter().find(|&&(aim, _)| is_aimed_at(aim)).map(|it| (it.1, level(it)));
         clusters.push((source, cluster));
     }
     // Globals come first, and blocks that nothing leads to last.
     let is_global = |cluster: &Cluster| objects[cluster.boxes[0].0].slot.role == Role::Global;
     clusters.sort_by_key(|(source, it)| {
-        source.unwrap_or(if is_global(it) { i32::MIN } else { i32::MAX })
+        source.map_or(if is_global(it) { i32::MIN } else { i32::MAX }, |(y, _)| y)
     });
 
     let mut whole = Cluster::default();
     let mut remaining: i32 = clusters.iter().map(|(_, it)| it.bounds().height + 2 * DOWN).sum();
     let (mut y, mut height, mut last_caption) = (-CAPTION_HEIGHT, 0, String::new());
     for (source, mut cluster) in clusters {
-        let level = source.map_or(0, |source| source - ROW_HEIGHT / 2 - HEADER_HEIGHT);
+        let level = source.map_or(0, |(_, level)| level);
         let mut level = snap(level.min(stack_height + 2 * DOWN - remaining));
         remaining -= cluster.bounds().height + 2 * DOWN;
         let caption = objects::caption(&objects[cluster.boxes[0].0], &painter.words.style);
@@ -136,22 +149,28 @@ pub fn arrange(
         whole.captions.push((Rect::new(0, height + 8, 0, CAPTION_HEIGHT), omissions));
         height += CAPTION_HEIGHT + 8;
     }
-    Arrangement { boxes: whole.boxes, captions: whole.captions, height }
+    let width = whole.boxes.iter().map(|(_, rect)| rect.right()).max().unwrap_or(0);
+    let Cluster { boxes, captions } = whole;
+    Arrangement { boxes, captions, height, width, is_wrapped: planner.is_wrapped }
 }
 
 fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
     let slot = &objects[from].slot;
     let setting = Setting::new(slot, false);
-    let (mut edges, mut links, mut depth) = (Vec::new(), 0, HEADER_HEIGHT);
-    for row in &slot.rows {
-        let backward = leads_back(row);
+    let (mut edges, mut depth, mut is_above_links) = (Vec::new(), HEADER_HEIGHT, true);
+    for row in painter.top_down(slot) {
+        is_above_links &= !row.link;
+        let is_earlier =
+            |other: &&Row| other.link && !other.leads_back() && other.range.start < row.range.start;
+        let backward = row.leads_back();
         let aim = row.cells.first().and_then(|cell| cell.pointer()?.aim());
         let to = aim.and_then(|aim| objects.iter().position(|object| object.holds(aim)));
         // A global keeps its own place, whatever points to it.
-        if let Some(to) = to.filter(|&to| to != from && objects[to].slot.role != Role::Global) {
-            edges.push(Edge { to, link: row.link.then_some(links), backward, depth });
+        let is_led = |&(_, to): &(u64, usize)| to != from && objects[to].slot.role != Role::Global;
+        if let Some((aim, to)) = aim.zip(to).filter(is_led) {
+            let link = row.link.then(|| slot.rows.iter().filter(is_earlier).count());
+            edges.push(Edge { to, aim, link, backward, depth, is_above_links });
         }
-        links += usize::from(row.link && !backward);
         depth += painter.height(&setting, row);
     }
     edges
@@ -159,12 +178,7 @@ fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
 
 /// One makes a list, and more a tree.
 pub fn forward_links(slot: &Slot) -> usize {
-    slot.rows.iter().filter(|row| row.link && !leads_back(row)).count()
-}
-
-pub fn leads_back(row: &Row) -> bool {
-    let name = row.path.trim_start_matches('.').to_lowercase();
-    row.link && BACKWARD_NAMES.iter().any(|start| name.starts_with(start))
+    slot.rows.iter().filter(|row| row.link && !row.leads_back()).count()
 }
 
 impl Planner<'_> {
@@ -179,12 +193,22 @@ impl Planner<'_> {
         order
     }
 
+    /// From the top of an object to where an arrow to this address comes in.
+    fn entry(&self, index: usize, aim: u64) -> i32 {
+        let slot = &self.objects[index].slot;
+        let (setting, rows) = (Setting::new(slot, false), self.painter.top_down(slot));
+        let above = rows.iter().position(|row| row.range.contains(&aim)).unwrap_or(0);
+        let above: i32 = rows[..above].iter().map(|row| self.painter.height(&setting, row)).sum();
+        HEADER_HEIGHT + above + ROW_HEIGHT / 2
+    }
+
     fn claim(&mut self, index: usize) -> bool {
         !std::mem::replace(&mut self.placed[index], true)
     }
 
     fn claim_children(&mut self, parent: usize, linked: bool) -> Vec<Edge> {
         let mut edges = self.edges[parent].clone();
+        edges.sort_by_key(|edge| edge.link);
         edges.retain(|edge| edge.link.is_some() == linked && !edge.backward && self.claim(edge.to));
         edges
     }
@@ -209,50 +233,81 @@ impl Planner<'_> {
         let (x, mut y) = (self.sizes[root].0 + ACROSS, 0);
         let children = self.claim_children(root, false);
         let x = x + 8 * (children.len() as i32 / 2).min(6);
-        let mut last_element = None;
-        for edge in children {
-            let (mut child, object) = (self.cluster(edge.to), &self.objects[edge.to]);
-            // The rows of a table differ only in length, and share a caption.
-            let element = object.slot.ty.split('[').next();
-            if object.slot.role == Role::Heap && object.fold.is_none() && last_element != element {
-                child.caption(&objects::caption(object, &self.style));
-                last_element = element;
+        let objects = self.objects;
+        // The rows of a table differ only in length, and share a caption.
+        let kind = |edge: &Edge| {
+            let Object { slot, fold } = &objects[edge.to];
+            (slot.role == Role::Heap && fold.is_none()).then(|| slot.ty.split('[').next())
+        };
+        for alike in children.chunk_by(|a, b| kind(a) == kind(b)) {
+            let slots: Vec<&Slot> = alike.iter().map(|edge| &objects[edge.to].slot).collect();
+            for (position, edge) in alike.iter().enumerate() {
+                let mut child = self.cluster(edge.to);
+                if position == 0 && kind(edge).is_some() {
+                    child.caption(&objects::shared_caption(
+                        slots[0],
+                        &slots,
+                        &self.painter.words.style,
+                    ));
+                }
+                let entry = child.root().y - child.bounds().y + self.entry(edge.to, edge.aim);
+                let (gap, level) = (child.gap_below(), edge.depth + ROW_HEIGHT / 2 - entry);
+                y = table.add(child, (x, y.max(level))).bottom() + gap;
             }
-            let (gap, inset) = (child.gap_below(), child.root().y - child.bounds().y);
-            y = table.add(child, (x, y.max(edge.depth - HEADER_HEIGHT - inset))).bottom() + gap;
         }
         table
     }
 
-    /// A node of a list or tree, with what it owns hanging below it.
-    fn node(&mut self, index: usize) -> Cluster {
+    /// A node with what it owns. That hangs below; but links in both directions leave no way
+    /// past them, and there it stands on the side away from them.
+    fn node(&mut self, index: usize, is_double: bool) -> Cluster {
         let mut node = self.alone(index);
         for edge in self.claim_children(index, false) {
-            let (child, y) = (self.cluster(edge.to), node.bounds().bottom() + DOWN);
+            let (child, bounds) = (self.cluster(edge.to), node.bounds());
+            let y = match is_double && edge.is_above_links {
+                true => bounds.y - DOWN - 8 - child.bounds().height,
+                false => bounds.bottom() + DOWN,
+            };
             node.add(child, (0, y));
         }
         node
     }
 
     fn list(&mut self, head: usize) -> Cluster {
-        let mut list = Cluster::default();
-        let (mut x, mut y, mut next) = (0, 0, Some(head));
+        let (mut lines, mut line) = (Vec::new(), Cluster::default());
+        let (mut x, mut next) = (0, Some(head));
         while let Some(index) = next {
             next = self.claim_children(index, true).first().map(|edge| edge.to);
-            let node = self.node(index);
-            if x > 0 && x + node.bounds().width > WIDEST_LIST {
-                (x, y) = (0, list.bounds().bottom() + ACROSS);
+            let is_double = self.objects[index].slot.rows.iter().any(Row::leads_back);
+            let node = self.node(index, is_double);
+            let bounds = node.bounds();
+            if x > 0 && x + bounds.width > self.room {
+                lines.push(std::mem::take(&mut line));
+                (x, self.is_wrapped) = (0, true);
             }
-            let is_double = self.edges[index].iter().any(|edge| edge.backward);
-            x = list.add(node, (x, y)).right() + ACROSS + if is_double { 16 } else { 0 };
+            x = line.add(node, (x, bounds.y)).right() + ACROSS + if is_double { 8 } else { 0 };
+        }
+        let (mut list, mut y) = (Cluster::default(), 0);
+        for line in lines.into_iter().chain([line]) {
+            y = list.add(line, (0, y)).bottom() + ACROSS;
         }
         list
     }
 
+    /// Whether links that are no part of any tree's shape must find their way among the nodes.
+    fn is_graph(&self) -> bool {
+        let mut is_reached = vec![false; self.objects.len()];
+        let links = self.edges.iter().flatten().filter(|it| it.link.is_some() && !it.backward);
+        links
+            .filter(|it| self.objects[it.to].fold.is_none())
+            .any(|edge| std::mem::replace(&mut is_reached[edge.to], true))
+    }
+
     fn tree(&mut self, root: usize) -> Cluster {
         let edges = self.claim_children(root, true);
-        let mut tree = self.node(root);
-        let (width, top) = (self.sizes[root].0, tree.bounds().bottom() + DOWN + 8);
+        let mut tree = self.node(root, false);
+        let lanes = if self.is_graph() { ACROSS } else { 0 };
+        let (width, top) = (self.sizes[root].0, tree.bounds().bottom() + DOWN + 8 + lanes);
         // A child's middle lies clear of its parent's side, so that one bend reaches it.
         let reach = width / 2 + 16;
         let mut children = Cluster::default();
@@ -262,7 +317,7 @@ impl Planner<'_> {
             let inset = child.root().center_x() - child.bounds().x;
             let x = middles.last().map_or(0, |last| {
                 let apart = if edges.len() == 2 { last + 2 * reach - inset } else { 0 };
-                snap(apart.max(children.bounds().right() + ACROSS - 8))
+                snap(apart.max(children.bounds().right() + ACROSS - 8 + lanes))
             });
             children.add(child, (x, 0));
             middles.push(x + inset);

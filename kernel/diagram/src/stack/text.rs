@@ -22,7 +22,8 @@ pub fn form(moment: &Moment, words: &Words) -> String {
     }
     for object in &moment.objects {
         lines.push(vec![object_heading(object, words)]);
-        let rows = object.slot.rows.iter().filter(|_| object.fold.is_none());
+        let rows = object.slot.rows.iter().rev().filter(|_| object.fold.is_none());
+        let rows = words.style.top_down(rows.collect()).into_iter();
         lines.extend(rows.map(|row| row_line(moment, &pointed, None, (&object.slot, row), words)));
     }
     lines.extend(Some(words::omissions(moment)).filter(|it| !it.is_empty()).map(|it| vec![it]));

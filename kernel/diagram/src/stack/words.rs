@@ -198,8 +198,12 @@ pub fn omissions(moment: &Moment) -> String {
     let hidden =
         [(moment.hidden_blocks, "more heap block"), (moment.hidden_globals, "more global")];
     let hidden = hidden.into_iter().filter(|&(number, _)| number > 0);
-    let parts: Vec<String> = hidden.map(|(number, what)| count(number as u64, what)).collect();
-    if parts.is_empty() { String::new() } else { format!("not shown: {}", parts.join(", ")) }
+    let hidden: Vec<String> = hidden.map(|(number, what)| count(number as u64, what)).collect();
+    let hidden = (!hidden.is_empty()).then(|| format!("not shown: {}", hidden.join(", ")));
+    let summarized = (moment.summarized > 0).then(|| {
+        format!("{} cut to one line (see --elements)", count(moment.summarized as u64, "variable"))
+    });
+    hidden.into_iter().chain(summarized).collect::<Vec<_>>().join("; ")
 }
 
 pub fn page(moment: &Moment, caption: &Caption) -> Page {

@@ -10,6 +10,7 @@ mod runs;
 mod series;
 mod stack;
 mod values;
+mod views;
 
 use diagram::{Figure, Theme};
 

@@ -13,7 +13,7 @@ pub use runtime::heap::{ListEnd, ListKind};
 pub use runtime::{MallocMode, Purpose};
 
 use crate::Limits;
-use crate::moment::allocation::{declared_type, description};
+use crate::moment::allocation::{description, lasting_type};
 use crate::value::memory;
 
 const MOST_LISTS: usize = 12;
@@ -190,7 +190,7 @@ pub fn heap(process: &Process, limits: Limits) -> Heap {
 }
 
 fn value_of(machine: &Machine, block: &Object) -> Option<String> {
-    let mut typed = declared_type(machine, block)?;
+    let mut typed = lasting_type(machine, block)?;
     let count = (block.range.end - block.range.start).checked_div(typed.size())?;
     typed.repeat = (count > 1).then_some(count);
     (count > 0).then(|| typed.line(machine).replace("<uninitialized>", "?"))

@@ -1,4 +1,4 @@
-//! What the line that allocated a heap block says about it.
+//! Where a heap block came from, and what it holds when no pointer says.
 
 use machine::{Machine, Object, Origin};
 use program::types::{TypeId, Types};
@@ -30,67 +30,29 @@ pub fn description(machine: &Machine, block: &Object) -> String {
     text
 }
 
-/// The type that the pointer was first kept as: that of `p` in `p->next = malloc(...)`, or else
-/// the one that `sizeof` names. This is what lasts while only a `void *` leads to the block.
-pub fn declared_type<'a>(machine: &'a Machine, block: &Object) -> Option<Typed<'a>> {
-    let site = Activation::new(machine, None, block.made.pc);
-    let ((function, types, _), line) = (site.c?, site.location()?.text());
+/// The type that a block keeps while only a `void *` leads to it: the one that it was used as, or
+/// if it has not been used, the one that `sizeof` names where it was allocated.
+pub fn lasting_type<'a>(machine: &'a Machine, block: &Object) -> Option<Typed<'a>> {
+    let typed = |pc, choose: &dyn Fn(&Types) -> Option<TypeId>| {
+        let (_, types, _) = Activation::new(machine, None, pc).c?;
+        Some(Typed::new(types, choose(types)?, block.range.start)).filter(|it| it.size() > 0)
+    };
+    let used = block.used_as.and_then(|(pc, ty)| typed(pc, &|_| Some(ty)));
     let Origin::Heap { allocator } = block.origin else { return None };
     if !allocator.contains("alloc") {
-        return Some(Typed::new(types, TypeId::CHAR, block.range.start))
-            .filter(|_| is_the_users(block));
+        return typed(block.made.pc, &|_| is_the_users(block).then_some(TypeId::CHAR));
     }
-    // With two calls on the line there is no telling which made the block.
-    let call = line.find(allocator).filter(|_| line.matches(allocator).count() == 1)?;
-    let globals = &machine.image().site(block.made.pc)?.module.object.debug.as_ref()?.globals;
-    let variables = function.variables.iter().rev().map(|it| (&it.name, it.ty));
-    let variables = variables.chain(globals.iter().map(|it| (&it.name, it.ty)));
-    let type_of =
-        |name: &str| variables.clone().find(|(known, _)| *known == name).map(|(_, ty)| ty);
-
-    let assigned = line[..call].rsplit_once('=').and_then(|(left, between)| {
-        let is_cast = between.trim().is_empty() || between.trim_end().ends_with("*)");
-        is_cast.then_some(())?;
-        let path = left.trim_end().rsplit([' ', '*', '(', ';', '{', ',', '\t']).next()?;
-        types.pointee(path_type(types, path, &type_of)?).filter(|&it| types.size(it) > 0)
-    });
-    let measured = || {
-        let operand = line[call..]
-            .split_once("sizeof")?
-            .1
-            .trim_start()
-            .strip_prefix('(')?
-            .split(')')
-            .next()?;
-        let squeezed = |text: &str| text.replace(' ', "");
-        types
-            .all()
-            .find(|&ty| types.size(ty) > 0 && squeezed(&types.display(ty)) == squeezed(operand))
-    };
-
-    Some(Typed::new(types, assigned.or_else(measured)?, block.range.start))
+    used.or_else(|| {
+        let line = machine.image().location(block.made.pc)?.text();
+        typed(block.made.pc, &|types| measured_type(types, line, allocator))
+    })
 }
 
-/// The type of `p`, `p->next`, `rows[i]` or `list.head`.
-fn path_type(
-    types: &Types,
-    path: &str,
-    type_of: &dyn Fn(&str) -> Option<TypeId>,
-) -> Option<TypeId> {
-    let path = path.replace("->", "[].");
-    let mut ty: Option<TypeId> = None;
-    for step in path.split('.') {
-        let name = step.split('[').next()?;
-        let mut found = match ty {
-            None => type_of(name)?,
-            Some(ty) => {
-                types.record(ty)?.members.iter().find(|it| it.name.as_deref() == Some(name))?.ty
-            }
-        };
-        for _ in step.matches('[') {
-            found = types.pointee(found).or(types.element(found))?;
-        }
-        ty = Some(found);
-    }
-    ty
+/// `T` in `malloc(n * sizeof(T))`.
+fn measured_type(types: &Types, line: &str, allocator: &str) -> Option<TypeId> {
+    // With two calls on the line there is no telling which made the block.
+    let call = line.find(allocator).filter(|_| line.matches(allocator).count() == 1)?;
+    let (_, operand) = line[call..].split_once("sizeof")?;
+    let operand = operand.trim_start().strip_prefix('(')?.split(')').next()?.replace(' ', "");
+    types.all().find(|&ty| types.size(ty) > 0 && types.display(ty).replace(' ', "") == operand)
 }

@@ -14,6 +14,8 @@ pub struct Moment {
     /// Heap blocks and globals that did not fit.
     pub hidden_blocks: usize,
     pub hidden_globals: usize,
+    /// Arrays and structs that were put on one line for want of room.
+    pub summarized: usize,
     pub stack_pointer: u64,
     /// `None` when the register is not being used as one.
     pub frame_pointer: Option<u64>,
@@ -251,6 +253,15 @@ impl Frame {
 impl Slot {
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.rows.iter().flat_map(|row| &row.cells)
+    }
+}
+
+impl Row {
+    /// Whether it is a link towards the head or the root, as far as its name tells.
+    pub fn leads_back(&self) -> bool {
+        const NAMES: [&str; 6] = ["pre", "pri", "parent", "back", "father", "up"];
+        let name = || self.path.trim_start_matches('.').to_lowercase();
+        self.link && NAMES.iter().any(|start| name().starts_with(start))
     }
 }
 

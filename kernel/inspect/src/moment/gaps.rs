@@ -138,9 +138,12 @@ impl<'a> Filler<'_, '_, 'a> {
         let target = self.stack.machine.target();
         match self.activation.name() == "_start" && range.end - range.start == target.word() {
             true => Item::typed(Role::Argument, "argc", Typed::raw(target, range, target.word())),
-            false => {
-                Item::new(range, Role::Unused, "", Content::Words("the stack began here".into()))
-            }
+            false => Item::new(
+                range,
+                Role::Unused,
+                "base",
+                Content::Words("the stack began here".into()),
+            ),
         }
     }
 

@@ -135,11 +135,9 @@ impl<'a> Graph<'a> {
         }
         let Some(block) = self.block_at(address, origin) else {
             return match places::in_image(self.machine.image(), address) {
-                Some(place) => Some(self.add(
-                    place.value.range(),
-                    Some(place.value.clone()),
-                    What::Static(place),
-                )),
+                Some(place) => {
+                    Some(self.add(place.range(), Some(place.value.clone()), What::Static(place)))
+                }
                 None => self.reach_elsewhere(pointee?),
             };
         };
@@ -150,7 +148,7 @@ impl<'a> Graph<'a> {
         // A pointer into the middle may be to a member, and a `char *` may be a view of anything.
         let is_telling = |it: &Typed| it.address == block.range.start && !it.is_text();
         let is_element =
-            |it: &Typed| allocation::declared_type(self.machine, block).is_none() && it.size() > 0;
+            |it: &Typed| allocation::lasting_type(self.machine, block).is_none() && it.size() > 0;
         if self.nodes[index].value.is_none()
             && let Some(pointee) =
                 pointee.filter(|it| it.size() > 0 && (is_telling(it) || is_element(it)))
@@ -218,7 +216,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Follows every pointer that can be followed. A block that only `void *` leads to takes the
-    /// type that the line which allocated it gave it, or else is seen as bytes.
+    /// type that it was used as, or else is seen as bytes.
     pub fn complete(&mut self) {
         let mut typed = 0;
         loop {
@@ -235,7 +233,7 @@ impl<'a> Graph<'a> {
             };
             typed = index + 1;
             let What::Block(block) = self.nodes[index].what else { continue };
-            match allocation::declared_type(self.machine, block) {
+            match allocation::lasting_type(self.machine, block) {
                 Some(element) => self.give_type(index, &element),
                 None => {
                     self.nodes[index].value = Some(Typed::raw(

@@ -14,6 +14,7 @@ mod objects;
 mod registers;
 mod replay;
 mod rows;
+mod summary;
 mod trail;
 
 use std::collections::BTreeSet;
@@ -128,6 +129,8 @@ fn capture(
         .chain(&mut objects.items)
         .filter(|it| it.slot.rows.is_empty() || it.is_folded() || !it.strays.is_empty());
     stale.for_each(|item| item.read(&reader));
+    let summarized = summary::fit(&reader, items_of(&mut drafts))
+        + summary::fit(&reader, objects.items.iter_mut());
 
     let names = request.notes.iter().zip(&places).map(|(note, place)| match (&note.about, place) {
         (About::Name(name), None) => name.trim_start_matches(['%', '$']),
@@ -156,6 +159,7 @@ fn capture(
         objects: drawn.chain(objects.folds).collect(),
         hidden_blocks: objects.hidden_blocks,
         hidden_globals: objects.hidden_globals,
+        summarized,
         stack_pointer: now.stack_pointer(),
         frame_pointer: (is_in_use && now.target() != Target::Cs107).then_some(frame_pointer),
         code,

@@ -123,8 +123,7 @@ fn strays(machine: &Machine, graph: &Graph, marks: &[Range<u64>]) -> Vec<Stray> 
         let last = mark.end.checked_sub(1).filter(|it| !machine.stack_range().contains(it))?;
         let below = (1..=64)
             .find_map(|back| places::in_image(machine.image(), mark.start.checked_sub(back)?));
-        let global =
-            places::in_image(machine.image(), mark.start).or(below).map(|it| it.value.range());
+        let global = places::in_image(machine.image(), mark.start).or(below).map(|it| it.range());
         let objects = graph.live_blocks.iter().map(|block| block.range.clone()).chain(global);
         let distance = |it: &Range<u64>| {
             mark.start.saturating_sub(it.end).max(it.start.saturating_sub(mark.end))
@@ -223,20 +222,30 @@ impl<'a> Selection<'_, 'a> {
         }
     }
 
-    /// One fold for each connected group of hidden blocks that a shown pointer leads to.
+    /// One fold for each connected group of hidden blocks that a shown pointer leads to. The
+    /// subtrees of one node share a fold, or a tree would end in a long row of them.
     fn folds(&mut self, graph: &Graph<'a>) -> Vec<Object> {
         self.is_seen.resize(graph.nodes.len(), false);
         let mut group_of: Vec<Option<usize>> = vec![None; graph.nodes.len()];
         let mut folds: Vec<Object> = Vec::new();
         for (index, item) in &self.items {
+            let is_tree =
+                item.slot.rows.iter().filter(|row| row.link && !row.leads_back()).count() > 1;
+            let mut shared = None;
             let edges =
                 graph.nodes[*index].edges.iter().filter(|it| is_in_sight(&item.slot, it.home));
             for edge in edges.filter(|edge| {
                 !self.is_seen[edge.to] && matches!(graph.nodes[edge.to].what, What::Block(_))
             }) {
                 let group = group_of[edge.to].unwrap_or_else(|| {
-                    folds.push(self.fold_from(graph, edge.to, folds.len(), &mut group_of));
-                    folds.len() - 1
+                    let group = shared.unwrap_or(folds.len());
+                    let new = self.fold_from(graph, edge.to, group, &mut group_of);
+                    match folds.get_mut(group).and_then(|it| it.fold.as_mut()) {
+                        Some(fold) => fold.blocks += new.fold.map_or(0, |it| it.blocks),
+                        None => folds.push(new),
+                    }
+                    shared = is_tree.then_some(group);
+                    group
                 });
                 folds[group].fold.iter_mut().for_each(|fold| fold.entries.push(edge.address));
             }

@@ -15,6 +15,13 @@ pub struct Place<'a> {
     pub owner: Option<&'a str>,
 }
 
+impl Place<'_> {
+    /// With the elements of a flexible array member.
+    pub fn range(&self) -> std::ops::Range<u64> {
+        self.value.address..self.value.range().end.max(self.value.limit)
+    }
+}
+
 pub fn at(machine: &Machine, address: u64) -> Option<Place<'_>> {
     match machine.stack_range().contains(&address) {
         true => on_stack(machine, address),

@@ -54,7 +54,13 @@ impl Machine {
     /// Registers a block, whose bytes become unset, and gives the pointer to return.
     pub fn allocate_block(&mut self, start: u64, size: u64, allocator: &'static str) -> Word {
         let origin = Origin::Heap { allocator };
-        let block = Object { range: span(start, size), origin, made: self.moment(), ended: None };
+        let block = Object {
+            range: span(start, size),
+            origin,
+            made: self.moment(),
+            ended: None,
+            used_as: None,
+        };
         let tag = self.objects.add(block);
         if let Some(index) = &mut self.block_index.0 {
             index.insert(start, tag.id());
@@ -106,7 +112,9 @@ impl Machine {
         };
         let old_size = self.objects.get(id).map_or(0, |block| block.range.end - start);
         let (origin, made) = (Origin::Heap { allocator }, self.moment());
-        self.objects.replace(id, Object { range: span(start, size), origin, made, ended: None });
+        let used_as = self.objects.get(id).and_then(|block| block.used_as);
+        self.objects
+            .replace(id, Object { range: span(start, size), origin, made, ended: None, used_as });
         self.memory.fill(
             start + old_size,
             size.saturating_sub(old_size) as usize,

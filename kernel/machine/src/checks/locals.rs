@@ -50,7 +50,13 @@ impl Machine {
 
     fn add_local(&mut self, variable: Option<u32>, range: Range<u64>) -> Tag {
         let origin = Origin::Local { variable };
-        let tag = self.objects.add(Object { range, origin, made: self.moment(), ended: None });
+        let tag = self.objects.add(Object {
+            range,
+            origin,
+            made: self.moment(),
+            ended: None,
+            used_as: None,
+        });
         if let Some(call) = self.calls.stack.last_mut() {
             call.traits = call.traits.with(Traits::HAS_LOCALS);
         }

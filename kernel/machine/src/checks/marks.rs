@@ -120,6 +120,9 @@ impl Machine {
             Mark::Forget(when, register) if when == now => {
                 self.cpu.tags[Register(register).index()] = Tag::NONE;
             }
+            Mark::UsedAs(when, register, ty) if when == now => {
+                self.objects.note_use(self.cpu.get(Register(register)), self.cpu.pc, ty);
+            }
             Mark::Index { access, index, length, stride } => {
                 let index = match index {
                     Subscript::Register { when, register, size } if when == now => {

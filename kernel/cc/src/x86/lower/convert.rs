@@ -46,10 +46,16 @@ impl Lowering<'_, '_> {
     fn cast_pointer(&mut self, pointer: Value, source: TypeId, target: TypeId) -> Value {
         let may_be_container = matches!(self.types.get(target), Type::Record(_) | Type::Array(..))
             && self.types.get(source) != self.types.get(target);
-        match pointer {
+        let pointer = match pointer {
             _ if !may_be_container => pointer,
             Value::Address(address) => Value::Address(Address { reach: None, ..address }),
             _ => self.with_note(pointer, Note::Widen),
+        };
+        let gains_type = self.types.is_void(source) && !self.types.is_void(target);
+        match pointer {
+            Value::Address(_) => pointer,
+            _ if gains_type => self.with_note(pointer, Note::UsedAs(target.unqualified())),
+            _ => pointer,
         }
     }
 

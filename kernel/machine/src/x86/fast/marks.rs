@@ -1,5 +1,7 @@
 //! The checks and bookkeeping that marks, scopes and the calling convention ask for.
 
+use program::types::TypeId;
+
 use super::control::as_of;
 use super::integer::steps;
 use super::op::{Either, Next, ON, Op, Run, Step};
@@ -63,6 +65,13 @@ steps! {
     Widen<>(run, op) {
         let tag = &mut run.machine.cpu.tags[op.first.index()];
         *tag = tag.widened();
+        ON
+    }
+
+    /// `link` is the type.
+    UsedAs<>(run, op) {
+        let pointer = run.machine.cpu.get(op.first);
+        run.machine.objects.note_use(pointer, op.pc, TypeId(op.link));
         ON
     }
 

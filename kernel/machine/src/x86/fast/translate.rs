@@ -366,6 +366,9 @@ impl<'a> Translation<'a> {
                     (when, kind::<Narrow>(), Op { displacement, immediate, ..on(register) })
                 }
                 Mark::Widen(when, register) => (when, kind::<Widen>(), on(register)),
+                Mark::UsedAs(when, register, ty) => {
+                    (when, kind::<UsedAs>(), Op { link: ty.0, ..on(register) })
+                }
                 Mark::Forget(when, register) => (when, kind::<Forget>(), on(register)),
                 _ => return None,
             };

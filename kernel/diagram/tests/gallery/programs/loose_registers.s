@@ -1,0 +1,2 @@
+    movl $7, %eax
+    addl $5, %eax
