@@ -24,9 +24,9 @@ const FLAGS_REMARK: &str = "A size word's low bits are flags. P: the chunk at th
 
 pub fn heap(heap: &Heap, style: &Style) -> Figure {
     let mut page = Page::new("Heap");
-    let side = if style.high == High::Top { "on top" } else { "at the bottom" };
+    let direction = style.direction();
     let mode = if heap.mode == MallocMode::Tcache { "tcache" } else { "fastbin" };
-    page.corner = format!("{} · malloc {mode} · high addresses {side} · not to scale", heap.target);
+    page.corner = format!("{} · malloc {mode} · {direction} · not to scale", heap.target);
     page.description =
         "malloc's chunks in order of address, and its lists of free ones.".to_owned();
     (page.headline, page.alarming) = words::headline(heap, style);

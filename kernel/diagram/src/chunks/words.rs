@@ -93,7 +93,7 @@ impl Words {
         }
         words.contents = contents(chunk, style);
         words.story = story(chunk);
-        words.pointers = chunk.pointers.join(", ");
+        words.pointers = chunk.pointers.join("; ");
         (words.size_word, words.size_meaning) = header(chunk, style);
         if style.detail == Detail::Bytes {
             let byte = |byte: &Option<u8>| byte.map_or("??".to_owned(), |it| format!("{it:02x}"));

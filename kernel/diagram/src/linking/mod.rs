@@ -11,7 +11,7 @@ use program::object::SectionKind;
 
 pub use self::sections::sections;
 pub use self::symbols::symbols;
-use crate::{Anchor, Figure, Fill, High, Ink, Page, Pen, Scene, Style, plain};
+use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Scene, Style, plain};
 
 /// Between the parts of a picture.
 const GAP: i32 = 22;
@@ -22,8 +22,7 @@ pub fn link(linked: &Linked, style: &Style) -> Figure {
     if style.shows_values() {
         page.headline.insert_str(0, "The linker puts sections of one kind side by side, gives every symbol an address, and fills in the fields that were waiting for one. The loader maps each segment onto whole pages. ");
     }
-    let side = if style.high == High::Top { "on top" } else { "at the bottom" };
-    page.corner += &format!(" · high addresses {side} · not to scale");
+    page.corner += &format!(" · {} · not to scale", style.direction());
     let (mut scene, mut text) = merge::draw(linked, style);
     if style.shows_machine() {
         let width = scene.bounds().width;

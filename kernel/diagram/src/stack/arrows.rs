@@ -41,44 +41,6 @@ pub fn gutter_width(spots: &Spots) -> i32 {
 }
 
 pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
-    let from_pointer = |spot: &Spot| {
-        let pointer = spot.cell.pointer()?;
-        let mut sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
-        let mut targets = pointer_targets(spots, pointer)?;
-        // A tree's branch leaves on the side of its child and comes down onto it.
-        let top = targets.iter().map(|&(port, _)| port).find(|port| port.side == Side::Top);
-        let branch =
-            top.filter(|top| spot.link == Some(Link::Branch) && top.at.1 > spot.row.bottom());
-        if let Some(top) = branch {
-            sources.retain(|port| (port.side == Side::Left) == (top.at.0 < spot.row.center_x()));
-            targets = plain(vec![top]);
-        }
-        let aim = pointer.aim()?;
-        let node = spots.objects.iter().find(|(object, _)| object.slot.range.start == aim);
-        let list_node = node.filter(|(it, _)| it.fold.is_none() && forward_links(&it.slot) == 1);
-        if let Some(&(node, rect)) = list_node {
-            let side = if spot.link == Some(Link::Previous) { Side::Right } else { Side::Left };
-            let twin = |other: &&Spot| {
-                other.link == spot.link && node.slot.range.contains(&other.cell.range.start)
-            };
-            let is_double = spot.link.is_some() && node.slot.rows.iter().any(Row::leads_back);
-            // The links of a doubly linked list run straight across, as books draw them.
-            if let Some(twin) = spots.cells.iter().find(twin).filter(|_| is_double) {
-                targets = plain(side_ports(rect, twin.row.y + ROW_HEIGHT / 2, false));
-            }
-            // Arrows come in at a list node's front, or they would wind through the list.
-            if targets.iter().any(|(port, _)| port.side == side) {
-                targets.retain(|(port, _)| port.side == side || port.side == Side::Top);
-            }
-        }
-        match spot.link {
-            Some(Link::Next) => sources.retain(|port| port.side == Side::Right),
-            Some(Link::Previous) => sources.retain(|port| port.side == Side::Left),
-            _ => {}
-        }
-        let rank = if branch.is_some() { Rank::Branch } else { Rank::Pointer };
-        Some(Arrow { sources, targets, stroke: stroke(pointer), rank })
-    };
     let from_note = |note: &Placed| {
         let targets = match &note.note.subject {
             Subject::Memory(range) => {
@@ -93,7 +55,7 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
     let mut arrows: Vec<Arrow> = spots
         .cells
         .iter()
-        .filter_map(from_pointer)
+        .filter_map(|spot| from_pointer(spots, spot))
         .chain(notes.iter().filter_map(from_note))
         .collect();
     if arrows.is_empty() {
@@ -134,6 +96,40 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
             scene.arrow(&route.points, arrow.stroke);
         }
     }
+}
+
+fn from_pointer(spots: &Spots, spot: &Spot) -> Option<Arrow> {
+    let pointer = spot.cell.pointer()?;
+    let mut sources = side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack);
+    let mut targets = pointer_targets(spots, pointer)?;
+    // A tree's branch leaves on the side of its child and comes down onto it.
+    let top = targets.iter().map(|&(port, _)| port).find(|port| port.side == Side::Top);
+    let branch = top.filter(|top| spot.link == Some(Link::Branch) && top.at.1 > spot.row.bottom());
+    if let Some(top) = branch {
+        sources.retain(|port| (port.side == Side::Left) == (top.at.0 < spot.row.center_x()));
+        let (targets, rank) = (plain(vec![top]), Rank::Branch);
+        return Some(Arrow { sources, targets, stroke: stroke(pointer), rank });
+    }
+    let out = if spot.link == Some(Link::Previous) { Side::Left } else { Side::Right };
+    let is_in_list = matches!(spot.link, Some(Link::Next | Link::Previous));
+    if is_in_list {
+        sources.retain(|port| port.side == out);
+    }
+    let start = pointer.address;
+    if let Some(&(object, rect)) = spots.objects.iter().find(|it| it.0.slot.range.start == start) {
+        // The links of a doubly linked list run straight across, as books draw them.
+        let is_double = is_in_list && object.slot.rows.iter().any(Row::leads_back);
+        let is_twin = |it: &&Spot| it.link == spot.link && object.holds(it.cell.range.start);
+        if let Some(twin) = spots.cells.iter().find(is_twin).filter(|_| is_double) {
+            targets = plain(side_ports(rect, twin.row.y + ROW_HEIGHT / 2, false));
+        }
+        // An arrow that came in from behind would have to wind through the structure.
+        let keeps_to_front = is_in_list || (spot.on_stack && forward_links(&object.slot) < 2);
+        if keeps_to_front && targets.iter().any(|(port, _)| port.side != out) {
+            targets.retain(|(port, _)| port.side != out);
+        }
+    }
+    Some(Arrow { sources, targets, stroke: stroke(pointer), rank: Rank::Pointer })
 }
 
 fn stroke(pointer: &Pointer) -> Stroke {
@@ -177,14 +173,11 @@ fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Po
         if object.fold.is_some() || !is_part {
             let mut header = side_ports(rect, rect.y + HEADER_HEIGHT - PITCH / 2, false);
             header.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
-            // With high addresses on top, the object starts in its last row.
-            let start = spot.filter(|spot| spot.row.y > rect.y + HEADER_HEIGHT);
-            let mut targets = start.map(row_ports).unwrap_or_default();
-            // A node's header is as good: it has the address, and links read better so.
-            if targets.is_empty() || object.slot.rows.iter().any(|row| row.link) {
-                targets.splice(0..0, plain(header));
-            }
-            return Some(targets);
+            // With high addresses on top, an object starts in its last row. A node is meant as a
+            // whole, and its header has its address.
+            let is_node = object.slot.rows.iter().any(|row| row.link);
+            let start = spot.filter(|spot| !is_node && spot.row.y > rect.y + HEADER_HEIGHT);
+            return Some(start.map_or(plain(header), row_ports));
         }
     }
     if is_whole_strip(spot?) {

@@ -20,6 +20,7 @@ const WIDEST_VALUE: i32 = 260;
 const WIDEST_ALIGNED: i32 = 240;
 const WIDEST_LABEL: i32 = 150;
 const WIDEST_TYPE: i32 = 100;
+const FEW_NODES: usize = 5;
 const INDEX: Pen = Pen { size: 9, ..Pen::SMALL_CODE };
 const WAS: Pen = Pen::REMARK.ink(Ink::Change);
 
@@ -72,6 +73,8 @@ pub struct Painter {
     pub words: Words,
     /// For a strip's address, how many of its cells arrows end at.
     channels: BTreeMap<u64, i32>,
+    /// Then links show only their arrows, as addresses would make a list too long for a line.
+    has_many_nodes: bool,
 }
 
 /// How the rows of one slot are drawn.
@@ -186,7 +189,11 @@ impl Painter {
                 *most = (aimed_at(row, &aims, on_stack).count() as i32).max(*most);
             }
         }
-        Painter { words, channels }
+        let nodes = |moment: &&Moment| {
+            moment.objects.iter().filter(|it| it.slot.rows.iter().any(|row| row.link)).count()
+        };
+        let has_many_nodes = moments.iter().map(nodes).any(|count| count > FEW_NODES);
+        Painter { words, channels, has_many_nodes }
     }
 
     fn shows_bytes(&self, row: &Row) -> bool {
@@ -246,7 +253,7 @@ impl Painter {
         let (mut value, mut pen) = self.words.value(&cell.value, false);
         let mut was = WAS.fit(&self.words.was(cell.was.as_ref()), WIDEST_LABEL);
         let has_arrow = cell.pointer().and_then(Pointer::aim).is_some();
-        if setting.hides_links && row.link {
+        if row.link && (setting.hides_links || (self.has_many_nodes && !setting.on_stack)) {
             was.clear();
             match cell.value {
                 Value::Uninitialized => (value, pen) = self.words.value(&cell.value, true),

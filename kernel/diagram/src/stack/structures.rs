@@ -196,6 +196,10 @@ impl Planner<'_> {
     /// From the top of an object to where an arrow to this address comes in.
     fn entry(&self, index: usize, aim: u64) -> i32 {
         let slot = &self.objects[index].slot;
+        if slot.rows.iter().any(|row| row.link) {
+            // Level with the first row, the arrow has only a short step up to the header.
+            return HEADER_HEIGHT + ROW_HEIGHT / 2;
+        }
         let (setting, rows) = (Setting::new(slot, false), self.painter.top_down(slot));
         let above = rows.iter().position(|row| row.range.contains(&aim)).unwrap_or(0);
         let above: i32 = rows[..above].iter().map(|row| self.painter.height(&setting, row)).sum();

@@ -102,7 +102,11 @@ impl<'a> Stack<'_, 'a> {
         let above = call.return_slot + target.word();
         let top = match activation.function() {
             Some(_) => {
-                activation.slots().iter().map(|it| it.value.range().end).fold(above, u64::max)
+                let ends = activation.slots().into_iter().map(|it| it.value.range().end);
+                let size = ends.fold(above, u64::max) - above;
+                // A narrow argument fills only a part of the word that was pushed for it.
+                let unit = if target == Target::Cs107 { 1 } else { target.word() };
+                above.saturating_add(size.div_ceil(unit).saturating_mul(unit))
             }
             // Hand-written CS107 says how many parameters it passed by removing them.
             None if target == Target::Cs107 && activation.is_user() => {

@@ -69,11 +69,15 @@ impl<'a> Item<'a> {
 
     pub fn read(&mut self, reader: &Reader) {
         let range = self.slot.range.clone();
-        let word = |read: fn(&Machine, u64) -> Value| {
+        let word = |read: &dyn Fn(&Machine, u64) -> Value| {
+            // `ret` leaves its address behind, though the checks then count it as unset.
+            let is_always_set = matches!(self.content, Content::ReturnAddress);
             let read = |machine: &Machine| match machine
                 .peek_integer(range.start, (range.end - range.start).min(8) as usize)
             {
-                Some(word) if machine.is_initialized(range.start) => read(machine, word),
+                Some(word) if is_always_set || machine.is_initialized(range.start) => {
+                    read(machine, word)
+                }
                 _ => Value::Uninitialized,
             };
             vec![reader.row(RowKind::Value, reader.cell(range.clone(), read))]
@@ -81,9 +85,9 @@ impl<'a> Item<'a> {
         self.slot.rows = match &self.content {
             Content::Typed(value) => reader.rows(value, false),
             Content::Across(value) => reader.rows(value, true),
-            Content::ReturnAddress => word(return_address),
-            Content::SavedFramePointer => word(saved_frame_pointer),
-            Content::Pattern => word(|_, word| Value::Plain(format!("{word:#x}"))),
+            Content::ReturnAddress => word(&|machine, it| return_address(machine, range.start, it)),
+            Content::SavedFramePointer => word(&saved_frame_pointer),
+            Content::Pattern => word(&|_, word| Value::Plain(format!("{word:#x}"))),
             Content::RegisterSaveArea => register_save_area(reader, range),
             Content::Words(words) => vec![reader.remark(range, words.clone())],
             &Content::Folded(count) => {
@@ -185,7 +189,7 @@ fn retire_pointer(cell: &mut Cell) {
     }
 }
 
-fn return_address(machine: &Machine, address: u64) -> Value {
+fn return_address(machine: &Machine, slot: u64, address: u64) -> Value {
     let image = machine.image();
 
     let is_pushed = |call: &machine::Call| call.return_address == address;
@@ -194,7 +198,11 @@ fn return_address(machine: &Machine, address: u64) -> Value {
         return guessed(machine, address as i64, machine.target().word());
     }
     // The instruction after a call may belong to the next line, or to the next function.
-    let call = address.wrapping_sub(1);
+    // An address that has been changed follows no call, and means its own line.
+    let calls = machine.calls();
+    let own = calls.get(calls.partition_point(|call| call.return_slot > slot));
+    let is_changed = own.is_some_and(|call| call.return_slot == slot && !is_pushed(call));
+    let call = address.wrapping_sub(u64::from(!is_changed));
     let Some(site) = image.site(call).filter(|site| site.section.permissions.execute) else {
         return Value::Plain(format!("{address:#x}"));
     };
