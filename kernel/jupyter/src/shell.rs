@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use notebook::{CellLanguage, Completeness, Failure, Session};
 use serde_json::{Map, json};
@@ -21,6 +21,10 @@ use crate::protocol::{
 /// A cell can fail before the rest of a "Run All" has arrived. Its reply is held until the channel
 /// has been quiet this long; whatever came by then was sent without knowing of the failure.
 const QUIET_AFTER_FAILURE: Duration = Duration::from_millis(25);
+/// A browser redraws between the requests of a "Run All", and its server may delay them further.
+/// So the wait is longer, and a late request still counts if it was sent within that time of the
+/// one before, which is sooner than it could have heard.
+const QUIET_FOR_A_PAGE: Duration = Duration::from_millis(400);
 const MOST_ABORTED: usize = 10_000;
 
 type Queued = (Responder, serde_json::Result<ShellRequest>);
@@ -30,6 +34,8 @@ pub struct Shell {
     language: CellLanguage,
     requests: Receiver<Queued>,
     behind_failure: VecDeque<Queued>,
+    /// When a page sent the request that failed, or the last one aborted behind it.
+    last_doomed: Option<SystemTime>,
     mailbox: Arc<Mailbox>,
     execution_count: u32,
     history: History,
@@ -47,6 +53,7 @@ impl Shell {
             language,
             requests,
             behind_failure: VecDeque::new(),
+            last_doomed: None,
             mailbox,
             execution_count: 0,
             history: History::default(),
@@ -56,14 +63,19 @@ impl Shell {
     pub fn serve(mut self) {
         loop {
             let held = self.behind_failure.pop_front();
-            let aborting = held.is_some();
+            let was_held = held.is_some();
             let Some((responder, request)) = held.or_else(|| self.requests.recv().ok()) else {
                 return;
             };
+            let sent = responder.parent.sent_from_page;
+            let gap =
+                sent.zip(self.last_doomed).and_then(|(sent, last)| sent.duration_since(last).ok());
+            let aborting = was_held || gap.is_some_and(|gap| gap < QUIET_FOR_A_PAGE);
             let is_last = matches!(request, Ok(ShellRequest::Shutdown(_)));
             self.mailbox.clear();
             responder.while_busy(|| match request {
                 Ok(ShellRequest::Execute(_)) if aborting => {
+                    self.last_doomed = sent;
                     responder.reply(Status::Aborted(self.execute_reply()));
                 }
                 Ok(request) => self.handle_or_apologise(&responder, request),
@@ -134,8 +146,9 @@ impl Shell {
         if !request.silent {
             responder.publish("error", &failure);
             if request.stop_on_error {
-                let arrivals =
-                    std::iter::from_fn(|| self.requests.recv_timeout(QUIET_AFTER_FAILURE).ok());
+                self.last_doomed = responder.parent.sent_from_page;
+                let quiet = self.last_doomed.map_or(QUIET_AFTER_FAILURE, |_| QUIET_FOR_A_PAGE);
+                let arrivals = std::iter::from_fn(|| self.requests.recv_timeout(quiet).ok());
                 self.behind_failure.extend(arrivals.take(MOST_ABORTED));
             }
         }

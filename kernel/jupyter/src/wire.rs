@@ -41,6 +41,8 @@ pub struct Incoming {
 /// What every answer to a message needs of it.
 pub struct Parent {
     pub msg_type: String,
+    /// For a request from a cell of a notebook's page: when it was sent, by the browser's clock.
+    pub sent_from_page: Option<SystemTime>,
     identities: Vec<Bytes>,
     /// As it came, so that fields unknown here go back unchanged.
     header: Bytes,
@@ -64,6 +66,8 @@ pub struct Outgoing {
 #[derive(Deserialize)]
 struct IncomingHeader {
     msg_type: String,
+    #[serde(default)]
+    date: Value,
 }
 
 #[derive(Serialize)]
@@ -108,12 +112,20 @@ impl Decoder {
         }
         let delimiter = frames.iter().position(|frame| frame == DELIMITER);
         let (identities, body) = frames.split_at(delimiter.ok_or(WireError::MissingFrames)?);
-        let [_, signature, header, _, _, content, ..] = body else {
+        let [_, signature, header, _, metadata, content, ..] = body else {
             return Err(WireError::MissingFrames);
         };
         self.authenticate(signature, &body[2..6])?;
-        let IncomingHeader { msg_type } = serde_json::from_slice(header)?;
-        let parent = Parent { msg_type, identities: identities.to_vec(), header: header.clone() };
+        let IncomingHeader { msg_type, date } = serde_json::from_slice(header)?;
+        let is_from_page = serde_json::from_slice::<Value>(metadata)?.get("cellId").is_some();
+        let date = date.as_str().filter(|_| is_from_page);
+        let sent_from_page = date.and_then(|date| humantime::parse_rfc3339_weak(date).ok());
+        let parent = Parent {
+            msg_type,
+            sent_from_page,
+            identities: identities.to_vec(),
+            header: header.clone(),
+        };
         Ok(Incoming { parent: Arc::new(parent), content: serde_json::from_slice(content)? })
     }
 
