@@ -133,14 +133,17 @@ pub fn listing(image: &Image, routine: &Routine, syntax: Syntax) -> Listing {
     let code = bytes(start);
     let function = start.function().map(|(function, _)| function);
     let names = |address| place_name(image, address);
-    let labels = routines(image, start.module_index);
+    let (_, later) = start.module.symbols_around(start.address);
+    let mut labels =
+        later.filter(|(it, _)| it.is_shown() && it.is_in(start.section_index)).peekable();
     let mut shown: Option<&Location> = None;
     let instructions = asm::disassemble(image.target, syntax, code, start.address, &names);
     for instruction in instructions.take_while(|instruction| instruction.address < routine.code.end)
     {
         let (address, offset) = (instruction.address, instruction.address - start.address);
-        let here = labels.iter().filter(|label| offset > 0 && label.code.start == address);
-        listing.lines.extend(here.map(|label| ListedLine::Label(label.name.clone())));
+        while let Some((label, at)) = labels.next_if(|&(_, at)| at <= address) {
+            listing.lines.extend((at == address).then(|| ListedLine::Label(label.name.clone())));
+        }
         if let Some(location) = image.location(address).filter(|_| function.is_some())
             && shown.replace(location) != Some(location)
         {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::debug::Function;
+use crate::landmarks::Landmarks;
 use crate::mark::Mark;
 use crate::object::{Definition, Language, Line, Object, Section, SectionKind, Symbol};
 use crate::source::Location;
@@ -43,6 +44,7 @@ pub struct Module {
     pub symbol_addresses: Vec<u64>,
     /// Each section's bytes, relocated.
     pub contents: Vec<Vec<u8>>,
+    pub(crate) landmarks: Landmarks,
 }
 
 #[derive(Clone, Debug)]
@@ -145,23 +147,18 @@ impl<'a> Site<'a> {
 
     /// The C function that holds the address, and the address of its first byte.
     pub fn function(self) -> Option<(&'a Function, u64)> {
-        let Module { object, symbol_addresses, .. } = self.module;
-        object.debug.as_ref()?.functions.iter().find_map(|function| {
-            let start = symbol_addresses[function.symbol];
-            let size = object.symbols[function.symbol].size;
-            (start..start + size).contains(&self.address).then_some((function, start))
-        })
+        self.module.function_at(self.address)
     }
 
     /// The nearest shown symbol at or below the address, and how far below it is.
     pub fn symbol(self) -> Option<(&'a Symbol, u64)> {
-        let distance = |symbol: &'a Symbol| match symbol.definition {
-            Definition::At { section, offset } if section == self.section_index => {
-                Some((symbol, u64::from(self.offset).checked_sub(offset)?))
-            }
-            _ => None,
-        };
-        let shown = self.module.object.symbols.iter().filter(|symbol| symbol.is_shown());
-        shown.filter_map(distance).min_by_key(|&(_, distance)| distance)
+        let section_start = self.address - u64::from(self.offset);
+        let mut shown = (self.module.symbols_around(self.address).0)
+            .take_while(|&(_, start)| start >= section_start)
+            .filter(|(symbol, _)| symbol.is_shown() && symbol.is_in(self.section_index));
+        let nearest = shown.next()?;
+        // Of several names for one address, the first.
+        let (symbol, start) = shown.take_while(|it| it.1 == nearest.1).last().unwrap_or(nearest);
+        Some((symbol, self.address - start))
     }
 }

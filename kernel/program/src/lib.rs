@@ -7,6 +7,7 @@ pub mod diagnostic;
 pub mod files;
 pub mod finding;
 pub mod image;
+mod landmarks;
 pub mod library;
 pub mod link;
 pub mod mark;

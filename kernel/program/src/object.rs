@@ -135,6 +135,10 @@ impl Symbol {
             && matches!(self.definition, Definition::At { .. } | Definition::Absolute(_))
     }
 
+    pub fn is_in(&self, wanted: usize) -> bool {
+        matches!(self.definition, Definition::At { section, .. } if section == wanted)
+    }
+
     pub fn is_shown(&self) -> bool {
         !self.name.is_empty() && !self.name.starts_with(".L")
     }

@@ -1,13 +1,15 @@
 //! The slots that a call is known to have: its return address, and what the compiler describes.
 
+use std::collections::BTreeMap;
+
 use machine::Register;
 use program::Target;
 use program::debug::{self, Place};
+use rustc_hash::FxHashMap;
 
 use super::instruction::Instruction;
 use super::item::{Content, Item};
 use super::{FrameState, Role, Scope};
-use crate::value::memory::overlap;
 use crate::value::{Activation, Local};
 
 /// Whether a C function has its result ready and only its epilogue left.
@@ -71,21 +73,20 @@ pub fn items<'a>(activation: &Activation<'a>, state: FrameState, floor: u64) -> 
 fn add_variables<'a>(activation: &Activation<'a>, items: &mut Vec<Item<'a>>) {
     let offset = activation.c.map_or(0, |(.., offset)| offset);
     let mut slots = activation.slots();
+    // Where each name that is in scope was last declared.
+    let mut latest: FxHashMap<&str, u32> = FxHashMap::default();
+    for local in slots.iter().filter(|it| it.in_scope && it.is_named()) {
+        let debug::Variable { name, declared, .. } = local.variable;
+        if *declared <= offset {
+            latest.entry(name).and_modify(|it| *it = (*it).max(*declared)).or_insert(*declared);
+        }
+    }
     let is_shadowed = |local: &Local| {
-        let hides = |other: &Local| {
-            let (theirs, ours) = (other.variable, local.variable);
-            other.in_scope
-                && theirs.name == ours.name
-                && other.is_named()
-                && (ours.declared + 1..=offset).contains(&theirs.declared)
-        };
-        local.is_named() && slots.iter().any(hides)
+        let debug::Variable { name, declared, .. } = local.variable;
+        local.is_named() && latest.get(&**name).is_some_and(|latest| latest > declared)
     };
-    let shadowed: Vec<*const debug::Variable> = slots
-        .iter()
-        .filter(|it| is_shadowed(it))
-        .map(|it| std::ptr::from_ref(it.variable))
-        .collect();
+    let mut taken: BTreeMap<u64, u64> =
+        items.iter().map(|it| (it.slot.range.start, it.slot.range.end)).collect();
     // Blocks that never meet may share bytes: the one in scope has them, or else the latest.
     slots.sort_by_key(|it| {
         (!it.in_scope, it.variable.scope.start > offset, std::cmp::Reverse(it.variable.scope.end))
@@ -94,13 +95,15 @@ fn add_variables<'a>(activation: &Activation<'a>, items: &mut Vec<Item<'a>>) {
         let mut item = item_of(activation, &local);
         if !local.in_scope {
             item.slot.scope = Scope::Outside;
-        } else if shadowed.contains(&std::ptr::from_ref(local.variable)) {
+        } else if is_shadowed(&local) {
             item.slot.scope = Scope::Shadowed;
         }
         let address = address_slot(activation, &local);
         for item in [item].into_iter().chain(address) {
             let range = &item.slot.range;
-            if !range.is_empty() && !items.iter().any(|other| overlap(&other.slot.range, range)) {
+            let below = taken.range(..range.end).next_back();
+            if !range.is_empty() && below.is_none_or(|(_, &end)| end <= range.start) {
+                taken.insert(range.start, range.end);
                 items.push(item);
             }
         }

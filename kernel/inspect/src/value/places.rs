@@ -3,7 +3,7 @@
 use machine::Machine;
 use program::Image;
 use program::image::Site;
-use program::object::{Definition, Language, SectionKind};
+use program::object::{Language, SectionKind};
 
 use super::{Activation, Typed};
 
@@ -50,15 +50,13 @@ pub fn in_image(image: &Image, address: u64) -> Option<Place<'_>> {
 }
 
 fn declared(site: Site<'_>) -> Option<Place<'_>> {
-    let (object, addresses) = (&site.module.object, &site.module.symbol_addresses);
-    let unit = object.debug.as_ref()?;
-    unit.globals.iter().find_map(|global| {
-        let (start, size) = (addresses[global.symbol], object.symbols[global.symbol].size);
-        (start..start + size).contains(&site.address).then(|| Place {
-            name: global.name.clone(),
-            value: Typed { limit: start + size, ..Typed::new(&unit.types, global.ty, start) },
-            owner: global.function.map(|index| unit.functions[index].name.as_str()),
-        })
+    let object = &site.module.object;
+    let (unit, (global, start)) = (object.debug.as_ref()?, site.module.global_at(site.address)?);
+    let limit = start + object.symbols[global.symbol].size;
+    Some(Place {
+        name: global.name.clone(),
+        value: Typed { limit, ..Typed::new(&unit.types, global.ty, start) },
+        owner: global.function.map(|index| unit.functions[index].name.as_str()),
     })
 }
 
@@ -67,13 +65,11 @@ fn labelled(site: Site<'_>) -> Option<Place<'_>> {
     let object = &site.module.object;
     let section_start = site.address - u64::from(site.offset);
     let section = section_start..section_start + site.section.size;
-    let labels =
-        (object.symbols.iter().zip(&site.module.symbol_addresses)).filter(|(symbol, address)| {
-            symbol.definition != Definition::Undefined && section.contains(address)
-        });
-    let below = labels.clone().filter(|(_, address)| **address <= site.address);
-    let (symbol, &start) = below.max_by_key(|(symbol, address)| (**address, symbol.is_shown()))?;
-    let next = labels.map(|(_, &address)| address).filter(|&address| address > start).min();
+    let (mut below, mut above) = site.module.symbols_around(site.address);
+    let nearest = below.next().filter(|(_, start)| section.contains(start))?;
+    let mut names = std::iter::once(nearest).chain(below.take_while(|it| it.1 == nearest.1));
+    let (symbol, start) = names.find(|(symbol, _)| symbol.is_shown()).unwrap_or(nearest);
+    let next = above.next().map(|(_, next)| next).filter(|next| section.contains(next));
     let end = if symbol.size > 0 {
         section.end.min(start + symbol.size)
     } else {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use program::object::{Definition, Language};
+use program::object::{Definition, Language, Symbol};
 use program::{Built, Diagnostic, Image, Object, Target};
 
 use super::assembly::{Assembly, ENTRY_POINTS, Standing, with_standings};
@@ -100,7 +100,9 @@ impl Gatherer<'_> {
             .extend(labels.filter(|name| image.globals.contains_key(name.as_str())).cloned());
         let objects = image.modules.iter().map(|module| &module.object);
         for object in objects.filter(|object| matches!(object.language, Language::Assembly(_))) {
-            let names = object.symbols.iter().map(|symbol| &symbol.name);
+            let is_linked =
+                |it: &&Symbol| it.is_exported() || it.definition == Definition::Undefined;
+            let names = object.symbols.iter().filter(is_linked).map(|symbol| &symbol.name);
             let is_live = |name: &&String| image.globals.contains_key(name.as_str());
             self.wanted
                 .extend(names.filter(is_live).filter(|name| self.c.defines_symbol(name)).cloned());

@@ -74,6 +74,7 @@ impl Image {
             section_addresses: vec![0; object.sections.len()],
             symbol_addresses: vec![0; object.symbols.len()],
             contents: object.sections.iter().map(|section| section.bytes.clone()).collect(),
+            landmarks: Default::default(),
             object,
         }));
         self.modules.len() - 1
