@@ -19,7 +19,10 @@ impl Pieces {
     pub fn add(&mut self, text: &str) -> Runs {
         let mut runs = Runs::new();
         for line in text.lines() {
-            let index = self.indices.get(line).copied().unwrap_or_else(|| {
+            // Most lines follow the one that they followed before.
+            let next = runs.last().map(|&(_, end)| end);
+            let next = next.filter(|&next| self.lines.get(next).is_some_and(|it| it == line));
+            let index = next.or_else(|| self.indices.get(line).copied()).unwrap_or_else(|| {
                 self.indices.insert(line.to_owned(), self.lines.len());
                 self.lines.push(line.to_owned());
                 self.lines.len() - 1

@@ -65,13 +65,16 @@ impl Pen {
     }
 
     pub fn width(self, text: &str) -> i32 {
+        if self.monospace && !self.quotes_code && is_plain(text) {
+            return self.pixels(text.len() as i64 * i64::from(MONOSPACE_ADVANCE));
+        }
         self.pixels(self.advances(&printable(text)).map(|(_, advance)| advance).sum())
     }
 
     /// The text, cut short with an ellipsis if it is wider than `width`.
     pub fn fit(self, text: &str, width: i32) -> String {
         let text = printable(text);
-        if self.prefix_within(&text, width) == text.len() {
+        if text.is_empty() || self.width(&text) <= width {
             return text.into_owned();
         }
         format!("{}…", &text[..self.prefix_within(&text, width - self.width("…"))])
@@ -144,8 +147,16 @@ impl Pen {
     }
 }
 
+/// Most text is printable ASCII. With no early exit, many bytes are tested at once.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
+}
+
 /// Replaces what XML forbids or what would reorder the text around it by a visible sign.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    if is_plain(text) {
+        return text.into();
+    }
     let is_unsafe = |letter: char| {
         letter.is_control()
             || program::source::raw_byte(letter).is_some()

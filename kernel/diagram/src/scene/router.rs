@@ -1,6 +1,5 @@
 //! Finds ways for arrows between boxes, on a grid, with few bends and few crossings.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Point, Rect};
@@ -87,6 +86,21 @@ pub struct Router {
 
 const STARTED_HERE: u8 = 4;
 
+/// A state in the search's queue, as one number so that comparing takes no branch. The least
+/// guess comes first, and of those the one that has come furthest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting(u128);
+
+impl Waiting {
+    fn new(guess: u32, cost: u32, state: usize) -> Waiting {
+        Waiting(u128::from(!guess) << 96 | u128::from(cost) << 64 | state as u128)
+    }
+
+    fn parts(self) -> (u32, u32, usize) {
+        (!(self.0 >> 96) as u32, (self.0 >> 64) as u32, self.0 as usize)
+    }
+}
+
 impl Router {
     /// The area's edges must be multiples of the pitch. `None` if it is too large.
     pub fn new(area: Rect) -> Option<Router> {
@@ -101,14 +115,14 @@ impl Router {
 
     /// Keeps arrows out of a rectangle.
     pub fn block(&mut self, rect: Rect) {
-        let lines = |from: i32, to: i32| {
-            (from.div_euclid(PITCH)..=(to - 1).div_euclid(PITCH)).map(|n| n * PITCH + PITCH / 2)
+        let covered = |from: i32, to: i32, origin: i32, length: i32| {
+            let line = |at: i32| (at - origin).div_euclid(PITCH);
+            line(from).max(0)..(line(to - 1) + 1).min(length / PITCH)
         };
-        for y in lines(rect.y, rect.bottom()) {
-            for x in lines(rect.x, rect.right()) {
-                if let Some(square) = self.square_at((x, y)) {
-                    self.squares[square].blocked = true;
-                }
+        let Rect { x, y, width, height } = self.area;
+        for row in covered(rect.y, rect.bottom(), y, height) {
+            for column in covered(rect.x, rect.right(), x, width) {
+                self.squares[(row * self.columns + column) as usize].blocked = true;
             }
         }
     }
@@ -166,10 +180,10 @@ impl Router {
                     self.visited.push(state);
                     self.effort += 1;
                     let guess = cost + haste * estimate(self.center(state / 4), &ends)?;
-                    queue.push((Reverse(guess), cost, state));
+                    queue.push(Waiting::new(guess, cost, state));
                 }
             }
-            let Some((Reverse(guess), cost, state)) = queue.pop() else { break };
+            let Some((guess, cost, state)) = queue.pop().map(Waiting::parts) else { break };
             if best.is_some_and(|(least, ..)| least <= guess || haste > 1) {
                 break;
             }
@@ -234,7 +248,13 @@ impl Router {
     }
 
     fn beside(&self, square: usize, side: Side) -> Option<usize> {
-        self.square_at(Port { at: self.center(square), side }.away(PITCH))
+        let columns = self.columns as usize;
+        match side {
+            Side::Left => (!square.is_multiple_of(columns)).then(|| square - 1),
+            Side::Right => Some(square + 1).filter(|next| !next.is_multiple_of(columns)),
+            Side::Top => square.checked_sub(columns),
+            Side::Bottom => Some(square + columns).filter(|&next| next < self.squares.len()),
+        }
     }
 }
 

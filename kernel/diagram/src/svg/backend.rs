@@ -223,11 +223,19 @@ pub(super) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        printable(self.0).chars().try_for_each(|letter| match letter {
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '&' => f.write_str("&amp;"),
-            _ => f.write_char(letter),
-        })
+        let text = printable(self.0);
+        let mut written = 0;
+        for (at, byte) in text.bytes().enumerate() {
+            let entity = match byte {
+                b'<' => "&lt;",
+                b'>' => "&gt;",
+                b'&' => "&amp;",
+                _ => continue,
+            };
+            f.write_str(&text[written..at])?;
+            f.write_str(entity)?;
+            written = at + 1;
+        }
+        f.write_str(&text[written..])
     }
 }
