@@ -1,10 +1,12 @@
 //! One run of a program or a cell, from its first step to wherever it has got.
 
+mod bookmark;
 mod history;
 mod replay;
 
 use machine::Finding;
 
+use self::bookmark::Bookmark;
 use self::history::History;
 pub use self::replay::{Reached, Replay};
 use crate::ending::{Ending, Limit};
@@ -27,6 +29,7 @@ pub enum Pause {
 pub struct Run {
     latest: Process,
     history: History,
+    bookmark: Bookmark,
     limit: u64,
     inputs: Vec<Input>,
     output: Output,
@@ -42,6 +45,7 @@ impl Run {
         process.begin_run();
         Run {
             history: History::new(&mut process),
+            bookmark: Bookmark::default(),
             latest: process,
             limit,
             inputs: Vec::new(),
@@ -193,7 +197,14 @@ impl Run {
 
     /// Goes forwards from a step again, without printing or asking for input.
     pub fn replay(&self, step: u64) -> Replay<'_> {
-        let mut replay = Replay::new(self, self.history.before(step).clone());
+        let step = step.min(self.last_step());
+        let start = self.bookmark.start_for(step, self.history.before(step));
+        let mut replay = Replay::new(self, start);
+        if let Some(steps) = Bookmark::place_in(step.saturating_sub(replay.step())) {
+            replay.advance(steps);
+            replay.machine_mut().share_pages();
+            self.bookmark.move_to(replay.process().clone());
+        }
         replay.advance(step.saturating_sub(replay.step()));
         replay
     }
