@@ -12,6 +12,11 @@ use clap::Parser;
 use notebook::CellLanguage;
 use notebook::standalone::CANNOT;
 
+/// Compiling and drawing make many small, short-lived values, which cost far more in the
+/// system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs C and assembly on an emulator, and draws the stack.
 #[derive(Parser)]
 #[command(name = "stackbook", version)]
@@ -84,22 +89,10 @@ impl Command {
     }
 }
 
-/// glibc grows a thread's heap by one system call a page, which is a sixth of the time that a long
-/// file takes to compile. Freeing one large block makes it keep the next; neither is touched.
-fn widen_heap() {
-    for size in [4 << 20, 3 << 20] {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(size)));
-    }
-}
-
 fn main() -> ExitCode {
     let command = Command::parse();
-    let work = || {
-        widen_heap();
-        command.carry_out()
-    };
     let worker = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
-    let status = match worker.spawn(work).map(|worker| worker.join()) {
+    let status = match worker.spawn(|| command.carry_out()).map(|worker| worker.join()) {
         Ok(Ok(result)) => result,
         Ok(Err(_)) => Err(other("this is a fault in Stackbook, not in your code")),
         Err(error) => Err(other(error)),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use diagram::{Figure, Theme};
 use notebook::{CellFailure, Document, Options};
+use rayon::prelude::*;
 
 use crate::{Error, about, other};
 
@@ -101,21 +102,23 @@ impl Figures {
         let (cells, failures) = document.figures(&self.options, self.steps);
         std::fs::create_dir_all(&self.output).map_err(about(&self.output))?;
         let stem = self.notebook.file_stem().unwrap_or_default().to_string_lossy();
-        for cell in cells {
+        let mut numbered = Vec::new();
+        for cell in &cells {
+            let count = cell.figures.len();
             if !cell.is_whole {
-                eprintln!(
-                    "cell {}: only the first {} steps are drawn",
-                    cell.cell,
-                    cell.figures.len()
-                );
+                eprintln!("cell {}: only the first {count} steps are drawn", cell.cell);
             }
-            for (number, figure) in (1..).zip(&cell.figures) {
-                let (ending, bytes) = self.encoded(figure).map_err(other)?;
-                let path =
-                    self.output.join(format!("{stem}-cell{:02}-{number:03}.{ending}", cell.cell));
-                std::fs::write(&path, bytes).map_err(about(&path))?;
-                println!("{}", path.display());
-            }
+            let name = |number| format!("{stem}-cell{:02}-{number:03}", cell.cell);
+            numbered.extend((1..=count).map(name).zip(&cell.figures));
+        }
+        let write = |(name, figure): (String, &Figure)| {
+            let (ending, bytes) = self.encoded(figure).map_err(other)?;
+            let path = self.output.join(format!("{name}.{ending}"));
+            std::fs::write(&path, bytes).map_err(about(&path))?;
+            Ok(path)
+        };
+        for path in numbered.into_par_iter().map(write).collect::<Result<Vec<_>, Error>>()? {
+            println!("{}", path.display());
         }
         Ok(status_after(&self.notebook, &failures))
     }
