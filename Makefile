@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 NODE_BIN := tests/lint/node_modules/.bin
 PLAYER := kernel/diagram/src/player
 
-.PHONY: lab notebooks test lint test-rust test-python system-tools
+.PHONY: bench lab notebooks test lint test-rust test-python system-tools
 
 lab: $(VENV)/lab.installed
 	cargo build --release --locked
@@ -40,6 +40,17 @@ test-rust: system-tools
 test-python: system-tools $(VENV)/test.installed
 	cargo build --locked
 	$(BIN)/pytest
+
+# Needs x86-64 Linux, and micromamba for xeus-cling. See docs/performance.md.
+bench: $(VENV)/bench.installed $(VENV)/cling/bin/xcpp
+	tests/install-system-tools.sh qemu-x86_64:qemu-user tcc time valgrind
+	cargo build --release --locked
+	cargo bench --locked -p stackbook-runtime
+	$(BIN)/python -m bench --cling $(VENV)/cling $(BENCH_FLAGS)
+
+$(VENV)/cling/bin/xcpp: | $(BIN)/pip
+	micromamba create --yes --quiet --prefix $(abspath $(VENV))/cling \
+		--override-channels --channel conda-forge xeus-cling
 
 system-tools:
 	tests/install-system-tools.sh

@@ -1,19 +1,17 @@
 """Times `stackbook grade` on a class, and `jupyter execute` on a sample of the same notebooks."""
 
-import argparse
 import csv
 import json
 import os
 import random
-import resource
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from .measure import ROOT, Goal, Setup, at_most, print_table, run
+
+SUBMISSIONS = 1000
+SAMPLE = 20
 ASSIGNMENT = ROOT / "notebooks" / "assignment"
 TEACHER = ASSIGNMENT / "teacher.ipynb"
 TOTALS = {"correct": "10", "one-too-far": "7", "borrows-rbx": "7"}
@@ -35,16 +33,11 @@ def write_class(folder: Path, size: int) -> list[Path]:
     return paths
 
 
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def timed(command: Sequence[str | Path]) -> tuple[float, float]:
+def timed(*command: str | Path) -> tuple[float, float]:
     """Seconds on the clock, and of processor time."""
-    clock, processor = time.perf_counter(), processor_seconds()
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - clock, processor_seconds() - processor
+    start = time.perf_counter()
+    cost, _ = run(*command)
+    return time.perf_counter() - start, cost.seconds
 
 
 def check_grades(sheet: Path, size: int) -> None:
@@ -54,31 +47,20 @@ def check_grades(sheet: Path, size: int) -> None:
         sys.exit("the grades are wrong")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--stackbook", type=Path, default=ROOT / "target/release/stackbook")
-    parser.add_argument("--submissions", type=int, default=1000)
-    parser.add_argument("--sample", type=int, default=20)
-    options = parser.parse_args()
-    program, size = options.stackbook.resolve(), options.submissions
-
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        subprocess.run([program, "install", "--prefix", folder], check=True, capture_output=True)
-        os.environ["JUPYTER_PATH"] = str(folder / "share" / "jupyter")
-        paths = write_class(folder / "class", size)
-        sheet = folder / "grades.csv"
-        ours = timed([program, "grade", "--tests", TEACHER, folder / "class", "-o", sheet])
-        check_grades(sheet, size)
-        # One command for all, so that Python starts only once.
-        sample = random.Random(0).sample(paths, options.sample)
-        sampled = timed([sys.executable, "-m", "jupyter", "execute", "--allow-errors", *sample])
-
-    theirs = [seconds * size / len(sample) for seconds in sampled]
-    print(f"{size} submissions, {os.cpu_count()} cores; jupyter execute scaled from {len(sample)}")
-    for kind, own, other in zip(("clock", "processor"), ours, theirs, strict=True):
-        print(f"{kind}: grade {own:.1f} s, jupyter execute {other:.0f} s, 1/{other / own:.0f}")
-
-
-if __name__ == "__main__":
-    main()
+def beside_jupyter(setup: Setup) -> list[Goal]:
+    run(setup.stackbook, "install", "--prefix", setup.scratch)
+    os.environ["JUPYTER_PATH"] = str(setup.scratch / "share" / "jupyter")
+    folder, sheet = setup.scratch / "class", setup.scratch / "grades.csv"
+    paths = write_class(folder, SUBMISSIONS)
+    ours = timed(setup.stackbook, "grade", "--tests", TEACHER, folder, "-o", sheet)
+    check_grades(sheet, SUBMISSIONS)
+    # One command for all, so that Python starts only once.
+    sample = random.Random(0).sample(paths, SAMPLE)
+    sampled = timed(sys.executable, "-m", "jupyter", "execute", "--allow-errors", *sample)
+    theirs = [seconds * SUBMISSIONS / SAMPLE for seconds in sampled]
+    print_table(
+        f"Grading {SUBMISSIONS} submissions, seconds",
+        ["Command", "Clock", "Processor"],
+        [["stackbook grade", *ours], [f"jupyter execute, scaled from {SAMPLE}", *theirs]],
+    )
+    return [at_most("Grading time, of jupyter execute's", ours[0] / theirs[0], 0.1)]

@@ -1,0 +1,1 @@
+"""Measures Stackbook beside its peers: see docs/performance.md."""
