@@ -29,6 +29,9 @@ pub struct Image {
     pub library_globals: Names,
     /// Where the heap starts, on a page boundary.
     pub heap_start: u64,
+    /// These two spare each cell a pass over the modules of all the cells before it.
+    pub(crate) assembly: Vec<Arc<Object>>,
+    pub(crate) static_size: u64,
 }
 
 /// Each name's module and symbol.
@@ -44,7 +47,7 @@ pub struct Module {
     pub symbol_addresses: Vec<u64>,
     /// Each section's bytes, relocated.
     pub contents: Vec<Vec<u8>>,
-    pub(crate) landmarks: Landmarks,
+    pub landmarks: Landmarks,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +94,11 @@ impl Image {
         })
     }
 
+    /// The objects written in assembly, oldest first.
+    pub fn assembly(&self) -> &[Arc<Object>] {
+        &self.assembly
+    }
+
     pub fn location(&self, address: u64) -> Option<&Location> {
         self.site(address)?.line().map(|line| &line.location)
     }
@@ -106,10 +114,7 @@ impl Image {
         if let Some(&(module, symbol)) = self.globals.get(name).or(self.library_globals.get(name)) {
             return Some(self.modules[module].symbol_addresses[symbol]);
         }
-        let local = self.modules.iter().rev().find_map(|module| {
-            let defines = |s: &Symbol| s.name == name && s.definition != Definition::Undefined;
-            Some(module.symbol_addresses[module.object.symbols.iter().position(defines)?])
-        });
+        let local = self.modules.iter().rev().find_map(|module| module.address_of(name));
         local.or_else(|| crate::link::boundary(self, name))
     }
 
@@ -129,6 +134,14 @@ impl Image {
         };
         let first = self.placed.iter().find(is_wanted)?;
         Some(first.range.start..self.placed.iter().rfind(is_wanted)?.range.end)
+    }
+}
+
+impl Module {
+    /// Of a symbol that it defines.
+    pub fn address_of(&self, name: &str) -> Option<u64> {
+        let defines = |s: &Symbol| s.name == name && s.definition != Definition::Undefined;
+        Some(self.symbol_addresses[self.object.symbols.iter().position(defines)?])
     }
 }
 

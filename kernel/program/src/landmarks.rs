@@ -6,18 +6,19 @@ use crate::debug::{Function, Global};
 use crate::image::Module;
 use crate::object::{Definition, Symbol};
 
-/// Addresses, each with an index into one of the object's lists. Equal ones keep the list's order.
-type Table = Vec<(u64, usize)>;
+/// An address, and an index into one of the object's lists.
+type Entry = (u64, usize);
+type Table = Vec<Entry>;
 
 /// Each table is made when it is first needed, which is after the linker has placed the module.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Landmarks {
+pub struct Landmarks {
     symbols: OnceLock<Table>,
     functions: OnceLock<Table>,
     globals: OnceLock<Table>,
 }
 
-fn split_after(table: &Table, address: u64) -> (&[(u64, usize)], &[(u64, usize)]) {
+fn split_after(table: &Table, address: u64) -> (&[Entry], &[Entry]) {
     table.split_at(table.partition_point(|&(start, _)| start <= address))
 }
 
@@ -33,7 +34,7 @@ impl Module {
             self.table((0..symbols.len()).filter(is_placed).map(|index| (index, index)))
         });
         let (below, above) = split_after(table, address);
-        let symbol = |&(start, index): &(u64, usize)| (&symbols[index], start);
+        let symbol = |&(start, index): &Entry| (&symbols[index], start);
         (below.iter().rev().map(symbol), above.iter().map(symbol))
     }
 

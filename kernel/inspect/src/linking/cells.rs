@@ -103,6 +103,7 @@ fn part(module: &Module, cell: &str, stretches: &[&Stretch]) -> Module {
     Module {
         object: Arc::new(object),
         shared: false,
+        landmarks: Default::default(),
         section_addresses: stretches.iter().map(address).collect(),
         symbol_addresses: module.symbol_addresses.clone(),
         contents: stretches

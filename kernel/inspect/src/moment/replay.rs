@@ -1,6 +1,5 @@
 //! Gets to a moment of a run, replaying enough of what led to it to name slots and show changes.
 
-use program::object::Language;
 use runtime::{Ending, Process, Replay, Run};
 
 use super::instruction::Instruction;
@@ -36,9 +35,7 @@ impl<'a> Follower<'a> {
     /// Arrives at `step` with the recent past known.
     pub fn new(run: &'a Run, step: u64, earlier: Option<&Trail>) -> Follower<'a> {
         let step = step.clamp(run.first_step(), run.last_step());
-        let modules = &run.latest().image().modules;
-        let has_assembly =
-            modules.iter().any(|it| matches!(it.object.language, Language::Assembly(_)));
+        let has_assembly = !run.latest().image().assembly().is_empty();
         let reach = if has_assembly { STEPS_FOR_ASSEMBLY } else { STEPS_FOR_C };
         let start = step.saturating_sub(reach).max(run.first_step());
         let mut trail = Trail::new(run.first().initial_stack_pointer());

@@ -69,10 +69,7 @@ impl<'a> Activation<'a> {
             return function.name.clone();
         }
         let image = self.machine.image();
-        let is_in_start = || {
-            let module = |address| Some(image.site(address)?.module_index);
-            image.address_of("_start").filter(|&start| module(start) == module(self.pc))
-        };
+        let is_in_start = || image.site(self.pc)?.module.address_of("_start");
         let start = self.call.map(|call| call.function).or_else(is_in_start);
         let symbol = start.and_then(|start| image.site(start)?.symbol());
         symbol.map_or(cc::LOOSE_FUNCTION, |(it, _)| it.name.trim_end_matches("@plt")).to_owned()

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use program::object::{Definition, Language, Symbol};
+use program::object::{Definition, Symbol};
 use program::{Built, Diagnostic, Image, Object, Target};
 
 use super::assembly::{Assembly, ENTRY_POINTS, Standing, with_standings};
@@ -98,8 +98,7 @@ impl Gatherer<'_> {
         let labels = self.definitions.labels.keys();
         self.wanted
             .extend(labels.filter(|name| image.globals.contains_key(name.as_str())).cloned());
-        let objects = image.modules.iter().map(|module| &module.object);
-        for object in objects.filter(|object| matches!(object.language, Language::Assembly(_))) {
+        for object in image.assembly() {
             let is_linked =
                 |it: &&Symbol| it.is_exported() || it.definition == Definition::Undefined;
             let names = object.symbols.iter().filter(is_linked).map(|symbol| &symbol.name);

@@ -39,10 +39,8 @@ pub struct Camera<'a> {
 
 /// The syntax that was chosen, or else that of the user's newest assembly.
 pub fn syntax_for(image: &Image, options: &Options) -> Syntax {
-    let written = image.modules.iter().rev().find_map(|module| match module.object.language {
-        Language::Assembly(syntax)
-            if module.object.sections.iter().any(|s| !s.lines.is_empty()) =>
-        {
+    let written = image.assembly().iter().rev().find_map(|object| match object.language {
+        Language::Assembly(syntax) if object.sections.iter().any(|s| !s.lines.is_empty()) => {
             Some(syntax)
         }
         _ => None,

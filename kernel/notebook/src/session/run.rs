@@ -203,10 +203,7 @@ impl Session {
         }
         self.files = run.latest().files().clone();
         if let Some(held) = held.filter(|_| run.ending() == Some(&Ending::Returned)) {
-            let is_assembly = |module: &Arc<program::image::Module>| {
-                matches!(module.object.language, program::object::Language::Assembly(_))
-            };
-            let trail = (run.latest().image().modules.iter().any(is_assembly)).then(|| {
+            let trail = (!run.latest().image().assembly().is_empty()).then(|| {
                 moment::look(run, run.last_step(), &latest.camera(options).request()).trail
             });
             self.live.keep(Live { process: run.latest().clone(), held, trail });

@@ -114,6 +114,7 @@ spelled! {
 
 impl Width {
     /// In memory.
+    #[inline]
     pub fn bytes(self) -> u32 {
         match self {
             Width::Byte | Width::UnsignedByte => 1,
@@ -124,6 +125,7 @@ impl Width {
     }
 
     /// The low bytes of a word, extended back to a word.
+    #[inline]
     pub fn extend(self, word: u32) -> u32 {
         match self {
             Width::Byte => word as i8 as u32,

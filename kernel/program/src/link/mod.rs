@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Built, Diagnostic};
 use crate::image::{Image, Module, Names};
 use crate::library::Library;
-use crate::object::Object;
+use crate::object::{Language, Object};
 use crate::target::Target;
 
 pub use place::MAX_STATIC_SIZE;
@@ -64,11 +64,16 @@ impl Image {
             globals: Names::default(),
             library_globals: Names::default(),
             heap_start: place::spaced_heap_start(target),
+            assembly: Vec::new(),
+            static_size: 0,
         }
     }
 
     /// Appends a module that has no addresses yet, and returns its index.
     fn push(&mut self, object: Arc<Object>, shared: bool) -> usize {
+        if let Language::Assembly(_) = object.language {
+            self.assembly.push(object.clone());
+        }
         self.modules.push(Arc::new(Module {
             shared,
             section_addresses: vec![0; object.sections.len()],

@@ -31,9 +31,10 @@ pub(super) fn spaced_heap_start(target: Target) -> u64 {
 const LIBC_STARTS: [u64; 5] = [0, 0x18_0000, 0x1d_0000, 0x1e_0000, 0x22_0000];
 
 pub(super) fn place(image: &mut Image, first_new: usize, plan: Plan) -> Result<(), Diagnostic> {
-    let sections = image.modules.iter().flat_map(|module| &module.object.sections);
+    let sections = image.modules[first_new..].iter().flat_map(|module| &module.object.sections);
     let room = |section: &Section| section.size.saturating_add(section.align);
-    if sections.map(room).fold(0, u64::saturating_add) > MAX_STATIC_SIZE {
+    image.static_size = sections.map(room).fold(image.static_size, u64::saturating_add);
+    if image.static_size > MAX_STATIC_SIZE {
         let message = "the program's code and static data take more than the limit of 512 MiB";
         return Err(Diagnostic::error(None, message));
     }
@@ -82,7 +83,9 @@ fn place_spaced(
     starts: [u64; 5],
 ) -> Result<(), Diagnostic> {
     for (kind, room) in SectionKind::ALL.into_iter().zip(starts.windows(2)) {
-        let last = image.placed.iter().rfind(|p| (room[0]..room[1]).contains(&p.range.start));
+        let old = &image.placed[..image.placed.partition_point(|p| p.module < first_new)];
+        let below = &old[..old.partition_point(|p| p.range.start < room[1])];
+        let last = below.last().filter(|p| p.range.start >= room[0]);
         let mut cursor = Cursor {
             address: last.map_or(room[0], |placed| placed.range.end),
             permissions: last.map(|placed| section_of(image, placed).permissions),
