@@ -5,6 +5,7 @@ mod manual;
 mod mistakes;
 mod notebooks;
 mod running;
+mod saved_as;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -25,7 +25,7 @@ impl Source {
     }
 
     fn of(name: String, text: &str) -> Source {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = normalized(text);
         let after_newlines = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(after_newlines).collect();
         Source { name, text, line_starts, written: None }
@@ -64,6 +64,15 @@ impl Source {
     pub fn line(&self, line: u32) -> &str {
         &self.text[self.line_range(line)]
     }
+}
+
+/// Without a byte order mark or the Ctrl-Z with which old editors end a file, and with `\n` for
+/// every line ending.
+pub fn normalized(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    let marked = text.trim_end().strip_suffix('\u{1a}');
+    let text = marked.map_or(text, |text| text.trim_end_matches('\u{1a}'));
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// In a plane that Unicode keeps for private use.
@@ -117,8 +126,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// The line for showing, so only the start of a very long one.
     pub fn text(&self) -> &str {
-        self.source.written.as_ref().unwrap_or(&self.source).line(self.line)
+        const LONGEST: usize = 1000;
+        let line = self.source.written.as_ref().unwrap_or(&self.source).line(self.line);
+        &line[..line.floor_char_boundary(LONGEST)]
     }
 
     /// The line without the space around it.

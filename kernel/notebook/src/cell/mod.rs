@@ -27,7 +27,8 @@ impl Cell {
         }
         let mut cell = Cell::default();
         let mut has_code = false;
-        let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+        let text = program::source::normalized(text);
+        let mut lines = text.split_inclusive('\n');
         while let Some(line) = lines.next() {
             let start = if has_code { line } else { line.trim_start() };
             let is_c = cell.language(usual) == CellLanguage::C;
