@@ -46,4 +46,10 @@ fn growth() {
     check(format!("typedef int T0; {types}"), Some("10000 parts"));
     check("int a[] = {[0 ... 100000000] = 1};".into(), Some("2000000 values"));
     check("int a[] = {[100000000] = 1};".into(), Some("64 MiB"));
+    check("char a[] = {[40 << 20] = 1}, b[] = {[40 << 20] = 1};".into(), Some("64 MiB"));
+    let unions = doubling(|next, last| format!("union U{next} {{ union U{last} a, b; }};"));
+    check(format!("union U0 {{ int a; }}; {unions}"), Some("100000 members"));
+    let chain: String =
+        (0..300).map(|n| format!("struct S{} {{ struct S{n} a; }};", n + 1)).collect();
+    check(format!("struct S0 {{ int a; }}; {chain}"), Some("200 deep"));
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use notebook::debugger::{Debuggee, Debugger, Resume, StopReason, Wishes};
-use notebook::{Frontend, Input, Output};
+use notebook::{Frontend, Input, InterruptFlag, Output};
 use serde_json::json;
 
 use crate::debugger::{Adapter, DebugRequest};
@@ -21,7 +21,7 @@ pub struct Mailbox {
 
 #[derive(Default)]
 struct Letters {
-    interrupted: bool,
+    interrupted: InterruptFlag,
     input: Option<String>,
     adapter: Adapter,
     /// Those that came while the cell was paused, which only it can answer.
@@ -30,7 +30,7 @@ struct Letters {
 
 impl Mailbox {
     pub fn interrupt(&self) {
-        self.put(|letters| letters.interrupted = true);
+        self.put(|letters| letters.interrupted.set(true));
     }
 
     pub fn put_input(&self, line: String) {
@@ -40,7 +40,8 @@ impl Mailbox {
     /// What came while no cell ran is not meant for the next one.
     pub fn clear(&self) {
         let mut letters = self.open();
-        (letters.interrupted, letters.adapter.pause_requested) = (false, false);
+        letters.interrupted.set(false);
+        letters.adapter.pause_requested = false;
     }
 
     pub fn note_execution(&self, code: &str, count: u32) {
@@ -68,7 +69,7 @@ impl Mailbox {
         let mut letters = self.open();
         loop {
             let found = take(&mut letters);
-            if found.is_some() || letters.interrupted {
+            if found.is_some() || letters.interrupted.is_set() {
                 return found;
             }
             letters = self.arrival.wait(letters).unwrap_or_else(PoisonError::into_inner);
@@ -113,7 +114,11 @@ impl Frontend for RunningCell<'_> {
     }
 
     fn interrupted(&mut self) -> bool {
-        self.mailbox.open().interrupted
+        self.mailbox.open().interrupted.is_set()
+    }
+
+    fn interrupt_flag(&self) -> InterruptFlag {
+        self.mailbox.open().interrupted.clone()
     }
 
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

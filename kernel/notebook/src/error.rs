@@ -6,6 +6,7 @@ use runtime::{Abort, Limit};
 use crate::cell::command::UsageError;
 use crate::folders::SaveError;
 use crate::output::Failure;
+use crate::presenter::MOST_MIB_DRAWN;
 
 /// More than this are the first ones' consequences, and would scroll those out of sight.
 const MOST_DIAGNOSTICS: usize = 20;
@@ -23,6 +24,8 @@ pub enum CellError {
     Abort(Abort),
     #[error("{}", with_advice(.0))]
     Limit(Limit),
+    #[error("the cell's diagrams take more than the limit of {MOST_MIB_DRAWN} MiB")]
+    TooMuchDrawn,
     #[error("the cell was interrupted; the definitions and the live process are as they were")]
     Interrupted,
     #[error("the cell was expected to end in `{0}`, but it did not")]
@@ -91,7 +94,7 @@ impl From<CellError> for Failure {
             CellError::Compile(_) => Failure::COMPILE_ERROR,
             CellError::Fault { kind, .. } => kind.name(),
             CellError::Abort(_) => "Aborted",
-            CellError::Limit(_) => "LimitReached",
+            CellError::Limit(_) | CellError::TooMuchDrawn => "LimitReached",
             CellError::Interrupted => Failure::INTERRUPTED,
             CellError::Unexpected(_) => "ExpectationNotMet",
             CellError::Test(_) => "TestFailed",

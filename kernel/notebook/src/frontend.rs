@@ -1,5 +1,7 @@
 //! What a running cell needs from whoever shows it.
 
+pub use program::interrupt::Flag as InterruptFlag;
+
 use crate::output::Output;
 use crate::walk::debugger::Debugger;
 
@@ -15,6 +17,11 @@ pub trait Frontend {
 
     /// Polled every few milliseconds while a cell works.
     fn interrupted(&mut self) -> bool;
+
+    /// The same news, for the compilers and the drawing, which cannot reach the front end.
+    fn interrupt_flag(&self) -> InterruptFlag {
+        InterruptFlag::default()
+    }
 
     /// While a graphical debugger is attached.
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

@@ -25,7 +25,7 @@ mod walk;
 pub use console::{Console, Supply};
 pub use document::{CellFailure, Difference, Document, ReadError, Verdict};
 pub use folders::write_atomically;
-pub use frontend::{Frontend, Input};
+pub use frontend::{Frontend, Input, InterruptFlag};
 pub use inspect::film::Grain;
 pub use options::Options;
 pub use output::{Bundle, Failure, Output, Stream};

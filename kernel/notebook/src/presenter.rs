@@ -11,11 +11,19 @@ use crate::options::Options;
 use crate::output::{Bundle, Output};
 use crate::role::Role;
 
+/// A browser slows to a halt over more than this.
+pub const MOST_MIB_DRAWN: usize = 64;
+
 pub struct Presenter<'a> {
     pub frontend: &'a mut dyn Frontend,
+    bytes_drawn: usize,
 }
 
-impl Presenter<'_> {
+impl<'a> Presenter<'a> {
+    pub fn new(frontend: &'a mut dyn Frontend) -> Presenter<'a> {
+        Presenter { frontend, bytes_drawn: 0 }
+    }
+
     pub fn show(&mut self, bundle: Bundle, role: Role) {
         self.frontend.output(Output::Display(bundle.stamped(role)));
     }
@@ -52,7 +60,13 @@ impl Presenter<'_> {
 
     /// For a figure that is about to be shown.
     pub fn bundle(&mut self, figure: &Figure, options: &Options) -> Result<Bundle, CellError> {
+        program::interrupt::poll();
         let mut bundle = Presenter::forms(figure);
+        self.bytes_drawn +=
+            bundle.data.values().filter_map(|it| it.as_str()).map(str::len).sum::<usize>();
+        if self.bytes_drawn > MOST_MIB_DRAWN << 20 {
+            return Err(CellError::TooMuchDrawn);
+        }
         if options.pdf == Some(true) {
             bundle = bundle.with("application/pdf", STANDARD.encode(figure.pdf()?));
         }

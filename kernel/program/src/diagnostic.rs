@@ -102,11 +102,17 @@ impl<T> Built<T> {
 
 /// The known name that `name` is most likely a slip for.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // The comparison's cost is the product of the lengths.
+    const LONGEST: usize = 100;
+    if name.len() > LONGEST {
+        return None;
+    }
     let lower = name.to_lowercase();
     let allowed = name.chars().count() / 3;
     known
         .into_iter()
         .filter(|&other| other != name && other.len().abs_diff(name.len()) <= allowed)
+        .inspect(|_| crate::interrupt::poll())
         .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
         .filter(|&(distance, _)| distance <= allowed)
         .min()

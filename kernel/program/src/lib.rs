@@ -7,6 +7,7 @@ pub mod diagnostic;
 pub mod files;
 pub mod finding;
 pub mod image;
+pub mod interrupt;
 mod landmarks;
 pub mod library;
 pub mod link;

@@ -106,6 +106,7 @@ impl Builder {
 
 impl Draft {
     fn add_up_gaps(&mut self) {
+        program::interrupt::poll();
         let mut total = 0;
         for gap in &mut self.gaps {
             if let GapKind::Align { bytes, most, .. } = gap.kind {

@@ -162,6 +162,7 @@ impl Assembler {
     }
 
     fn statement(&mut self, Statement { item, span }: &Statement, loose_end: Option<Label>) {
+        program::interrupt::poll();
         self.builder.line(span.location(), true);
         let instruction = match (item, loose_end) {
             (Item::Label { name, .. }, _) => {

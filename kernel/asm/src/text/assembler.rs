@@ -169,6 +169,7 @@ impl<'a> Assembler<'a> {
 
     /// Accounts for statements that are read or made, and for their text.
     pub fn spend(&mut self, statements: usize, bytes: usize) -> Result<(), Problem> {
+        program::interrupt::poll();
         self.budget.statements = self.budget.statements.saturating_add(statements);
         self.budget.bytes = self.budget.bytes.saturating_add(bytes);
         if self.budget.statements > MAX_STATEMENTS {

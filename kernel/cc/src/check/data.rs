@@ -7,7 +7,7 @@ use crate::context::Outcome;
 use crate::sources::Extent;
 use crate::tree::*;
 
-/// How far into one variable its initializer may reach. Zeros after that cost nothing.
+/// How far into their variables all initializers may reach. Zeros after that cost nothing.
 const MAX_INITIALIZED_SIZE: u128 = 64 << 20;
 
 impl Checker<'_> {
@@ -18,11 +18,12 @@ impl Checker<'_> {
         initializer: &Initializer,
         at: Extent,
     ) -> Outcome<Result<Data, Extent>> {
-        if let Initializer::Parts(parts) = initializer
-            && parts.iter().any(|part| self.covered(part).end > MAX_INITIALIZED_SIZE * 8)
-        {
-            return self
-                .fail(at, "an initializer can give values to only the first 64 MiB of a variable");
+        if let Initializer::Parts(parts) = initializer {
+            let reach = parts.iter().map(|part| self.covered(part).end.div_ceil(8)).max();
+            self.initialized_bytes += reach.unwrap_or(0);
+            if self.initialized_bytes > MAX_INITIALIZED_SIZE {
+                return self.fail(at, "initializers can give values to only 64 MiB of variables");
+            }
         }
         let mut data = Data { size: self.initialized_size(ty, initializer), ..Data::default() };
         let written = self.write_initializer(&mut data, 0, initializer);

@@ -31,6 +31,7 @@ impl Checker<'_> {
 
     /// Arrays and functions keep their types, and places their qualifiers.
     pub fn expression(&mut self, written: &syntax::Expr) -> Outcome<Expr> {
+        program::interrupt::poll();
         let extent = written.extent;
         let mut expr = match &written.kind {
             Written::Name(name) => self.name(*name, extent),

@@ -363,8 +363,10 @@ impl Checker<'_> {
         at: Extent,
     ) -> Outcome<()> {
         let mut steps = plan.steps[first..].to_vec();
-        if more.saturating_mul(steps.len().max(1) as u64).saturating_add(first as u64) > MAX_STEPS {
-            return self.fail(at, format!("this initializer has over {MAX_STEPS} values"));
+        let made = more.saturating_mul(steps.len().max(1) as u64);
+        self.repeated_values = self.repeated_values.saturating_add(made);
+        if self.repeated_values > MAX_STEPS {
+            return self.fail(at, format!("ranges in initializers make over {MAX_STEPS} values"));
         }
         for (original, copy) in plan.steps[first..].iter_mut().zip(&mut steps) {
             if let (Some(original), Some(copy)) = (original.value(), copy.value())

@@ -35,7 +35,7 @@ use body::Body;
 pub use builtin::has_feature;
 pub use import::Surroundings;
 use program::Target;
-use program::types::{TypeId, Types};
+use program::types::{Type, TypeId, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::{Context, Name, Outcome, Reported};
@@ -105,7 +105,12 @@ pub struct Checker<'a> {
     unnamed_count: u32,
     /// The records whose bodies are being checked.
     open_records: Vec<TypeId>,
-    records_with_const: FxHashSet<program::types::Type>,
+    records_with_const: FxHashSet<Type>,
+    bulks: FxHashMap<Type, tagged::Bulk>,
+    /// How far the initializers of static variables reach, all together.
+    initialized_bytes: u128,
+    /// How many values all ranges such as `[0 ... 9]` have made.
+    repeated_values: u64,
     /// The width of each type that a wide bit-field has.
     odd_widths: FxHashMap<TypeId, u8>,
     body: Body,
@@ -134,6 +139,9 @@ impl<'a> Checker<'a> {
             unnamed_count: 0,
             open_records: Vec::new(),
             records_with_const: FxHashSet::default(),
+            bulks: FxHashMap::default(),
+            initialized_bytes: 0,
+            repeated_values: 0,
             odd_widths: FxHashMap::default(),
             body: Body::default(),
             origin: Origin::Own,
@@ -179,6 +187,7 @@ impl<'a> Checker<'a> {
     }
 
     fn item(&mut self, item: &Item) -> Outcome<()> {
+        program::interrupt::poll();
         match &item.kind {
             ItemKind::Declaration(declaration) => self.declaration(declaration),
             ItemKind::Function(function) => self.function_definition(function),

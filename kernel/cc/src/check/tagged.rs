@@ -19,6 +19,16 @@ struct Members {
     names: FxHashSet<Arc<str>>,
 }
 
+const MAX_MEMBERS: u32 = 100_000;
+const MAX_DEPTH: u32 = 200;
+
+/// Of a struct or union with those inside it written out, an array counting as one element.
+#[derive(Clone, Copy, Default)]
+pub struct Bulk {
+    members: u32,
+    depth: u32,
+}
+
 impl Checker<'_> {
     /// The type that a tag names, which is new if there is none. `kind` is `None` for an enum;
     /// `here` keeps the search to this scope.
@@ -108,9 +118,35 @@ impl Checker<'_> {
         let Attributes { packed, align, .. } =
             self.attributes(&record.attributes, Attributes::default());
         let max_member_align = (record.pack > 0).then_some(record.pack.into());
-        let list = members.list.into_iter().map(|(member, _)| member).collect();
+        let list: Vec<_> = members.list.into_iter().map(|(member, _)| member).collect();
+        self.limit_bulk(ty, &list, record.extent)?;
         self.types.define_record(ty, list, Packing { packed, align, max_member_align });
         self.limit_size(ty, record.extent)
+    }
+
+    /// Size alone does not bound a walk over members: those of a union share their bytes.
+    fn limit_bulk(&mut self, ty: TypeId, members: &[MemberDeclaration], at: Extent) -> Outcome<()> {
+        let mut bulk = Bulk::default();
+        for inner in members.iter().map(|member| self.bulk_of(member.ty)) {
+            bulk.members = bulk.members.saturating_add(inner.members + 1);
+            bulk.depth = bulk.depth.max(inner.depth + 1);
+        }
+        if bulk.members > MAX_MEMBERS {
+            let message = format!("with those inside them, this has over {MAX_MEMBERS} members");
+            return self.fail(at, message);
+        }
+        if bulk.depth > MAX_DEPTH {
+            return self.fail(at, format!("structs and unions are nested over {MAX_DEPTH} deep"));
+        }
+        self.bulks.insert(self.types.get(ty), bulk);
+        Ok(())
+    }
+
+    fn bulk_of(&self, ty: TypeId) -> Bulk {
+        match self.types.get(ty) {
+            Type::Array(element, _) => self.bulk_of(element),
+            kind => self.bulks.get(&kind).copied().unwrap_or_default(),
+        }
     }
 
     /// Whether it or any part of it is const.

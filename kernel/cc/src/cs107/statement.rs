@@ -60,6 +60,7 @@ impl Generator<'_, '_> {
     }
 
     fn statement(&mut self, statement: &Statement) {
+        program::interrupt::poll();
         let (live, temporaries) = (self.live, self.frame.busy_temporaries());
         self.line(statement.extent, true);
         match &statement.kind {

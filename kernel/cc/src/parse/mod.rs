@@ -168,6 +168,7 @@ impl<'a> Parser<'a> {
 
     /// Counts one more level of the tree, until the enclosing [`Self::nested`] returns.
     fn deepen(&mut self) -> Outcome<()> {
+        program::interrupt::poll();
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             self.given_up = true;

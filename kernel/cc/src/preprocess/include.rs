@@ -14,6 +14,8 @@ use crate::sources::Extent;
 
 const MAX_DEPTH: usize = 200;
 const MAX_TOTAL_SIZE: usize = 256 << 20;
+/// Looking for a file takes about as long as this many tokens, even if it is empty.
+const TOKENS_PER_SEARCH: usize = 200;
 
 /// One of the user's headers, kept for when it is included again.
 pub struct UserHeader {
@@ -30,6 +32,7 @@ enum Found {
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, operands: &[Token], at: Extent) -> Outcome<()> {
         let at = operands.last().map_or(at, |last| operands[0].extent.to(last.extent));
+        self.spend(TOKENS_PER_SEARCH, at)?;
         let (name, quoted) = self.header_name(operands, at)?;
         match self.find(&name, quoted).map_err(|error| self.not_found(&name, error, at))? {
             Found::Standard(headers) => self.include_standard(headers),

@@ -171,6 +171,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn spend(&mut self, tokens: usize, at: Extent) -> Outcome<()> {
+        program::interrupt::poll();
         self.tokens_made += tokens;
         if self.tokens_made > MAX_TOKENS {
             let message = format!("with its macros and includes, this is over {MAX_TOKENS} tokens");

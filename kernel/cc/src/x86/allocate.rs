@@ -67,6 +67,7 @@ struct Allocator<'a> {
 impl Allocator<'_> {
     /// Returns whether the virtual register now has a real one.
     fn place(&mut self, index: usize) -> bool {
+        program::interrupt::poll();
         match self.body.virtuals[index] {
             _ if self.chosen[index].is_some() => return true,
             Virtual::PairLow => self.place_pair(index),

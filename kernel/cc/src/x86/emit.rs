@@ -87,6 +87,7 @@ struct Emitter<'a, 'unit> {
 
 impl Emitter<'_, '_> {
     fn instruction(&mut self, instruction: &Instruction) {
+        program::interrupt::poll();
         let Instruction { form, mnemonic, check, .. } = *instruction;
         let operands = instruction.operands.map(|operand| self.with_real_registers(operand));
         if instruction.makes_code() {

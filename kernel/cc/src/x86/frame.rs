@@ -157,6 +157,7 @@ impl Placer<'_> {
     }
 
     fn may_share(&self, a: SlotId, b: SlotId) -> bool {
+        program::interrupt::poll();
         let (a, b) = (self.body.slot(a), self.body.slot(b));
         let (earlier, later) = (a.scope.min(b.scope), a.scope.max(b.scope));
         a.area != Area::Scalar

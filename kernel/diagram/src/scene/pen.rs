@@ -73,6 +73,7 @@ impl Pen {
 
     /// The text, cut short with an ellipsis if it is wider than `width`.
     pub fn fit(self, text: &str, width: i32) -> String {
+        program::interrupt::poll();
         let text = printable(text);
         if text.is_empty() || self.width(&text) <= width {
             return text.into_owned();

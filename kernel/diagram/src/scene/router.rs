@@ -129,6 +129,7 @@ impl Router {
 
     /// The best way from any of `sources` to any of `targets`. Arrows of one bundle may merge.
     pub fn route(&mut self, sources: &[Port], targets: &[Port], bundle: u16) -> Option<Route> {
+        program::interrupt::poll();
         // An arrow runs straight for a little after its start, and if it can, longer before its head.
         let starts = self.doorsteps(sources, PITCH + PITCH / 2);
         let mut goals = self.doorsteps(targets, 2 * PITCH + PITCH / 2);

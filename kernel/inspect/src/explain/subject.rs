@@ -35,7 +35,8 @@ impl<'a> Subject<'a> {
 
     /// `s.name` or `p->next`, and its type, for bytes that lie within the object.
     pub fn part(&self, bytes: &Range<u64>) -> Option<(String, Typed<'a>)> {
-        let (path, part) = self.typed.as_ref()?.path_to(bytes.start, bytes.end - bytes.start);
+        let size = bytes.end.checked_sub(bytes.start)?;
+        let (path, part) = self.typed.as_ref()?.path_to(bytes.start, size);
         Some((self.written(&path)?, part))
     }
 

@@ -120,6 +120,7 @@ fn address_slot<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Option<It
 }
 
 fn item_of<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Item<'a> {
+    program::interrupt::poll();
     let (name, value) = (&local.variable.name, local.value.clone());
     let hidden =
         |role, name: String| Item::new(value.range(), role, name, Content::Typed(value.clone()));

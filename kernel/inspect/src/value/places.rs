@@ -41,6 +41,7 @@ fn on_stack(machine: &Machine, address: u64) -> Option<Place<'_>> {
 }
 
 pub fn in_image(image: &Image, address: u64) -> Option<Place<'_>> {
+    program::interrupt::poll();
     let site = image.site(address).filter(|site| site.section.kind != SectionKind::Text)?;
     match site.language() {
         Language::C => declared(site),

@@ -35,6 +35,31 @@ async fn an_unknown_or_misshapen_request_is_refused() {
 }
 
 #[tokio::test]
+async fn every_field_of_every_request_may_be_odd() {
+    let odd = [json!(null), json!(-1), json!(u64::MAX), json!(1.5), json!("栈\0%"), json!([{}])];
+    let requests = [
+        ("execute_request", json!({"code": "1", "silent": true, "user_expressions": {"a": "1"}})),
+        ("complete_request", json!({"code": "%栈 pri", "cursor_pos": 2})),
+        ("inspect_request", json!({"code": "栈 printf", "cursor_pos": 1, "detail_level": 0})),
+        ("is_complete_request", json!({"code": "{"})),
+        ("history_request", json!({"hist_access_type": "range", "start": 0, "stop": 2})),
+        ("history_request", json!({"hist_access_type": "search", "pattern": "*", "n": 1})),
+    ];
+    let mut front_end = FrontEnd::start().await;
+    for (msg_type, content) in requests {
+        for field in content.as_object().unwrap().keys() {
+            for value in &odd {
+                let mut content = content.clone();
+                content[field] = value.clone();
+                send(&mut front_end.shell, msg_type, content).await;
+                let reply = front_end.transcript().await.pop().unwrap();
+                assert!(reply.starts_with(&msg_type.replace("request", "reply")), "{reply}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
 async fn there_are_no_comms() {
     let mut front_end = FrontEnd::start().await;
     let info = front_end.ask("comm_info_request", json!({})).await;

@@ -13,6 +13,7 @@ use crate::walk;
 
 impl Session {
     pub(super) fn obey(&mut self, command: &Command, out: &mut Presenter) -> Result<(), CellError> {
+        program::interrupt::poll();
         match command {
             Command::Stack(flags) => self.show_stack(flags, out)?,
             Command::Memory(flags) => self.show_memory(flags, out)?,
@@ -42,7 +43,7 @@ impl Session {
     }
 
     pub(super) fn make_file(&mut self, name: &str, text: &str, out: &mut Presenter) {
-        let mut text = text.replace("\r\n", "\n");
+        let mut text = text.to_owned();
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }

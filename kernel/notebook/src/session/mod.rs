@@ -148,7 +148,9 @@ impl Session {
         count: u32,
         frontend: &mut dyn Frontend,
     ) -> Result<(), Failure> {
-        contained(|| self.execute_cell(code, count, &mut Presenter { frontend }))
+        let flag = frontend.interrupt_flag();
+        let work = || self.execute_cell(code, count, &mut Presenter::new(frontend));
+        contained(|| flag.watch(work).unwrap_or(Err(CellError::Interrupted)))
     }
 
     fn execute_cell(

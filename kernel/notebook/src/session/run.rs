@@ -201,13 +201,13 @@ impl Session {
             (Expectation::Finding(kind), Ok(())) => return Err(CellError::Unexpected(kind.name())),
             (_, result) => result?,
         }
-        self.files = run.latest().files().clone();
         if let Some(held) = held.filter(|_| run.ending() == Some(&Ending::Returned)) {
             let trail = (!run.latest().image().assembly().is_empty()).then(|| {
                 moment::look(run, run.last_step(), &latest.camera(options).request()).trail
             });
             self.live.keep(Live { process: run.latest().clone(), held, trail });
         }
+        self.files = run.latest().files().clone();
         Ok(())
     }
 }

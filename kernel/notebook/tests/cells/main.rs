@@ -7,15 +7,18 @@ mod commands;
 mod diagrams;
 mod files;
 mod kinds;
+mod limits;
 mod linking;
+mod markup;
 mod mixing;
+mod mutations;
 mod testing;
 mod walk;
 
 use std::collections::VecDeque;
 use std::path::Path;
 
-use notebook::{CellLanguage, Frontend, Input, Output, Session};
+use notebook::{CellLanguage, Frontend, Input, InterruptFlag, Output, Session};
 
 #[derive(Default)]
 struct Transcriber {
@@ -48,6 +51,39 @@ impl Frontend for Transcriber {
         self.patience = self.patience.map(|left| left.saturating_sub(1));
         self.patience == Some(0)
     }
+}
+
+/// Keeps outputs whole, for tests of their form.
+#[derive(Default)]
+struct Collector {
+    outputs: Vec<Output>,
+    flag: InterruptFlag,
+}
+
+impl Frontend for Collector {
+    fn output(&mut self, output: Output) {
+        self.outputs.push(output);
+    }
+
+    fn input(&mut self) -> Input {
+        Input::Unavailable
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.flag.is_set()
+    }
+
+    fn interrupt_flag(&self) -> InterruptFlag {
+        self.flag.clone()
+    }
+}
+
+/// Gives `work` a new session in an empty folder, on a stack as large as the kernel's.
+fn with_session(work: impl FnOnce(&mut Session) + Send) {
+    let folder = tempfile::tempdir().unwrap();
+    let run = || work(&mut Session::new(folder.path(), CellLanguage::C));
+    let builder = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, run).unwrap().join().unwrap());
 }
 
 fn check(transcript: &str) {

@@ -148,6 +148,7 @@ impl Lowering<'_, '_> {
 
     /// `outer_levels` is how many stack levels exist outside the statement's block.
     fn statement(&mut self, statement: &Statement, outer_levels: usize) {
+        program::interrupt::poll();
         let scratch = self.scratch.busy.len();
         self.start_statement(statement.extent.start);
         match &statement.kind {

@@ -61,13 +61,13 @@ impl Scanner<'_, '_> {
     /// Moves the options that were read since the last operands in front of them.
     fn gather_operands(&mut self) -> Outcome {
         let (operands, index) = (self.progress.operands.clone(), self.progress.index);
-        let slots: Vec<Pointer> = (operands.start..index).map(|at| self.slot(at)).collect();
-        let loaded = slots.iter().map(|&slot| self.call.load_pointer(slot));
+        let places = operands.start..index;
+        let loaded = places.clone().map(|at| self.call.load_pointer(self.slot(at)));
         let mut arguments = loaded.collect::<Outcome<Vec<_>>>()?;
         let length = operands.end - operands.start;
         arguments.rotate_left(length as usize);
-        for (slot, argument) in slots.into_iter().zip(arguments).filter(|_| length > 0) {
-            self.call.store_pointer(slot, argument)?;
+        for (at, argument) in places.zip(arguments).filter(|_| length > 0) {
+            self.call.store_pointer(self.slot(at), argument)?;
         }
         self.progress.operands = index - length..index;
         Ok(())
