@@ -1,5 +1,5 @@
-//! Each program in `tests/mistakes` must first raise the finding that its comment names, on that
-//! line; those in `tests/lookalikes` are correct, and must raise none.
+//! Each program in `tests/mistakes` and `tests/mistakes32` must first raise the finding that its
+//! comment names, on that line; those in `tests/lookalikes` are correct, and must raise none.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,11 +11,16 @@ fn programs(folder: &str) -> Vec<PathBuf> {
     entries.map(|entry| entry.unwrap().path()).collect()
 }
 
+fn is_32_bit(program: &Path) -> bool {
+    let names = [program.file_stem(), program.parent().unwrap().file_name()];
+    names.iter().any(|name| name.unwrap().to_str().unwrap().ends_with("32"))
+}
+
 fn targets(program: &Path) -> &'static [&'static str] {
     match program.extension().unwrap().to_str().unwrap() {
         "c" => &["x86-64", "i386"],
         "cs107" => &["cs107"],
-        _ if program.file_stem().unwrap().to_str().unwrap().ends_with("_32") => &["i386"],
+        _ if is_32_bit(program) => &["i386"],
         _ => &["x86-64"],
     }
 }
@@ -35,7 +40,7 @@ fn run(program: &Path, target: &str) -> (i32, Vec<(String, u64)>) {
 
 #[test]
 fn each_mistake_is_found_first_and_on_its_line() {
-    let programs = programs("mistakes");
+    let programs = [programs("mistakes"), programs("mistakes32")].concat();
     assert!(programs.len() > 150);
     for program in programs {
         let text = fs::read_to_string(&program).unwrap();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use machine::{Machine, Stop};
 use program::Image;
+use program::object::Language;
 
 use crate::call::{Call, Convention, Interrupt, Outcome};
 use crate::ending::Ending;
@@ -65,6 +66,12 @@ impl Process {
         process.prepare(|call| start::prepare(call, &options.args));
         process.initial_stack_pointer = process.machine.stack_pointer();
         process.set_stdin(options.stdin.as_deref());
+        let language = |name| Some(image.site(image.address_of(name)?)?.language());
+        if let (Some(Language::Library), Some(Language::Assembly(_))) =
+            (language("_start"), language("main"))
+        {
+            process.fill_callee_saved_registers();
+        }
         process
     }
 
