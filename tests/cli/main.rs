@@ -59,7 +59,7 @@ impl Folder {
             line.split(' ').map(|word| word.replace("$PROJECT", env!("CARGO_MANIFEST_DIR")));
         let mut command = Command::new(env!("CARGO_BIN_EXE_stackbook"));
         let output = command.args(words).current_dir(self.0.path()).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         Done {
             status: output.status.code().unwrap(),
             stdout: text(output.stdout),
