@@ -73,6 +73,16 @@ fn counts_and_the_splitting_of_streams_do_not_matter() {
 }
 
 #[test]
+fn a_count_that_the_program_prints_does_not_matter() {
+    let folder = Folder::new();
+    folder.notebook("a.ipynb", &["puts(__FILE__);"]);
+    folder.succeed("exec a.ipynb -o a.ipynb");
+    assert!(folder.read("a.ipynb").contains(r#""Cell [1]\n""#));
+    folder.write("a.ipynb", folder.read("a.ipynb").replace("Cell [1]", "Cell [27]"));
+    folder.succeed("verify a.ipynb");
+}
+
+#[test]
 fn another_version_may_draw_otherwise_but_not_print_otherwise() {
     let (folder, notebook) = executed();
     let old = notebook

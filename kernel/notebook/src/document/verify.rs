@@ -119,7 +119,8 @@ fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
                 Saved::Stream { name, text } if name == stream => Some(joined(text)),
                 _ => None,
             });
-            as_displayed(&pieces.collect::<String>())
+            // A failed `assert` names its cell.
+            as_displayed(&uncounted(&pieces.collect::<String>()))
         };
         let text: String = outputs.split(|it| has_echo && is_prompt(it)).map(displayed).collect();
         results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
