@@ -175,7 +175,8 @@ fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Po
             header.push(Port { at: (on_grid(rect.center_x()), rect.y), side: Side::Top });
             // With high addresses on top, an object starts in its last row. A node is meant as a
             // whole, and its header has its address.
-            let is_node = object.slot.rows.iter().any(|row| row.link);
+            let rows = &object.slot.rows;
+            let is_node = rows.iter().any(|row| row.link) && !rows.iter().any(|row| row.outside);
             let start = spot.filter(|spot| !is_node && spot.row.y > rect.y + HEADER_HEIGHT);
             return Some(start.map_or(plain(header), row_ports));
         }

@@ -85,11 +85,12 @@ fn arrange(
     let is_cramped = |it: &Arrangement| {
         it.width > ROOM_BESIDE + 100 || (it.is_wrapped && column.height < SHORT_STACK)
     };
-    if column.height == 0 || !beside.iter().any(is_cramped) {
+    if !beside.iter().any(is_cramped) {
         return (beside, false);
     }
-    let under = |moment: &&Moment| structures::arrange(moment, painter, &[], 0, ROOM_UNDER);
-    (moments.iter().map(under).collect(), true)
+    let under =
+        |moment: &&Moment| structures::arrange(moment, painter, &[], column.height, ROOM_UNDER);
+    (moments.iter().map(under).collect(), column.height > 0)
 }
 
 /// The origin is the top right corner of the stack.
@@ -127,7 +128,7 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     };
 
     // Under the stack, with room above and on the left for the arrows that lead there.
-    let top = snap(column.height.max(table.height) + 4 * HEADINGS);
+    let top = snap(column.height.max(table.height) + 3 * HEADINGS);
     let objects_corner = if is_under { (snap(column.bars) + 32, top) } else { (left, 0) };
 
     let mut bodies = Vec::new();

@@ -40,7 +40,8 @@ pub fn caption(object: &Object, style: &Style) -> String {
 }
 
 /// For the rows of a table, which share a caption: what differs among their origins is left out.
-pub fn shared_caption(first: &Slot, others: &[&Slot], style: &Style) -> String {
+pub fn shared_caption(rows: &[&Slot], style: &Style) -> String {
+    let [first, others @ ..] = rows else { return String::new() };
     let line = |slot: &Slot| slot.origin.split_once(", ").map(|(_, line)| format!("from {line}"));
     let origin = match others.iter().all(|other| other.origin == first.origin) {
         true => Some(first.origin.clone()),

@@ -68,10 +68,11 @@ impl Cluster {
         bounds.moved(by)
     }
 
-    fn caption(&mut self, text: &str) {
+    /// `lift` is room for arrows to pass under it.
+    fn caption(&mut self, text: &str, lift: i32) {
         let (text, Rect { x, y, .. }) = (Pen::REMARK.fit(text, ROOM_BESIDE), self.bounds());
         let width = snap(Pen::HEADING.width(&text));
-        self.captions.push((Rect::new(x, y - CAPTION_HEIGHT, width, CAPTION_HEIGHT), text));
+        self.captions.push((Rect::new(x, y - lift - CAPTION_HEIGHT, width, CAPTION_HEIGHT), text));
     }
 
     fn gap_below(&self) -> i32 {
@@ -127,6 +128,7 @@ pub fn arrange(
         source.map_or(if is_global(it) { i32::MIN } else { i32::MAX }, |(y, _)| y)
     });
 
+    let lift = if room == ROOM_UNDER && stack_height > 0 { DOWN } else { 0 };
     let mut whole = Cluster::default();
     let mut remaining: i32 = clusters.iter().map(|(_, it)| it.bounds().height + 2 * DOWN).sum();
     let (mut y, mut height, mut last_caption) = (-CAPTION_HEIGHT, 0, String::new());
@@ -136,7 +138,7 @@ pub fn arrange(
         remaining -= cluster.bounds().height + 2 * DOWN;
         let caption = objects::caption(&objects[cluster.boxes[0].0], &painter.words.style);
         if caption != last_caption {
-            cluster.caption(&caption);
+            cluster.caption(&caption, lift);
             level -= CAPTION_HEIGHT;
             last_caption = caption;
         }
@@ -248,11 +250,8 @@ impl Planner<'_> {
             for (position, edge) in alike.iter().enumerate() {
                 let mut child = self.cluster(edge.to);
                 if position == 0 && kind(edge).is_some() {
-                    child.caption(&objects::shared_caption(
-                        slots[0],
-                        &slots,
-                        &self.painter.words.style,
-                    ));
+                    let caption = objects::shared_caption(&slots, &self.painter.words.style);
+                    child.caption(&caption, 0);
                 }
                 let entry = child.root().y - child.bounds().y + self.entry(edge.to, edge.aim);
                 let (gap, level) = (child.gap_below(), edge.depth + ROW_HEIGHT / 2 - entry);
