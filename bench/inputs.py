@@ -117,6 +117,14 @@ def locals_(scale: int) -> str:
     return in_c(repeated("int v@ = total++;\nint *p@ = &v@;\n", 200 * scale))
 
 
+def blocks(scale: int) -> str:
+    return in_c(repeated("{ int pair[2]; pair[0] = @; total += pair[0]; }\n", 200 * scale))
+
+
+def mistakes(scale: int) -> str:
+    return in_c(repeated("total = 2147483647; total += 1 + @;\n", 200 * scale))
+
+
 def labels(scale: int) -> str:
     routine = "f@:\ncmpl $@, %edi\njl low@\nincl total(%rip)\nlow@:\nret\n"
     calls = repeated("movl $700, %edi\ncall f@\n", 500 * scale)
@@ -142,6 +150,8 @@ INPUTS = [
     Input("functions", functions),
     Input("functions on CS107", functions, options="--target cs107"),
     Input("locals", locals_),
+    Input("blocks", blocks),
+    Input("findings", mistakes),
     Input("assembly labels", labels, "s"),
     Input("assembly pushes", pushes, "s"),
 ]

@@ -28,7 +28,8 @@ def measure(setup: Setup, source: Path, target: str, unicorn_host: Path) -> Time
     width, qemu = TARGETS[target]
     native, bare = setup.scratch / "native", setup.scratch / "bare"
     gcc: list[str | Path] = ["gcc", "-O0", "-fno-pie", "-no-pie", width, source]
-    run(*gcc, "-o", native)
+    # Memcheck needs the symbols of the dynamic linker, which Debian strips from the 32-bit one.
+    run(*gcc, *(["-static"] if target == "i386" else []), "-o", native)
     run(*gcc, UNICORN / "guest.c", "-nostdlib", "-static", "-fno-stack-protector", "-o", bare)
     commands: dict[str, list[str | Path]] = {
         "CPU": [native],

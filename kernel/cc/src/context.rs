@@ -93,6 +93,11 @@ impl Context {
         }
     }
 
+    /// False when the latest message was dropped, so that advice would be wasted work.
+    pub fn wants_help(&self) -> bool {
+        self.last_was_kept
+    }
+
     /// Adds advice to the latest message.
     pub fn help(&mut self, help: impl Into<String>) -> Reported {
         if let (true, Some((_, last))) = (self.last_was_kept, self.messages.last_mut()) {

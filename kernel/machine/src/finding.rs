@@ -138,6 +138,8 @@ pub(crate) struct Findings {
     list: Vec<Finding>,
     /// So that a mistake in a loop is described only once.
     seen: FxHashSet<(FindingKind, u64)>,
+    /// The line numbers in the list, so that it is searched only for a likely repeat.
+    lines: FxHashSet<(FindingKind, Option<u32>)>,
 }
 
 impl Machine {
@@ -195,7 +197,8 @@ impl Machine {
         let line = self.image.location(finding.pc);
         let repeats =
             |old: &Finding| old.kind == finding.kind && self.image.location(old.pc) == line;
-        if !findings.list.iter().any(repeats) {
+        let is_new_line = findings.lines.insert((finding.kind, line.map(|it| it.line)));
+        if is_new_line || !findings.list.iter().rev().any(repeats) {
             findings.list.push(finding);
         }
     }

@@ -35,6 +35,8 @@ pub(crate) struct FunctionNotes {
     pub offsets: Vec<i32>,
     /// The variables of inner blocks for which entering or leaving the block matters.
     pub scoped: Vec<Scoped>,
+    /// Where their blocks start and end, in order.
+    edges: Vec<u64>,
 }
 
 pub(crate) struct Scoped {
@@ -94,6 +96,9 @@ impl FunctionNotes {
                 });
             }
         }
+        let mut edges: Vec<u64> =
+            scoped.iter().flat_map(|it| [it.code.start, it.code.end]).collect();
+        edges.sort_unstable();
         let offset = |(Place::Frame(offset) | Place::Indirect(offset))| offset;
         Some(FunctionNotes {
             code: start..start + size,
@@ -101,12 +106,20 @@ impl FunctionNotes {
             frame_size: function.frame_size,
             offsets: function.variables.iter().map(|variable| offset(variable.place)).collect(),
             scoped,
+            edges,
         })
+    }
+
+    /// The variables that going from one instruction to another may affect: mostly none.
+    pub fn scoped_between(&self, from: u64, to: u64) -> &[Scoped] {
+        let next = self.edges.get(self.edges.partition_point(|&edge| edge <= from.min(to)));
+        if next.is_some_and(|&edge| edge <= from.max(to)) { &self.scoped } else { &[] }
     }
 
     /// Whether going from one instruction to another unsets or ends any variable.
     pub fn crosses_scope(&self, from: u64, to: u64) -> bool {
-        self.scoped.iter().any(|scoped| scoped.is_entered(from, to) || scoped.is_left(from, to))
+        let scoped = self.scoped_between(from, to);
+        scoped.iter().any(|scoped| scoped.is_entered(from, to) || scoped.is_left(from, to))
     }
 }
 

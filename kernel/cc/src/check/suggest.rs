@@ -59,6 +59,9 @@ impl Checker<'_> {
     pub(super) fn unknown_member(&mut self, record: TypeId, member: Identifier) -> Reported {
         let (text, shown) = (self.text(member.name), self.show(record.unqualified()));
         self.context.error(member.extent, format!("{shown} has no member `{text}`"));
+        if !self.context.wants_help() {
+            return Reported;
+        }
         let names = self.types.member_names(record);
         match did_you_mean(&text, names.iter().copied()) {
             Some(meant) => self.context.help(format!("did you mean `{meant}`?")),
@@ -84,6 +87,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn suggest_name(&mut self, name: Name, is_type: bool) -> Reported {
+        if !self.context.wants_help() {
+            return Reported;
+        }
         let text = self.text(name);
         if let Some(entry) =
             library::entries(&text, self.target).find(|entry| entry.class != Class::Tag)

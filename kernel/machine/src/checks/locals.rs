@@ -122,7 +122,7 @@ impl Machine {
     }
 
     pub(crate) fn cross_scopes(&mut self, function: &FunctionNotes, from: u64, to: u64) {
-        for scoped in &function.scoped {
+        for scoped in function.scoped_between(from, to) {
             if scoped.is_left(from, to) {
                 self.end_local(scoped.variable);
             } else if scoped.is_entered(from, to) {

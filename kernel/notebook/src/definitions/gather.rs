@@ -29,14 +29,14 @@ impl Definitions {
         let mut gatherer = self.gatherer(target, around);
         gatherer.image = around.live[target as usize].image.filter(|_| is_live);
         gatherer.held = compiled.held.clone();
-        gatherer.own = &compiled.defined;
+        gatherer.own = compiled.defined.iter().map(|name| &**name).collect();
         let own = match &compiled.made {
             Made::C(definitions) => {
                 gatherer.c = definitions;
                 compiled.object.clone()
             }
             Made::Assembly(_) => with_standings(&compiled.object, |name| {
-                let lasts = compiled.defined.iter().any(|defined| **defined == *name);
+                let lasts = gatherer.own.contains(name);
                 let is_entry = !is_live && ENTRY_POINTS.contains(&name);
                 if lasts || is_entry { Standing::Current } else { Standing::Private }
             }),
@@ -65,7 +65,7 @@ impl Definitions {
             target,
             around,
             image: None,
-            own: &[],
+            own: BTreeSet::new(),
             held: cc::Held::default(),
             wanted: Vec::new(),
             settled: BTreeSet::new(),
@@ -82,7 +82,7 @@ struct Gatherer<'a> {
     around: Surroundings<'a>,
     image: Option<&'a Image>,
     /// The names that the new cell defines.
-    own: &'a [Arc<str>],
+    own: BTreeSet<&'a str>,
     held: cc::Held,
     wanted: Vec<String>,
     settled: BTreeSet<String>,
@@ -147,7 +147,7 @@ impl Gatherer<'_> {
         let built = assembly.object_for(self.target, self.around.files);
         let Some(object) = take(built, &mut self.diagnostics) else { return };
         let standing = |name: &str| match self.definitions.labels.get(name) {
-            _ if self.own.iter().any(|own| **own == *name) => Standing::Replaced,
+            _ if self.own.contains(name) => Standing::Replaced,
             Some(owner) if Arc::ptr_eq(owner, assembly) => Standing::Current,
             Some(_) => Standing::Replaced,
             None if self.c.defines_symbol(name) && !ENTRY_POINTS.contains(&name) => {

@@ -13,6 +13,9 @@ use crate::object::{Binding, Definition, Language, Object, Section, SectionKind,
 use crate::source::Location;
 use crate::target::Target;
 
+/// Each undefined name's advice takes a search of all the names.
+const MOST_ERRORS: usize = 50;
+
 /// The module and symbol that a name means to code in this language.
 pub(super) fn find(image: &Image, user: Language, name: &str) -> Option<(usize, usize)> {
     let (first, second) = match user {
@@ -162,6 +165,7 @@ impl Gatherer<'_> {
                 Diagnostic::error(span, "the program has no `main`")
                     .with_help("a program starts at `main`, or in assembly at a global `_start`"),
             ),
+            Lookup::Unknown if self.errors.len() >= MOST_ERRORS => {}
             Lookup::Unknown => {
                 let error = Diagnostic::error(span, format!("undefined reference to `{name}`"));
                 self.errors.push(error.with_help(self.help_for(name)));

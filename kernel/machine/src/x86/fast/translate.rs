@@ -315,7 +315,7 @@ impl<'a> Translation<'a> {
 
     fn cross_scopes(&mut self, decoded: &Decoded, to: u64) {
         let Some(function) = &decoded.notes.function else { return };
-        for scoped in &function.scoped {
+        for scoped in function.scoped_between(self.blank.pc, to) {
             if scoped.is_left(self.blank.pc, to) {
                 self.emit(kind::<EndLocal>(), Op { link: scoped.variable, ..self.blank });
             } else if scoped.is_entered(self.blank.pc, to) {
