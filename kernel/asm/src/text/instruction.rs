@@ -113,6 +113,9 @@ impl Assembler<'_> {
             if !statement.ranges.is_empty() && !tokens.eat(",") {
                 return Err(tokens.peek().unexpected("a comma or the end of the line"));
             }
+            if tokens.at_end() && self.is_nasm() {
+                break;
+            }
             let start = tokens.peek().start;
             let operand = match self.syntax {
                 _ if statement.ranges.len() == MAX_OPERANDS => return tokens.expect_end(),

@@ -1,26 +1,28 @@
-// The numbers of the system calls.
-#ifdef __x86_64__
-#define SYS_read 0
-#define SYS_write 1
-#define SYS_open 2
-#define SYS_close 3
-#define SYS_lseek 8
-#define SYS_brk 12
-#define SYS_getpid 39
-#define SYS_exit 60
-#define SYS_unlink 87
-#define SYS_time 201
-#define SYS_exit_group 231
-#else
-#define SYS_read 3
-#define SYS_write 4
-#define SYS_open 5
-#define SYS_close 6
-#define SYS_lseek 19
-#define SYS_brk 45
-#define SYS_getpid 20
-#define SYS_exit 1
-#define SYS_unlink 10
-#define SYS_time 13
-#define SYS_exit_group 252
-#endif
+// libc's names for the numbers of the system calls.
+#include <asm/unistd.h>
+#define SYS_read __NR_read
+#define SYS_write __NR_write
+#define SYS_open __NR_open
+#define SYS_close __NR_close
+#define SYS_lseek __NR_lseek
+#define SYS_mmap __NR_mmap
+#define SYS_mprotect __NR_mprotect
+#define SYS_munmap __NR_munmap
+#define SYS_brk __NR_brk
+#define SYS_writev __NR_writev
+#define SYS_access __NR_access
+#define SYS_dup __NR_dup
+#define SYS_dup2 __NR_dup2
+#define SYS_nanosleep __NR_nanosleep
+#define SYS_getpid __NR_getpid
+#define SYS_exit __NR_exit
+#define SYS_rename __NR_rename
+#define SYS_creat __NR_creat
+#define SYS_unlink __NR_unlink
+#define SYS_gettimeofday __NR_gettimeofday
+#define SYS_getuid __NR_getuid
+#define SYS_getgid __NR_getgid
+#define SYS_getppid __NR_getppid
+#define SYS_time __NR_time
+#define SYS_exit_group __NR_exit_group
+#define SYS_openat __NR_openat

@@ -24,7 +24,7 @@ const HEADERS: &[(&str, &str)] = headers![
     "stdalign.h" "stdnoreturn.h" "iso646.h" "limits.h" "float.h" "time.h" "unistd.h" "fcntl.h"
     "alloca.h" "malloc.h" "memory.h" "wchar.h" "wctype.h" "uchar.h" "locale.h" "tgmath.h"
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
-    "sys/syscall.h"
+    "sys/syscall.h" "asm/unistd.h"
     "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 

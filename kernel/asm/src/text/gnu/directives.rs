@@ -206,7 +206,7 @@ impl Gnu<'_, '_> {
             Directive::Bind(binding) => loop {
                 let label = self.symbol(tokens)?;
                 self.assembler.builder.set_binding(label, binding);
-                if !tokens.eat(",") {
+                if !tokens.eat(",") || tokens.at_end() {
                     break;
                 }
             },

@@ -166,6 +166,7 @@ impl Nasm<'_, '_> {
             Directive::Reserve(size) => {
                 self.assembler.begin_data();
                 let count = self.assembler.count(tokens)?;
+                tokens.eat(",");
                 self.assembler.store(&[0], count.saturating_mul(size as u64))?;
             }
             Directive::Times => self.times(line, tokens)?,

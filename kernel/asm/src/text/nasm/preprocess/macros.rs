@@ -65,8 +65,12 @@ fn opposite_condition(condition: &str) -> String {
 
 impl Macro {
     fn arguments<'t>(&self, text: &'t str) -> Option<Vec<&'t str>> {
-        let arguments =
+        let mut arguments =
             split_arguments(text, false, if self.is_greedy { self.most } else { usize::MAX });
+        // A comma at the end of the line need not start another argument.
+        if arguments.len() > self.most {
+            arguments.pop_if(|last| last.is_empty());
+        }
         (self.fewest..=self.most).contains(&arguments.len()).then_some(arguments)
     }
 }

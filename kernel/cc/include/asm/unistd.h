@@ -1,0 +1,56 @@
+// The numbers of the system calls.
+#ifdef __x86_64__
+#define __NR_read 0
+#define __NR_write 1
+#define __NR_open 2
+#define __NR_close 3
+#define __NR_lseek 8
+#define __NR_mmap 9
+#define __NR_mprotect 10
+#define __NR_munmap 11
+#define __NR_brk 12
+#define __NR_writev 20
+#define __NR_access 21
+#define __NR_dup 32
+#define __NR_dup2 33
+#define __NR_nanosleep 35
+#define __NR_getpid 39
+#define __NR_exit 60
+#define __NR_rename 82
+#define __NR_creat 85
+#define __NR_unlink 87
+#define __NR_gettimeofday 96
+#define __NR_getuid 102
+#define __NR_getgid 104
+#define __NR_getppid 110
+#define __NR_time 201
+#define __NR_exit_group 231
+#define __NR_openat 257
+#else
+#define __NR_read 3
+#define __NR_write 4
+#define __NR_open 5
+#define __NR_close 6
+#define __NR_lseek 19
+#define __NR_mmap 90
+#define __NR_mprotect 125
+#define __NR_munmap 91
+#define __NR_brk 45
+#define __NR_writev 146
+#define __NR_access 33
+#define __NR_dup 41
+#define __NR_dup2 63
+#define __NR_nanosleep 162
+#define __NR_getpid 20
+#define __NR_exit 1
+#define __NR_rename 38
+#define __NR_creat 8
+#define __NR_unlink 10
+#define __NR_gettimeofday 78
+#define __NR_getuid 24
+#define __NR_getgid 47
+#define __NR_getppid 64
+#define __NR_time 13
+#define __NR_exit_group 252
+#define __NR_openat 295
+#endif
