@@ -238,7 +238,7 @@ impl Machine {
         self.end_locals_of_call(End::Returned);
         let Some(call) = self.calls.stack.pop() else { return };
         if call.traits.any(Traits::KEEPS_REGISTERS) {
-            self.convention.kept.pop();
+            self.convention.end_call(&self.cpu.values);
         }
         if call.is_user() && call.user_depth > self.calls.deepest.call.user_depth {
             self.calls.deepest = Deepest { call, return_step: self.steps };

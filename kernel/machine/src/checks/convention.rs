@@ -2,10 +2,11 @@
 
 use program::{FindingKind, Target};
 
+use super::private::Habits;
 use crate::Machine;
 use crate::calls::{Call, Traits};
 use crate::cpu::Register;
-use crate::finding::{AnyRegister, Detail};
+use crate::finding::{AnyRegister, Detail, Finding};
 use crate::inspect::span;
 use crate::memory::state;
 use crate::word::Word;
@@ -30,13 +31,18 @@ pub(crate) struct Convention {
     /// Registers that assembly has written since a call last destroyed them.
     pub written: RegisterSet,
     /// Registers that assembly has not read since it wrote them.
-    unread: RegisterSet,
+    pub unread: RegisterSet,
+    /// Those among the destroyed that may as well hold a private routine's result.
+    pub doubted: RegisterSet,
+    pub habits: Habits,
+    /// Callee-saved registers that a private routine trampled, and what to report if one is read.
+    pub suspicion: Option<(RegisterSet, Box<Finding>)>,
     /// Those that a library function has destroyed, until it returns.
     pub spoiled: RegisterSet,
     /// The call that returned to assembly last.
     pub last_call: Call,
     /// The last call or system call that may have destroyed any.
-    destroyer: Call,
+    pub destroyer: Call,
     /// One for each call with [`Traits::KEEPS_REGISTERS`].
     pub kept: Vec<Kept>,
 }
@@ -46,18 +52,41 @@ pub(crate) struct Convention {
 pub(crate) struct Kept {
     values: [u64; 16],
     written: RegisterSet,
-    unread: RegisterSet,
+    pub unread: RegisterSet,
+    /// The caller's.
+    pub habits: Habits,
+    /// Whether the routine called may keep a convention of its own.
+    is_private: bool,
     /// Those that a deeper call has been blamed for.
     excused: RegisterSet,
 }
 
 impl Convention {
-    /// For some instructions that write `writes`, and whose last use of `last_read` is to read it.
+    /// For some instructions that write `writes`, and whose first use of `first_read` and last use
+    /// of `last_read` is to read it.
     #[inline(always)]
-    pub fn note_use(&mut self, last_read: RegisterSet, writes: RegisterSet) {
+    pub fn note_use(
+        &mut self,
+        first_read: RegisterSet,
+        last_read: RegisterSet,
+        writes: RegisterSet,
+    ) {
+        self.habits.inputs |= first_read & !self.habits.own;
+        self.habits.own |= writes;
         self.destroyed &= !writes;
         self.written |= writes;
         self.unread = (self.unread | writes) & !last_read;
+    }
+
+    /// Ends a call with [`Traits::KEEPS_REGISTERS`], given the registers as they are now.
+    pub fn end_call(&mut self, now: &[u64]) {
+        let Some(Kept { values, habits: mut caller, .. }) = self.kept.pop() else { return };
+        caller.inputs |= self.habits.inputs & !caller.own;
+        let is_changed = |register: &Register| values[register.index()] != now[register.index()];
+        for register in members(caller.own & GENERAL).filter(is_changed) {
+            caller.own &= !(1 << register.0);
+        }
+        self.habits = caller;
     }
 
     pub fn revive(&mut self, register: Register) {
@@ -77,6 +106,7 @@ const fn set_of(registers: &[Register]) -> RegisterSet {
     }
 }
 
+pub(super) const GENERAL: RegisterSet = (1 << FIRST_XMM) - 1;
 const RDX: RegisterSet = set_of(&[Register::RDX]);
 
 fn members(mut set: RegisterSet) -> impl Iterator<Item = Register> {
@@ -87,7 +117,7 @@ fn members(mut set: RegisterSet) -> impl Iterator<Item = Register> {
     })
 }
 
-fn callee_saved(target: Target) -> RegisterSet {
+pub(super) fn callee_saved(target: Target) -> RegisterSet {
     use Register as R;
     match target {
         Target::X86_64 => const { set_of(&[R::RBX, R::RBP, R::R12, R::R13, R::R14, R::R15]) },
@@ -103,7 +133,7 @@ impl Register {
 }
 
 /// The general ones, without rax.
-fn caller_saved(target: Target) -> RegisterSet {
+pub(super) fn caller_saved(target: Target) -> RegisterSet {
     use Register as R;
     match target {
         Target::X86_64 => {
@@ -118,7 +148,10 @@ impl Machine {
     /// An argument of a library function or a system call. A pointer keeps its object.
     #[inline]
     pub fn argument(&mut self, register: Register) -> Word {
-        self.check_not_destroyed(1 << register.index());
+        let read = 1 << register.index();
+        self.resolve_doubts(read, None);
+        self.check_not_destroyed(read);
+        self.convention.note_use(read, read, 0);
         self.check_is_set(register);
         self.cpu.get(register)
     }
@@ -157,6 +190,7 @@ impl Machine {
 
     /// For the call that has just been made.
     pub(crate) fn check_convention_at_call(&mut self, is_pc_thunk: bool) {
+        let is_from_start = self.depth() == 1 && self.has_own_start();
         let Some(call) = self.calls.stack.last_mut() else { return };
         let may_read_on = call.traits.any(Traits::TO_ASSEMBLY.with(Traits::TO_LIBRARY));
         if !(call.traits.any(Traits::FROM_ASSEMBLY) && may_read_on) {
@@ -169,12 +203,23 @@ impl Machine {
         {
             call.traits = call.traits.with(Traits::KEEPS_REGISTERS);
             let values = std::array::from_fn(|index| self.cpu.values[index]);
-            let Convention { written, unread, .. } = self.convention;
+            let Convention { written, unread, habits, .. } = self.convention;
+            let is_private = call.traits.any(Traits::FROM_ASSEMBLY)
+                && call.traits.any(Traits::TO_ASSEMBLY)
+                && (is_from_start || habits.frees_callees);
+            self.convention.habits = Habits { frees_callees: is_private, ..Habits::default() };
             if !call.traits.any(Traits::FROM_ASSEMBLY) && self.target == Target::X86_64 {
                 let from_library = call.traits.any(Traits::FROM_LIBRARY);
                 self.convention.written |= set_of(&ARGUMENTS[..if from_library { 2 } else { 6 }]);
             }
-            self.convention.kept.push(Kept { values, written, unread, excused: 0 });
+            self.convention.kept.push(Kept {
+                values,
+                written,
+                unread,
+                habits,
+                is_private,
+                excused: 0,
+            });
         }
     }
 
@@ -187,11 +232,11 @@ impl Machine {
     /// The stack pointer is already above the return address.
     pub(crate) fn check_convention_at_return(&mut self, call: &Call) {
         let unrestored = self.unrestored(call);
-        if let Some(&Kept { values: before, .. }) = self.convention.kept.last()
-            && unrestored != 0
-            && self.in_assembly()
-        {
-            self.report_not_restored(call, &before, unrestored);
+        if unrestored != 0 && self.in_assembly() {
+            match self.is_private(call) {
+                true => self.suspect(call, unrestored),
+                false => self.report_not_restored(call, unrestored),
+            }
         }
         self.note_destroyed(call);
         if call.traits.any(Traits::FROM_ASSEMBLY) {
@@ -202,7 +247,7 @@ impl Machine {
 
     /// Which of these registers differ from what they were at the call that is returning.
     #[inline]
-    fn changed(&self, call: &Call, among: RegisterSet) -> RegisterSet {
+    pub(super) fn changed(&self, call: &Call, among: RegisterSet) -> RegisterSet {
         let kept = self.convention.kept.last().filter(|_| call.traits.any(Traits::KEEPS_REGISTERS));
         let Some(Kept { values: before, excused, .. }) = kept else { return 0 };
         let differs = |register: &Register| before[register.index()] != self.cpu.value(*register);
@@ -211,7 +256,16 @@ impl Machine {
 
     #[inline]
     pub(crate) fn unrestored(&self, call: &Call) -> RegisterSet {
-        self.changed(call, callee_saved(self.target))
+        match self.is_private(call) {
+            true => self.trampled(call) & callee_saved(self.target),
+            false => self.changed(call, callee_saved(self.target)),
+        }
+    }
+
+    #[inline]
+    fn is_private(&self, call: &Call) -> bool {
+        call.traits.any(Traits::KEEPS_REGISTERS)
+            && self.convention.kept.last().is_some_and(|kept| kept.is_private)
     }
 
     #[inline]
@@ -221,15 +275,21 @@ impl Machine {
         }
         let spoiled = std::mem::take(&mut self.convention.spoiled);
         if call.traits.any(Traits::FROM_ASSEMBLY) {
-            // A register that held nothing of the caller's may bring a result.
-            let held = self.convention.kept.last().map_or(0, |kept| kept.written);
-            let mut lost = self.changed(call, caller_saved(self.target) & held);
-            if lost & RDX != 0 && !self.was_rdx_scratch(call) {
-                lost &= !RDX;
-            }
+            let (lost, doubted) = match self.is_private(call) {
+                true => self.settle_private_call(call),
+                false => (self.lost_in(call), 0),
+            };
             self.destroy(spoiled | lost, *call);
+            self.doubt(doubted & !spoiled);
             self.convention.last_call = *call;
         }
+    }
+
+    /// A register that held nothing of the caller's may bring a result.
+    fn lost_in(&self, call: &Call) -> RegisterSet {
+        let held = self.convention.kept.last().map_or(0, |kept| kept.written);
+        let lost = self.changed(call, caller_saved(self.target) & held) & !self.handed_back(call);
+        if lost & RDX != 0 && !self.was_rdx_scratch(call) { lost & !RDX } else { lost }
     }
 
     /// rdx may hold half of a result. It does not when the caller had yet to use what it had put
@@ -244,6 +304,7 @@ impl Machine {
 
     fn destroy(&mut self, registers: RegisterSet, by: Call) {
         self.convention.destroyed |= registers;
+        self.convention.doubted &= !registers;
         self.convention.written &= !self.convention.destroyed;
         self.convention.destroyer = by;
     }
@@ -256,10 +317,16 @@ impl Machine {
         self.destroy(set_of(&[Register::RCX, Register::R11]), call);
     }
 
-    fn report_not_restored(&mut self, call: &Call, before: &[u64; 16], changed: RegisterSet) {
+    /// Each register with its value at the call and now.
+    pub(super) fn changes(&self, changed: RegisterSet) -> Vec<(Register, u64, u64)> {
+        let before = self.convention.kept.last().map_or([0; 16], |kept| kept.values);
         let values =
             |register: Register| (register, before[register.index()], self.register(register));
-        let registers: Vec<_> = members(changed).map(values).collect();
+        members(changed).map(values).collect()
+    }
+
+    fn report_not_restored(&mut self, call: &Call, changed: RegisterSet) {
+        let registers = self.changes(changed);
         // The callers are not to blame when they pass the damage on.
         for &(register, old, _) in &registers {
             let callers = self.convention.kept.iter_mut().rev();
@@ -280,6 +347,9 @@ impl Machine {
     fn report_destroyed(&mut self, read: RegisterSet) {
         let Some(register) = members(read & self.convention.destroyed).next() else { return };
         self.convention.destroyed &= !read;
+        if register.is_callee_saved(self.target) {
+            return self.confirm_suspicion(register);
+        }
         let register = match register.0.checked_sub(FIRST_XMM) {
             Some(number) => AnyRegister::Xmm(number),
             None => AnyRegister::General(register),

@@ -1,9 +1,10 @@
 //! Heap blocks as the checks know them. Where they go is malloc's business.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use program::FindingKind;
-use program::object::SectionKind;
+use program::object::{Language, SectionKind};
 use program::target::PAGE_SIZE;
 use rustc_hash::FxHashMap;
 
@@ -198,8 +199,7 @@ impl Machine {
         roots.iter().chain(registers).for_each(|&value| reach(value, &mut to_scan));
         let (mut bytes, mut states) = ([0; PAGE_SIZE as usize], [0; PAGE_SIZE as usize]);
         while let Some(range) = to_scan.pop() {
-            let start = range.start.next_multiple_of(self.word as u64);
-            for address in (start..range.end).step_by(PAGE_SIZE as usize) {
+            for address in range.clone().step_by(PAGE_SIZE as usize) {
                 let size = (range.end - address).min(PAGE_SIZE) as usize;
                 self.memory.read(address, &mut bytes[..size]);
                 self.memory.read_states(address, &mut states[..size]);
@@ -220,14 +220,27 @@ impl Machine {
             .collect()
     }
 
-    fn root_ranges(&self) -> Vec<std::ops::Range<u64>> {
+    fn root_ranges(&self) -> Vec<Range<u64>> {
         let holds_variables = |placed: &&program::image::Placed| {
             let section = &self.image.modules[placed.module].object.sections[placed.section];
             section.permissions.write || section.kind == SectionKind::Data
         };
         let sections = self.image.placed.iter().filter(holds_variables);
+        let word = self.word as u64;
+        let aligned = |range: &Range<u64>| range.start.next_multiple_of(word)..range.end;
+        // An assembler aligns nothing unasked, so its variables are scanned from every offset.
+        let variables = sections.flat_map(|placed| {
+            let is_assembly = matches!(self.language_at(placed.range.start), Language::Assembly(_));
+            let Range { start, end } = aligned(&placed.range);
+            let starts = if is_assembly {
+                placed.range.start..placed.range.start + word
+            } else {
+                start..start + 1
+            };
+            starts.map(move |start| start..end)
+        });
         let stack = self.stack_range();
         let frames = self.stack_pointer().clamp(stack.start, stack.end)..stack.end;
-        sections.map(|placed| placed.range.clone()).chain([frames]).collect()
+        variables.chain([aligned(&frames)]).collect()
     }
 }

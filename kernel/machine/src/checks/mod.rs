@@ -5,3 +5,4 @@ pub(crate) mod convention;
 pub(crate) mod heap;
 pub(crate) mod locals;
 pub(crate) mod marks;
+mod private;

@@ -86,7 +86,7 @@ fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> 
     machine.await_host(notes)?;
     machine.before_instruction(notes);
     if notes.is_assembly() {
-        check_usage(machine, decoded.usage);
+        check_usage(machine, decoded);
     }
     if machine.pending.no_result.is_some() {
         check_result_is_unused(machine, decoded);
@@ -101,7 +101,10 @@ fn step(machine: &mut Machine, functions: &mut Functions, decoded: &Decoded) -> 
     Ok(())
 }
 
-fn check_usage(machine: &mut Machine, usage: Usage) {
+fn check_usage(machine: &mut Machine, decoded: &Decoded) {
+    let (usage, instruction) = (decoded.usage, &decoded.instruction);
+    let loops_to = instruction.is_loop().then(|| instruction.near_branch_target());
+    machine.resolve_doubts(usage.reads, loops_to);
     let this_call = machine.calls.stack.last().map_or(0, |call| call.step);
     let is_callee = this_call > machine.convention.last_call.step;
     machine.check_not_destroyed(usage.reads & !if is_callee { usage.stores } else { 0 });
@@ -109,7 +112,7 @@ fn check_usage(machine: &mut Machine, usage: Usage) {
         let used = (0..16).filter(|number| usage.uses >> number & 1 != 0);
         used.for_each(|number| machine.check_is_set(Register(number)));
     }
-    machine.convention.note_use(usage.reads & !usage.writes, usage.writes);
+    machine.convention.note_use(usage.reads, usage.reads & !usage.writes, usage.writes);
 }
 
 /// After a function has returned with no result, its caller must not read rax before writing it.

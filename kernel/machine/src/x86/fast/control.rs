@@ -85,7 +85,7 @@ fn settle_return(run: &mut Run, op: &Op, stack_pointer: u64) -> Option<()> {
     }
     run.machine.note_destroyed(&call);
     if call.traits.any(Traits::KEEPS_REGISTERS) {
-        run.machine.convention.kept.pop();
+        run.machine.convention.end_call(&run.machine.cpu.values);
     }
     if call.traits.any(Traits::HAS_LOCALS) {
         as_of(run, op, |machine| machine.end_locals_of_call(End::Returned));

@@ -87,7 +87,7 @@ steps! {
         if convention.destroyed & op.displacement as u32 != 0 {
             return None;
         }
-        convention.note_use(op.link, op.immediate as u32);
+        convention.note_use(op.displacement as u32, op.link, op.immediate as u32);
         ON
     }
 }

@@ -28,6 +28,7 @@ impl General<'_, '_> {
                 {
                     self.push(value, bits)?;
                 }
+                self.execution.machine.note_all_saved();
             }
             Popa | Popad => {
                 let bits = self.stack_bits() / 8;
