@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
     case 5: free(local + 4); break;
     case 6: memset(malloc(24), 'x', 40); malloc(5000); break;
     case 7: allocate_and_free(2000, 0); memset(blocks[0], 0, 2016); free(blocks[0]); break;
-    case 8: allocate_and_free(24, 2); memset(blocks[1], 'x', 8); malloc(24); *(char *)malloc(24) = 1; break;
+    case 8: allocate_and_free(24, 2); *(size_t *)blocks[1] = (size_t)blocks[1] >> 12 ^ 0x78787878; malloc(24); *(char *)malloc(24) = 1; break;
     case 9: realloc(local + 4, 100); break;
     case 10: assert(argc == 1); break;
     case 11: abort();
