@@ -1,5 +1,6 @@
 """The workloads on Stackbook, the CPU, QEMU, Memcheck and Unicorn, all built as by gcc -O0."""
 
+import json
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -11,6 +12,8 @@ WORKLOADS = sorted((ROOT / "tests/c/workloads").glob("*.c"))
 UNICORN = Path(__file__).with_name("on_unicorn")
 TARGETS = {"x86-64": ("-m64", "qemu-x86_64"), "i386": ("-m32", "qemu-i386")}
 ROUNDS = 3
+# Unicorn would take many minutes, so it runs about a twentieth of each workload.
+SHORTENED = {"fib": 29, "matmul": 90, "sieve": 500_000, "sort": 30_000, "tree": 15}
 
 Times = dict[str, float]
 
@@ -24,28 +27,47 @@ def build_unicorn_host(setup: Setup) -> Path:
     return host
 
 
-def measure(setup: Setup, source: Path, target: str, unicorn_host: Path) -> Times:
-    width, qemu = TARGETS[target]
-    native, bare = setup.scratch / "native", setup.scratch / "bare"
-    gcc: list[str | Path] = ["gcc", "-O0", "-fno-pie", "-no-pie", width, source]
+def gcc(source: Path, target: str, *flags: str | Path) -> None:
+    run("gcc", "-O0", "-fno-pie", "-no-pie", TARGETS[target][0], source, *flags)
+
+
+def whole_runs(setup: Setup, source: Path, target: str) -> Times:
+    native = setup.scratch / "native"
     # Memcheck needs the symbols of the dynamic linker, which Debian strips from the 32-bit one.
-    run(*gcc, *(["-static"] if target == "i386" else []), "-o", native)
-    run(*gcc, UNICORN / "guest.c", "-nostdlib", "-static", "-fno-stack-protector", "-o", bare)
+    gcc(source, target, "-o", native, *(["-static"] if target == "i386" else []))
     commands: dict[str, list[str | Path]] = {
         "CPU": [native],
         "Stackbook": [setup.stackbook, "run", "--target", target, source],
-        "QEMU": [qemu, native],
+        "QEMU": [TARGETS[target][1], native],
         "Memcheck": ["valgrind", "--quiet", "--vgdb=no", native],
-        "Unicorn": [unicorn_host, bare, "plain"],
-        "with hooks": [unicorn_host, bare, "hooks"],
     }
     _, expected = run(native)
     times = {}
     for name, command in commands.items():
-        is_slow = command[0] == unicorn_host
-        rounds = [run(*command) for _ in range(1 if is_slow else ROUNDS)]
+        rounds = [run(*command) for _ in range(ROUNDS)]
         assert all(output == expected for _, output in rounds), (name, source, rounds)
         times[name] = min(cost.seconds for cost, _ in rounds)
+    return times
+
+
+def steps_and_output(setup: Setup, source: Path, target: str, *flags: str) -> tuple[int, bytes]:
+    report = setup.scratch / "report.json"
+    _, output = run(setup.stackbook, "run", "--target", target, source, "--report", report, *flags)
+    return json.loads(report.read_text())["steps"], output
+
+
+def on_unicorn(setup: Setup, source: Path, target: str, host: Path) -> Times:
+    """Scaled up to the whole workload by the count of instructions."""
+    size, bare = f"-DN={SHORTENED[source.stem]}", setup.scratch / "bare"
+    freestanding = ["-nostdlib", "-static", "-fno-stack-protector"]
+    gcc(source, target, size, UNICORN / "guest.c", *freestanding, "-o", bare)
+    steps, expected = steps_and_output(setup, source, target, size)
+    all_steps, _ = steps_and_output(setup, source, target)
+    times = {}
+    for name, mode in {"Unicorn": "plain", "with hooks": "hooks"}.items():
+        cost, output = run(host, bare, mode)
+        assert output == expected, (name, source, output)
+        times[name] = cost.seconds * all_steps / steps
     return times
 
 
@@ -53,7 +75,9 @@ def beside_peers(setup: Setup) -> list[Goal]:
     host, goals = build_unicorn_host(setup), []
     sources = [source for source in WORKLOADS if setup.only in source.stem]
     for target in TARGETS:
-        runs = [measure(setup, source, target, host) for source in sources]
+        runs = [
+            whole_runs(setup, it, target) | on_unicorn(setup, it, target, host) for it in sources
+        ]
         rows = [[source.stem, *it.values()] for source, it in zip(sources, runs, strict=True)]
         slowdowns = [geometric_mean(it[name] / it["CPU"] for it in runs) for name in runs[0]]
         title = f"Long runs on {target}, processor seconds"
