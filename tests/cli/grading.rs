@@ -154,7 +154,8 @@ fn running_out_of_memory_costs_one_row() {
     folder.notebook("teacher.ipynb", &["%%test f\nassert(f() == 5);"]);
     folder.notebook("in/greedy.ipynb", &["int f(void) { for (;;) *(char *)malloc(2000) = 1; }"]);
     folder.write("in/modest.c", right);
-    let line = r#"ulimit -d 400000 && exec "$0" grade --tests teacher.ipynb in -o grades.csv"#;
+    // The stack takes 256 MiB of this, and the allocator reserves 128 MiB at a time.
+    let line = r#"ulimit -d 550000 && exec "$0" grade --tests teacher.ipynb in -o grades.csv"#;
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", line, env!("CARGO_BIN_EXE_stackbook")]).env("RAYON_NUM_THREADS", "2");
     assert!(shell.current_dir(folder.0.path()).output().unwrap().status.success());
