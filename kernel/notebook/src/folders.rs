@@ -13,6 +13,8 @@ pub struct Folders {
     base: PathBuf,
     /// With links resolved, as is every path that is compared with them.
     allowed: Vec<PathBuf>,
+    /// The Windows drives and shares by which the allowed folders were named.
+    volumes: Vec<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +29,15 @@ pub enum SaveError {
 
 impl Folders {
     pub fn new(base: &Path) -> Folders {
-        Folders { base: base.to_owned(), allowed: Vec::new() }.allowing(Path::new("."))
+        Folders { base: base.to_owned(), allowed: Vec::new(), volumes: Vec::new() }
+            .allowing(Path::new("."))
     }
 
     /// A folder that does not exist allows nothing.
     pub fn allowing(mut self, folder: &Path) -> Folders {
-        self.allowed.extend(self.base.join(".").join(folder).canonicalize());
+        let folder = self.base.join(".").join(folder);
+        self.volumes.extend(volume(&folder));
+        self.allowed.extend(folder.canonicalize());
         self
     }
 
@@ -40,6 +45,10 @@ impl Folders {
     /// one that is there.
     fn locate(&self, path: &str) -> Option<PathBuf> {
         let path = self.base.join(".").join(path);
+        // Merely to resolve `\\server\share` would make Windows sign in to that server.
+        if volume(&path).is_some_and(|volume| !self.volumes.contains(&volume)) {
+            return None;
+        }
         let (known, real) = path.ancestors().find_map(|a| Some((a, a.canonicalize().ok()?)))?;
         let rest = path.strip_prefix(known).ok()?;
         let stays_below = rest.components().all(|part| matches!(part, Component::Normal(_)));
@@ -56,6 +65,11 @@ impl Folders {
         fs::create_dir_all(target.parent().ok_or(SaveError::Outside)?)?;
         Ok(write_atomically(&target, bytes)?)
     }
+}
+
+fn volume(path: &Path) -> Option<PathBuf> {
+    let first = path.components().next()?;
+    matches!(first, Component::Prefix(_)).then(|| first.as_os_str().into())
 }
 
 impl Files for Folders {
