@@ -7,14 +7,15 @@ use crate::{Collector, with_session};
 const ODD: &str = "<odd x='1'>]]></script>&bad;$y$\u{1}\u{1b}\u{ffff}";
 
 const VIEWS: &str = "%stack\n%stack --detail bytes\n%memory\n%heap\n%registers\n%calls\n%disasm\n\
-    %layout main\n%symbols\n%sections\n%link\n%backtrace\n%goto start\n%step 2\n%play";
+    %symbols\n%sections\n%link\n%backtrace\n%goto start\n%step 2\n%play";
 
 #[test]
 fn strings_names_and_captions_stay_text() {
     let c = format!(
         "#include <stdio.h>\n#include <string.h>\n\
          void f(char *text) {{ puts(text); }} // @show {ODD} @note text: {ODD}\n\
-         int main(void) {{ char $a$[] = \"{ODD}\"; f(\"{ODD}\"); strdup($a$); }}"
+         int main(void) {{ char $a$[] = \"{ODD}\"; f(\"{ODD}\"); strdup($a$); }}\n\
+         %layout main"
     );
     let assembly = format!(
         "%%asm\n.section \"<odd>\", \"aw\"\ntext: .asciz \"{ODD}\"\n.text\n\
