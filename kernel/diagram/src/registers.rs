@@ -62,8 +62,14 @@ fn words(register: &Register, style: &Style) -> [String; 4] {
             (most_significant_first.collect::<Vec<_>>().join(" "), meaning.clone())
         }
     };
-    let purpose = if style.shows_names() { purpose } else { "" };
-    [name.clone(), value, Pen::CODE.fit(&meaning, 360), purpose.to_string()]
+    // In words too, for readers who cannot tell the two fills apart.
+    let purpose = match register.duty {
+        _ if !style.shows_names() => String::new(),
+        Duty::CalleeSaved if purpose.is_empty() => "callee-saved".to_owned(),
+        Duty::CalleeSaved => format!("{purpose}, callee-saved"),
+        _ => purpose.to_string(),
+    };
+    [name.clone(), value, Pen::CODE.fit(&meaning, 360), purpose]
 }
 
 fn bit(flag: &Flag, style: &Style) -> &'static str {
