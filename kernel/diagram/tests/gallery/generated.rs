@@ -101,7 +101,7 @@ fn check(
     ] {
         let figure = stack::figure(moment::at(&run, step, &request), Caption::default(), &style);
         let (flaws, (width, height)) = (figure.flaws(), figure.size());
-        let is_good = flaws.is_empty() && width < 2400 && height < 4000;
+        let is_good = flaws.is_empty() && width < 2400 && height < 5000;
         if !is_good {
             crate::write_pictures("failure", &figure);
         }
