@@ -69,10 +69,7 @@ impl Grade {
         progress.finish_and_clear();
         assignment.write_sheet(&grades, &self.output).map_err(about(&self.output))?;
         let (sheet, feedback) = (self.output.display(), feedback.display());
-        println!(
-            "Graded {}: the grades are in {sheet}, and the feedback in {feedback}.",
-            grades.len()
-        );
+        say!("Graded {}: the grades are in {sheet}, and the feedback in {feedback}.", grades.len());
         Ok(())
     }
 
@@ -108,7 +105,7 @@ impl Grade {
             std::process::exit(OVERDUE);
         });
         let grade = self.with_feedback_written(assignment.grade(path));
-        println!("{}", serde_json::to_string(&grade).map_err(other)?);
+        say!("{}", serde_json::to_string(&grade).map_err(other)?);
         Ok(())
     }
 

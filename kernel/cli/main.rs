@@ -1,5 +1,12 @@
 //! The `stackbook` command.
 
+/// `println!`, but that a reader who has gone, as `head` does, is no reason to stop.
+macro_rules! say {
+    ($($text:tt)*) => {
+        drop(std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($text)*))))
+    };
+}
+
 mod grade;
 mod notebooks;
 mod run;
@@ -72,7 +79,7 @@ impl Command {
         match self {
             Command::Install { prefix } => {
                 for folder in jupyter::install(prefix.as_deref()).map_err(other)? {
-                    println!("Installed {}", folder.display());
+                    say!("Installed {}", folder.display());
                 }
                 Ok(0)
             }

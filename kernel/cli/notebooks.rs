@@ -76,18 +76,18 @@ impl Verify {
             let name = path.display();
             match Document::read(path).map(|document| document.verify(&self.options)) {
                 Ok(differences) => {
-                    differences.iter().for_each(|difference| println!("{name}: {difference}"));
+                    differences.iter().for_each(|difference| say!("{name}: {difference}"));
                     let differs = differences.iter().any(|it| it.verdict.is_failure());
                     let summary = match (differs, differences.is_empty()) {
                         (true, _) => "DIFFERS",
                         (false, true) => "verified",
                         (false, false) => "verified by its results alone",
                     };
-                    println!("{name}: {summary}");
+                    say!("{name}: {summary}");
                     has_failed |= differs;
                 }
                 Err(error) => {
-                    println!("{name}: cannot be read: {error}");
+                    say!("{name}: cannot be read: {error}");
                     has_failed = true;
                 }
             }
@@ -118,7 +118,7 @@ impl Figures {
             Ok(path)
         };
         for path in numbered.into_par_iter().map(write).collect::<Result<Vec<_>, Error>>()? {
-            println!("{}", path.display());
+            say!("{}", path.display());
         }
         Ok(status_after(&self.notebook, &failures))
     }
