@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,6 +31,8 @@ def private_jupyter(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
             patch.setenv(f"JUPYTER_{name}_DIR", str(home / name.lower()))
         # Comes before any kernelspec that `make lab` left in the environment.
         patch.setenv("JUPYTER_PATH", str(home / "data"))
+        # As in an activated environment: nbgrader runs `alembic` by name.
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         subprocess.run([PROGRAM, "install"], check=True, capture_output=True)
         yield
 
