@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 use program::Target;
 use runtime::Options;
 
+/// The program's own, since a jump's time goes largely into allocating pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const WORKLOADS: [(&str, u64, &str); 4] = [
     ("sieve", 33_000_000, include_str!("../../../tests/c/workloads/sieve.c")),
     ("fib", 37, include_str!("../../../tests/c/workloads/fib.c")),
