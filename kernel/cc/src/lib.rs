@@ -28,6 +28,7 @@ pub use cell::{
 };
 use check::{Checker, Surroundings};
 use context::{Context, Outcome};
+pub use fold::holds;
 pub use preprocess::preprocess_assembly;
 use program::types::Types;
 use program::{Built, Files, Object, Source, Target};

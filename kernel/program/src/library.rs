@@ -21,6 +21,12 @@ pub enum Lookup {
     Unknown,
 }
 
+impl Lookup {
+    pub fn is_found(&self) -> bool {
+        matches!(self, Lookup::Shared(_) | Lookup::Joined(_))
+    }
+}
+
 /// The member that the PLT's first entry jumps to. On top of the stack is a word that means
 /// nothing, and above it the index of an [`crate::image::Import`].
 pub const RESOLVER: &str = "_dl_runtime_resolve";

@@ -1,7 +1,5 @@
 //! C's operators on values that have been read.
 
-use std::cmp::Ordering;
-
 use cc::tree::{BinaryOp, Comparison, UnaryOp};
 use program::types::TypeId;
 
@@ -73,14 +71,7 @@ impl<'a> Evaluator<'a> {
             (Operand::Float(left, _), Operand::Float(right, _)) => left.partial_cmp(&right),
             _ => None,
         };
-        Ok(truth(match comparison {
-            Comparison::Equal => order.is_some_and(Ordering::is_eq),
-            Comparison::NotEqual => !order.is_some_and(Ordering::is_eq),
-            Comparison::Less => order.is_some_and(Ordering::is_lt),
-            Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-            Comparison::Greater => order.is_some_and(Ordering::is_gt),
-            Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-        }))
+        Ok(truth(cc::holds(comparison, order)))
     }
 
     /// A `void *`, such as `$rsp`, moves by bytes.

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use program::library::{Library, Lookup};
+use program::library::Library;
 use program::object::{
     Binding, Definition, Relocation, RelocationKind, Section, SectionKind, Symbol,
 };
@@ -59,7 +59,7 @@ impl Assembly {
     pub fn lasting_labels(&self, c: &cc::Definitions) -> Vec<Arc<str>> {
         let lasts = |symbol: &&Symbol| {
             let library = runtime::Libc.member(self.object.target, &symbol.name);
-            let is_libcs = matches!(library, Lookup::Shared(_) | Lookup::Joined(_));
+            let is_libcs = library.is_found();
             if ENTRY_POINTS.contains(&&*symbol.name) || (is_libcs && self.kind == Kind::Program) {
                 return false;
             }

@@ -208,9 +208,9 @@ pub(super) struct Lenient;
 
 impl Library for Lenient {
     fn member(&self, target: Target, name: &str) -> Lookup {
-        if let found @ (Lookup::Shared(_) | Lookup::Joined(_)) = runtime::Libc.member(target, name)
-        {
-            return found;
+        let member = runtime::Libc.member(target, name);
+        if member.is_found() {
+            return member;
         }
         let definition = Definition::At { section: 0, offset: 0 };
         let symbol = Symbol {

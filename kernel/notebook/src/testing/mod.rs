@@ -9,7 +9,7 @@ mod translate;
 use std::sync::Arc;
 
 use diagram::stack::Caption;
-use program::library::{Library, Lookup};
+use program::library::Library;
 use program::link::Linkage;
 use program::{Image, Source};
 use runtime::Run;
@@ -184,7 +184,7 @@ impl Session {
         let is_taken_over = |name: &&&str| {
             let member = || runtime::Libc.member(Default::default(), name);
             (self.definitions.defines(name) || image.globals.contains_key(**name))
-                && matches!(member(), Lookup::Shared(_) | Lookup::Joined(_))
+                && member().is_found()
         };
         match names.iter().find(is_taken_over) {
             Some(name) => Err(CellError::Test(format!(
