@@ -32,6 +32,12 @@ impl CodeShelf {
     pub fn keep(&mut self, code: Box<Code>) {
         self.borrowed = Some(code);
     }
+
+    pub fn give_back(&mut self) {
+        if let Some(code) = self.borrowed.take() {
+            *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(code);
+        }
+    }
 }
 
 impl Clone for CodeShelf {
@@ -42,8 +48,6 @@ impl Clone for CodeShelf {
 
 impl Drop for CodeShelf {
     fn drop(&mut self) {
-        if let Some(code) = self.borrowed.take() {
-            *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(code);
-        }
+        self.give_back();
     }
 }

@@ -144,6 +144,13 @@ impl Machine {
         is_mapped.then(|| states.into_iter().map(state::is_initialized).collect())
     }
 
+    /// What every byte of the address's page holds, `Some(None)` for never set, if that is known
+    /// without reading them.
+    pub fn uniform_page(&self, address: u64) -> Option<Option<u8>> {
+        let (byte, state) = self.memory.uniform(address - address % page::SIZE as u64)?;
+        Some(state::is_initialized(state).then_some(byte))
+    }
+
     /// The object, live or not, that the pointer stored at this address was made from.
     pub fn pointer_origin(&self, address: u64) -> Option<&Object> {
         self.objects.get(self.memory.stored_tag(address).object()?)

@@ -211,6 +211,11 @@ impl Machine {
             + size_of_val(&*self.convention.kept)
     }
 
+    /// For a machine that is kept only to be looked at: its clones need not decode the code again.
+    pub fn hand_on_code(&mut self) {
+        self.code.give_back();
+    }
+
     pub(crate) fn forget_code(&mut self) {
         self.code = CodeShelf::default();
     }

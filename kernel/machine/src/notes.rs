@@ -35,8 +35,8 @@ pub(crate) struct FunctionNotes {
     pub offsets: Vec<i32>,
     /// The variables of inner blocks for which entering or leaving the block matters.
     pub scoped: Vec<Scoped>,
-    /// Where their blocks start and end, in order.
-    edges: Vec<u64>,
+    /// Where their blocks start and end, in order, each with its variable's index in `scoped`.
+    edges: Vec<(u64, usize)>,
 }
 
 pub(crate) struct Scoped {
@@ -96,8 +96,8 @@ impl FunctionNotes {
                 });
             }
         }
-        let mut edges: Vec<u64> =
-            scoped.iter().flat_map(|it| [it.code.start, it.code.end]).collect();
+        let ends = |(index, it): (usize, &Scoped)| [(it.code.start, index), (it.code.end, index)];
+        let mut edges: Vec<_> = scoped.iter().enumerate().flat_map(ends).collect();
         edges.sort_unstable();
         let offset = |(Place::Frame(offset) | Place::Indirect(offset))| offset;
         Some(FunctionNotes {
@@ -111,15 +111,16 @@ impl FunctionNotes {
     }
 
     /// The variables that going from one instruction to another may affect: mostly none.
-    pub fn scoped_between(&self, from: u64, to: u64) -> &[Scoped] {
-        let next = self.edges.get(self.edges.partition_point(|&edge| edge <= from.min(to)));
-        if next.is_some_and(|&edge| edge <= from.max(to)) { &self.scoped } else { &[] }
+    pub fn scoped_between(&self, from: u64, to: u64) -> impl Iterator<Item = &Scoped> {
+        let ahead = &self.edges[self.edges.partition_point(|&(edge, _)| edge <= from.min(to))..];
+        let passed = ahead.iter().take_while(move |&&(edge, _)| edge <= from.max(to));
+        passed.map(|&(_, index)| &self.scoped[index])
     }
 
     /// Whether going from one instruction to another unsets or ends any variable.
     pub fn crosses_scope(&self, from: u64, to: u64) -> bool {
-        let scoped = self.scoped_between(from, to);
-        scoped.iter().any(|scoped| scoped.is_entered(from, to) || scoped.is_left(from, to))
+        let mut scoped = self.scoped_between(from, to);
+        scoped.any(|scoped| scoped.is_entered(from, to) || scoped.is_left(from, to))
     }
 }
 

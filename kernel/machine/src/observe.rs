@@ -1,6 +1,7 @@
 //! Ways to stop a run or follow it closely, for replay. A clone starts with none of them.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use crate::Machine;
 use crate::calls::Call;
@@ -36,8 +37,8 @@ const MOST_OLD_BYTES: u64 = 4096;
 
 #[derive(Default)]
 pub(crate) struct Observer {
-    /// In order.
-    pub breakpoints: Vec<u64>,
+    /// In order. Traces keep a copy, and tell by its address that they are still good.
+    pub breakpoints: Arc<[u64]>,
     pub depths: Option<RangeInclusive<usize>>,
     pub events: Option<Vec<Event>>,
     pub watch_hit: Option<Write>,
@@ -53,8 +54,9 @@ impl Machine {
     /// A run stops when control arrives at one of these, before the instruction there; to go on
     /// from one, just run again. They cost nothing until they are reached.
     pub fn set_breakpoints(&mut self, addresses: impl IntoIterator<Item = u64>) {
-        self.observer.breakpoints = addresses.into_iter().collect();
-        self.observer.breakpoints.sort_unstable();
+        let mut addresses = Vec::from_iter(addresses);
+        addresses.sort_unstable();
+        self.observer.breakpoints = addresses.into();
     }
 
     /// A run stops after each write to these bytes, even of the same value. Only stores to the same

@@ -1,12 +1,12 @@
 //! Heap blocks as the checks know them. Where they go is malloc's business.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
+use std::sync::OnceLock;
 
 use program::FindingKind;
 use program::object::{Language, SectionKind};
 use program::target::PAGE_SIZE;
-use rustc_hash::FxHashMap;
 
 use crate::Machine;
 use crate::calls::Traits;
@@ -19,13 +19,13 @@ use crate::word::{ObjectId, Tag, Word};
 /// How many of a line's leaked blocks its finding lists.
 const LISTED_LEAKS: usize = 16;
 
-/// Live blocks by their first byte. It is made when a pointer of unknown origin is first freed.
+/// Live blocks by their first byte. It is made when a block is first looked for by its address.
 #[derive(Default)]
-pub(crate) struct BlockIndex(Option<FxHashMap<u64, ObjectId>>);
+pub(crate) struct BlockIndex(OnceLock<BTreeMap<u64, ObjectId>>);
 
 impl Clone for BlockIndex {
     fn clone(&self) -> BlockIndex {
-        BlockIndex(None)
+        BlockIndex::default()
     }
 }
 
@@ -63,7 +63,7 @@ impl Machine {
             used_as: None,
         };
         let tag = self.objects.add(block);
-        if let Some(index) = &mut self.block_index.0 {
+        if let Some(index) = self.block_index.0.get_mut() {
             index.insert(start, tag.id());
         }
         self.memory.fill(start, size as usize, None, state::UNSET);
@@ -99,7 +99,7 @@ impl Machine {
         let Some(id) = self.block_id(pointer) else { return };
         let size = self.objects.get(id).map_or(0, |block| block.range.end - block.range.start);
         self.objects.end(id, how, self.moment());
-        if let Some(index) = &mut self.block_index.0 {
+        if let Some(index) = self.block_index.0.get_mut() {
             index.remove(&pointer.value);
         }
         self.memory.fill(pointer.value, size as usize, None, state::FREED);
@@ -125,17 +125,33 @@ impl Machine {
         Word { value: start, tag: Tag::of(id) }
     }
 
-    fn block_id(&mut self, pointer: Word) -> Option<ObjectId> {
+    fn block_id(&self, pointer: Word) -> Option<ObjectId> {
         let starts_here =
             |block: &Object| is_live_block(block) && block.range.start == pointer.value;
         if self.objects.get(pointer.tag.id()).is_some_and(starts_here) {
             return Some(pointer.tag.id());
         }
-        let index = self.block_index.0.get_or_insert_with(|| {
+        self.block_index().get(&pointer.value).copied()
+    }
+
+    fn block_index(&self) -> &BTreeMap<u64, ObjectId> {
+        self.block_index.0.get_or_init(|| {
             let live = self.objects.iter().filter(|(_, object)| is_live_block(object));
             live.map(|(id, block)| (block.range.start, id)).collect()
-        });
-        index.get(&pointer.value).copied()
+        })
+    }
+
+    /// The live blocks that start among these addresses, in order. Only a machine's first such
+    /// question takes time in proportion to its heap.
+    pub fn blocks_in(
+        &self,
+        addresses: impl RangeBounds<u64>,
+    ) -> impl DoubleEndedIterator<Item = &Object> {
+        self.block_index().range(addresses).filter_map(|(_, &id)| self.objects.get(id))
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.block_index().len()
     }
 
     pub(crate) fn last_freed(&self, wanted: impl Fn(&Object) -> bool) -> Option<Object> {

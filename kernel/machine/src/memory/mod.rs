@@ -149,6 +149,16 @@ impl Memory {
         self.read_plane(address, into, |page| &page.states, |page| &page.states)
     }
 
+    /// The byte and the state that fill the page at this address, if that is known at a glance.
+    pub fn uniform(&self, page: u64) -> Option<(u8, u8)> {
+        match self.frozen(page).filter(|_| self.open.get(page).is_none())? {
+            &Frozen { bytes: Plane::Uniform(byte), states: Plane::Uniform(state), .. } => {
+                Some((byte, state))
+            }
+            _ => None,
+        }
+    }
+
     fn read_plane(
         &self,
         address: u64,

@@ -50,7 +50,8 @@ impl<'a> Replay<'a> {
         &self.process
     }
 
-    pub fn into_process(self) -> Process {
+    pub fn into_process(mut self) -> Process {
+        self.process.machine.hand_on_code();
         self.process
     }
 

@@ -40,7 +40,7 @@ pub(super) struct Traces {
     entries: Option<Box<[Entry; ENTRIES]>>,
     functions: Vec<Arc<FunctionNotes>>,
     /// No trace starts at or runs into one of these.
-    breakpoints: Vec<u64>,
+    breakpoints: Arc<[u64]>,
 }
 
 /// What is known about starting a trace at an instruction.
@@ -77,10 +77,9 @@ impl Traces {
         if must_take_care || machine.steps >= last_start {
             return Handover::Instruction;
         }
-        if self.ops.len() > MOST_OPS || !self.breakpoints.iter().eq(&machine.observer.breakpoints) {
-            *self =
-                Traces { breakpoints: machine.observer.breakpoints.clone(), ..Traces::default() };
-            instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });
+        let breakpoints = &machine.observer.breakpoints;
+        if self.ops.len() > MOST_OPS || !Arc::ptr_eq(&self.breakpoints, breakpoints) {
+            self.renew(breakpoints.clone(), instructions);
         }
         let Some(link) = self.trace_here(machine, instructions) else {
             return Handover::Instruction;
@@ -98,6 +97,16 @@ impl Traces {
             machine.has_arrived = matches!(handover, Handover::Between);
         }
         handover
+    }
+
+    /// Drops the traces if they are too many, or were made for other breakpoints.
+    #[cold]
+    fn renew(&mut self, breakpoints: Arc<[u64]>, instructions: &mut Instructions) {
+        if self.ops.len() > MOST_OPS || self.breakpoints != breakpoints {
+            *self = Traces::default();
+            instructions.values_mut().for_each(|known| known.start = Start::Cold { runs: 0 });
+        }
+        self.breakpoints = breakpoints;
     }
 
     fn run_from(
