@@ -37,10 +37,6 @@ impl Value {
         Value { minus: Some(minus), ..label.into() }
     }
 
-    pub fn via(self, via: Via) -> Value {
-        Value { via, ..self }
-    }
-
     pub fn plus(self, addend: i64) -> Value {
         Value { addend: self.addend.wrapping_add(addend), ..self }
     }

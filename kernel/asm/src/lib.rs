@@ -10,5 +10,5 @@ mod text;
 pub use builder::{Builder, Finished};
 pub use disassemble::{Disassembled, SymbolLookup, disassemble};
 pub use iced_x86::{Mnemonic, Register};
-pub use instruction::{Instruction, Label, Memory, Operand, Prefix, Value, Via};
+pub use instruction::{Instruction, Label, Memory, Operand, Prefix, Value};
 pub use text::{Assembled, LooseCode, Options, assemble};

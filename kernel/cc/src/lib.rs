@@ -87,8 +87,3 @@ fn then<T, U>(last: Built<T>, next: impl FnOnce(T) -> Built<U>) -> Built<U> {
     diagnostics.extend(built.diagnostics);
     Built { value: built.value, diagnostics }
 }
-
-/// "1 argument", "2 arguments"
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -100,6 +100,11 @@ impl<T> Built<T> {
     }
 }
 
+/// "1 argument", "2 arguments"
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// The known name that `name` is most likely a slip for.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // The comparison's cost is the product of the lengths.

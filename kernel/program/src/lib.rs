@@ -13,6 +13,7 @@ pub mod library;
 pub mod link;
 pub mod mark;
 pub mod object;
+pub mod pasted;
 pub mod source;
 pub mod target;
 pub mod types;

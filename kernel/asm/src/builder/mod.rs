@@ -111,16 +111,6 @@ impl Builder {
         self.emit(&Instruction::new(mnemonic, [to.into(), from.into()]));
     }
 
-    pub fn op3(
-        &mut self,
-        mnemonic: Mnemonic,
-        to: impl Into<Operand>,
-        from: impl Into<Operand>,
-        third: impl Into<Operand>,
-    ) {
-        self.emit(&Instruction::new(mnemonic, [to.into(), from.into(), third.into()]));
-    }
-
     /// In `.bss` only their count matters.
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.repeat(bytes, 1);

@@ -2,6 +2,7 @@
 
 use iced_x86::{Mnemonic, Register};
 use program::Syntax;
+use program::diagnostic::counted;
 
 use super::Request;
 use super::form::{Form, Slot};
@@ -63,7 +64,7 @@ pub enum Mismatch {
 }
 
 fn bytes(count: usize) -> String {
-    format!("{count} byte{}", if count == 1 { "" } else { "s" })
+    counted(count, "byte")
 }
 
 impl Mismatch {

@@ -167,9 +167,9 @@ fn token_at(text: &str, from: usize, is_nasm: bool) -> Token<'_> {
     Token { kind, text: &rest[..length], start }
 }
 
-/// Old editors end a file with Ctrl-Z, and web pages hide zero-width spaces in their text.
+/// Old editors end a file with Ctrl-Z, and such files are joined.
 pub fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{1a}' | '\u{200b}' | '\u{feff}')
+    program::pasted::is_space(character) || character == '\u{1a}'
 }
 
 pub fn is_name_part(character: char, is_nasm: bool) -> bool {

@@ -36,13 +36,3 @@ impl Line {
         0..self.text.len()
     }
 }
-
-/// The index of the line that closes a block whose body starts `lines`. `nesting` says by how
-/// much a line deepens the nesting.
-pub fn block_end<L>(lines: &[L], nesting: impl Fn(&L) -> i32) -> Option<usize> {
-    let mut depth = 1;
-    lines.iter().position(|line| {
-        depth += nesting(line);
-        depth == 0
-    })
-}

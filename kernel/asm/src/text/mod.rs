@@ -2,9 +2,10 @@
 
 mod assembler;
 mod att;
-mod conditions;
+mod block;
 mod data;
 mod detect;
+mod exports;
 mod expression;
 mod foreign;
 mod gnu;

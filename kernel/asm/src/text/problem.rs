@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use program::pasted::lookalike;
 use program::{FileError, Span, Syntax};
 
 use crate::encode::Mismatch;
@@ -146,7 +147,7 @@ impl Problem {
             Problem::StrayCharacter('#') if syntax == Syntax::Nasm => {
                 "in NASM a comment starts with `;`".to_owned()
             }
-            Problem::StrayCharacter(stray) => format!("type a plain `{}`", plain_twin(*stray)?),
+            Problem::StrayCharacter(stray) => format!("type a plain `{}`", lookalike(*stray)?.1),
             Problem::UnknownInstruction { similar, .. }
             | Problem::UnknownDirective { similar, .. }
             | Problem::UnknownRegister { similar, .. } => meant((*similar)?),
@@ -178,21 +179,5 @@ fn dialect(syntax: Syntax) -> &'static str {
         Syntax::Att => "AT&T",
         Syntax::Intel => "GNU's Intel",
         Syntax::Nasm => "NASM",
-    }
-}
-
-/// What a word processor or a Chinese keyboard puts another character in place of.
-fn plain_twin(character: char) -> Option<char> {
-    match character {
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
-        '‘' | '’' | '′' => Some('\''),
-        '“' | '”' => Some('"'),
-        '‐'..='―' | '−' => Some('-'),
-        '、' => Some(','),
-        '。' => Some('.'),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '×' | '∗' => Some('*'),
-        _ => None,
     }
 }

@@ -1,17 +1,11 @@
 //! Names in assembly text: labels, equates, and what is assumed of those defined further on.
 
-use program::Syntax;
-use program::diagnostic::did_you_mean;
-use program::object::Binding;
 use rustc_hash::FxHashMap;
 
 use super::assembler::Assembler;
-use super::lexer::{Kind, Token, Tokens};
-use super::line::Line;
 use super::problem::Problem;
 use super::sum::Sum;
 use crate::builder::{Builder, Place, Position};
-use crate::encode::tables::register_named;
 use crate::instruction::Label;
 
 /// Where a pass put each name.
@@ -31,7 +25,7 @@ pub struct Symbols {
     /// How often each numeric label has been defined.
     numeric: FxHashMap<u64, u32>,
     /// References such as `1f`, as they were written.
-    ahead: Vec<(Label, String)>,
+    pub ahead: Vec<(Label, String)>,
     /// Keeps the made-up names of one `asm` statement apart from the next one's.
     unique: usize,
     addresses: usize,
@@ -78,7 +72,7 @@ impl Assembler<'_> {
         sum.is_some_and(|sum| sum.as_register().is_some())
     }
 
-    fn has_definition(&self, label: Label) -> bool {
+    pub fn has_definition(&self, label: Label) -> bool {
         self.builder.is_defined(label) || self.symbols.equates.contains_key(&label)
     }
 
@@ -237,92 +231,5 @@ impl Assembler<'_> {
 
     pub fn set_equate(&mut self, label: Label, sum: Sum) {
         self.symbols.equates.insert(label, sum);
-    }
-
-    /// At the end of the text: makes public what need not be declared so, and reports the names
-    /// that no other object could define.
-    pub fn settle_symbols(&mut self) {
-        self.check_numeric_labels();
-        // `ld` takes this name for the entry too.
-        if let Some(start) = self
-            .builder
-            .find_symbol("start")
-            .filter(|&start| self.builder.position_of(start).is_some())
-            && self.builder.binding_of(start).is_some()
-            && !self.is_defined("_start")
-            && !self.is_defined("main")
-            && !self.is_macho
-        {
-            let entry = self.builder.symbol("_start");
-            self.builder.equate(entry, start);
-        }
-        for label in self.builder.all_labels() {
-            let name = self.builder.name_of(label);
-            let is_private = name.is_empty() || name.starts_with('.') || self.is_local(name);
-            let is_entry = matches!(name, "main" | "_start") || (self.is_macho && name == "_main");
-            let is_exported = is_entry || (self.setting.options.cell && !is_private);
-            match self.builder.binding_of(label) {
-                None if !self.has_definition(label) => self.check_undefined(label, is_private),
-                None if is_exported && self.builder.is_defined(label) => {
-                    self.builder.set_binding(label, Binding::Global)
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// NASM's `function.label`, or one of the labels that Mach-O hides.
-    fn is_local(&self, name: &str) -> bool {
-        match name.split_once('.') {
-            Some((scope, _)) if self.is_nasm() => self.builder.find_symbol(scope).is_some(),
-            _ => self.is_macho && super::gnu::macho::is_hidden(name),
-        }
-    }
-
-    fn check_undefined(&mut self, label: Label, is_private: bool) {
-        let name = self.builder.name_of(label);
-        if name.contains('^') || self.has_said_enough() || self.builder.location_of(label).is_none()
-        {
-            return;
-        }
-        let problem = if is_private {
-            let defined = self.builder.all_labels().filter(|&other| self.has_definition(other));
-            let similar = did_you_mean(name, defined.map(|other| self.builder.name_of(other)));
-            Problem::NoSuchLabel { name: name.to_owned(), similar: similar.map(str::to_owned) }
-        } else if self.syntax == Syntax::Att && register_named(name).is_some_and(|r| r.is_gpr()) {
-            Problem::MissingPercent(name.to_owned())
-        } else {
-            return;
-        };
-        let name = name.to_owned();
-        self.report_at_use(label, &name, &problem);
-    }
-
-    pub fn check_numeric_labels(&mut self) {
-        for (label, name) in std::mem::take(&mut self.symbols.ahead) {
-            if !self.builder.is_defined(label) {
-                self.report_at_use(
-                    label,
-                    &name,
-                    &Problem::NoSuchLabel { name: name.clone(), similar: None },
-                );
-            }
-        }
-    }
-
-    fn report_at_use(&mut self, label: Label, name: &str, problem: &Problem) {
-        let span = self.builder.location_of(label).map(|location| {
-            let (line, text) = (location.span(), location.text().trim());
-            let is_name = |token: &Token| {
-                token.kind != Kind::Punctuation
-                    && (token.text == name
-                        || token.text.starts_with('.') && name.ends_with(token.text))
-            };
-            match Tokens::new(text, self.syntax).find(is_name) {
-                Some(token) => Line::new(text, line).span(token.range()),
-                None => line,
-            }
-        });
-        self.add_diagnostic(self.diagnostic(span, problem));
     }
 }

@@ -1,7 +1,7 @@
 //! What every back end needs: symbols, static data, and the debug records of globals.
 
 mod data;
-pub mod walk;
+pub mod reach;
 
 use asm::{Builder, Finished, Label};
 use program::debug;
@@ -104,4 +104,14 @@ impl<'a> Output<'a> {
         object.debug = Some(debug::Unit { types, functions, globals });
         Built::new(object, diagnostics)
     }
+}
+
+/// The offsets and sizes of the fewest moves, none above `largest`, that cover this many bytes.
+pub fn pieces(total: u64, largest: u8) -> impl Iterator<Item = (i32, u8)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let size = 1 << (total - done).min(largest.into()).checked_ilog2()?;
+        done += size;
+        Some(((done - size) as i32, size as u8))
+    })
 }

@@ -1,6 +1,7 @@
 //! The built-in functions that C cannot express. The rest are written in `built-in.h`.
 
 use program::Target;
+use program::diagnostic::counted;
 use program::types::{Float, Type, TypeId};
 
 use super::convert::Purpose;
@@ -57,9 +58,7 @@ impl Checker<'_> {
         let &(plain, count) = BUILTINS.iter().find(|(known, _)| *known == plain)?;
         Some(match arguments.len() == count {
             true => self.builtin_call(plain, arguments, extent),
-            false => {
-                self.fail(extent, format!("`{plain}` takes {}", crate::count(count, "argument")))
-            }
+            false => self.fail(extent, format!("`{plain}` takes {}", counted(count, "argument"))),
         })
     }
 
@@ -136,9 +135,7 @@ impl Checker<'_> {
         match self.types.get(ty) {
             Type::Pointer(_) => 5,
             Type::Float(_) => 8,
-            Type::Record(_) => {
-                12 + i64::from(self.types.record(ty).is_some_and(|it| it.kind.keyword() == "union"))
-            }
+            Type::Record(_) => 12 + i64::from(self.types.is_union(ty)),
             _ => 1,
         }
     }

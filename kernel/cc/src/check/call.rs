@@ -1,6 +1,7 @@
 //! Calls, and the declarations that they imply.
 
-use program::types::{Convention, Signature, TypeId};
+use program::diagnostic::counted;
+use program::types::{Signature, TypeId};
 
 use super::convert::Purpose;
 use super::{Checker, Entity, Space};
@@ -95,7 +96,7 @@ impl Checker<'_> {
         let message = format!(
             "{} takes {least}{}, not {given}",
             self.mention(at),
-            crate::count(wanted, "argument")
+            counted(wanted, "argument")
         );
         if named.is_some_and(|id| self.facts(id).lacks_header) {
             self.context.warn(at, message);
@@ -168,13 +169,9 @@ impl Checker<'_> {
                 self.suggest_name(name.name, false);
             }
         }
-        let ty = self.types.function(Signature {
-            result: TypeId::INT,
-            parameters: Vec::new(),
-            variadic: false,
-            prototyped: false,
-            convention: Convention::Default,
-        });
+        let ty = self
+            .types
+            .function(Signature { prototyped: false, ..Signature::returning(TypeId::INT) });
         let id = self.external(name.name, ty, name.extent);
         self.facts(id).implicit = true;
         id

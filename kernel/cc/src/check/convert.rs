@@ -1,6 +1,6 @@
 //! Conversions: those that C makes by itself, and casts.
 
-use program::types::{Integer, RecordKind, Type, TypeId};
+use program::types::{Integer, Type, TypeId};
 
 use super::Checker;
 use super::bit_field::bit_width;
@@ -211,7 +211,7 @@ impl Checker<'_> {
     }
 
     fn cast_to_union(&mut self, value: Expr, to: TypeId, extent: Extent) -> Outcome<Expr> {
-        let union = self.types.record(to).filter(|record| record.kind == RecordKind::Union);
+        let union = self.types.record(to).filter(|_| self.types.is_union(to));
         if !union.is_some_and(|it| {
             it.members.iter().any(|it| self.types.compatible_unqualified(it.ty, value.ty))
         }) {

@@ -7,10 +7,10 @@ use program::types::{Convention, Length, Qualifiers, Signature, Type, TypeId};
 
 use super::attribute::Attributes;
 use super::{Binding, Checker, Entity, Key, Space};
-use crate::backend::walk::may_call;
 use crate::context::Outcome;
 use crate::parse::syntax::{self, *};
 use crate::sources::Extent;
+use crate::tree::walk::may_call;
 use crate::tree::{Expr, ExprKind, LocalKind};
 
 /// Typedefs can double a type's parts at each step.

@@ -3,12 +3,13 @@
 use std::mem;
 use std::sync::Arc;
 
-use program::types::{Integer, Type, TypeId};
+use program::types::{Integer, TypeId};
 
 use super::{Checker, Entity, Space};
 use crate::context::{Name, Outcome, Reported};
+use crate::lex::Token;
 use crate::lex::literal::{self, Number, Text};
-use crate::parse::syntax::{self, ExprKind as Written, Identifier, TypeName, TypeOrExpr};
+use crate::parse::syntax::{self, ExprKind as Written, Identifier, TypeName};
 use crate::sources::Extent;
 use crate::tree::*;
 
@@ -148,6 +149,10 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn string_text(&mut self, pieces: &[Token]) -> String {
+        literal::string(self.context, pieces, self.target).to_string_lossy()
+    }
+
     fn label_address(&mut self, label: Identifier) -> Outcome<Expr> {
         if self.body.owner.is_none() {
             return self.fail(label.extent, "a label can only be named inside a function");
@@ -157,87 +162,14 @@ impl Checker<'_> {
     }
 
     /// Computes the variable lengths of the types that `check` reads, before its result.
-    fn with_lengths(&mut self, check: impl FnOnce(&mut Self) -> Outcome<Expr>) -> Outcome<Expr> {
+    pub(super) fn with_lengths(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Outcome<Expr>,
+    ) -> Outcome<Expr> {
         let outer = mem::take(&mut self.body.pending_lengths);
         let value = check(self);
         let lengths = mem::replace(&mut self.body.pending_lengths, outer);
         Ok(lengths.into_iter().rfold(value?, |value, length| Expr::comma(length, value)))
-    }
-
-    fn size_of_written(&mut self, operand: &TypeOrExpr, extent: Extent) -> Outcome<Expr> {
-        if let TypeOrExpr::Expr(syntax::Expr { kind: Written::Name(name), .. }) = operand
-            && let Some(Entity::Local(id)) =
-                self.blocks.get((Space::Ordinary, *name)).map(|it| it.entity)
-            && self.body.array_parameters.contains(&id)
-        {
-            let message =
-                format!("`{}` is a parameter, so this is the size of a pointer", self.text(*name));
-            self.context.warn(extent, message);
-            self.context.help("an array is passed as its address: pass its length too");
-        }
-        self.with_lengths(|checker| {
-            let ty = checker.type_of(operand, "sizeof")?;
-            if !checker.types.is_variable_length(ty) {
-                checker.body.pending_lengths.clear();
-            }
-            checker.size_of(ty, extent)
-        })
-    }
-
-    /// A `size_t`. As in gcc, `void` and functions have size 1.
-    pub(super) fn size_of(&mut self, ty: TypeId, extent: Extent) -> Outcome<Expr> {
-        use program::types::Length;
-        let size_t = self.types.size_t();
-        let (element, count) = match self.types.get(ty) {
-            Type::Void | Type::Function(_) => return Ok(Expr::integer(1, size_t, extent)),
-            Type::Array(element, Length::Variable(id)) => match self.body.length_slots.get(&id) {
-                Some(&slot) => (element, Expr { kind: ExprKind::Local(slot), ty: size_t, extent }),
-                None if self.body.in_prototype => (
-                    element,
-                    Expr::integer(0, TypeId::VOID_POINTER, extent).inside(ExprKind::Deref, size_t),
-                ),
-                None => {
-                    return self.fail(
-                        extent,
-                        format!("the length of {} is not known here", self.show(ty)),
-                    );
-                }
-            },
-            Type::Array(element, Length::Fixed(count)) if self.types.is_variable_length(ty) => {
-                (element, Expr::integer(count as i64, size_t, extent))
-            }
-            _ => {
-                self.require_complete(ty, extent)?;
-                return Ok(Expr::integer(self.types.size(ty) as i64, size_t, extent));
-            }
-        };
-        let stride = self.size_of(element, extent)?;
-        Ok(self.scale(count, stride))
-    }
-
-    fn align_of(&mut self, operand: &TypeOrExpr, preferred: bool, extent: Extent) -> Outcome<Expr> {
-        let pending = self.body.pending_lengths.len();
-        let (ty, object) = match operand {
-            TypeOrExpr::Type(name) => (self.type_name(name)?, None),
-            TypeOrExpr::Expr(written) => {
-                self.measured(written, "_Alignof").map(|it| (it.ty, Some(it.kind)))?
-            }
-        };
-        self.body.pending_lengths.truncate(pending);
-        if !matches!(self.types.get(ty), Type::Void | Type::Function(_)) {
-            self.require_complete(ty, extent)?;
-        }
-        let natural = self.types.preferred_align(ty);
-        let align = match object {
-            None if !preferred => self.types.align(ty),
-            Some(ExprKind::Local(id)) => self.body.local(id).align.unwrap_or(natural),
-            Some(ExprKind::Global(id)) => self.global(id).align.max(natural),
-            Some(ExprKind::Member { record, index, .. }) => {
-                self.types.record(record.ty).map_or(natural, |it| it.members[index].align)
-            }
-            _ => natural,
-        };
-        Ok(Expr::integer(align as i64, self.types.size_t(), extent))
     }
 
     fn compound_literal(

@@ -1,6 +1,6 @@
 //! Initializers: braces, designators and elided braces, flattened to values at offsets.
 
-use program::types::{BitField, Length, RecordKind, Type, TypeId};
+use program::types::{BitField, Length, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -186,14 +186,10 @@ impl Checker<'_> {
         }
     }
 
-    fn is_union(&self, ty: TypeId) -> bool {
-        self.types.record(ty).is_some_and(|record| record.kind == RecordKind::Union)
-    }
-
     /// Choosing another member of a union drops what the last one was given.
     fn activate(&self, level: &Level, plan: &mut Plan) {
         let Slot { ty, offset, .. } = level.slot;
-        if self.is_union(ty)
+        if self.types.is_union(ty)
             && plan
                 .active_members
                 .insert((offset, self.types.get(ty)), level.index)
@@ -392,8 +388,7 @@ impl Checker<'_> {
             PartValue::Bits(bits, _) => {
                 start + u128::from(bits.shift)..start + u128::from(bits.shift + bits.width)
             }
-            PartValue::Value(value) => start..start + u128::from(self.types.size(value.ty)) * 8,
-            PartValue::Bytes(bytes) => start..start + bytes.len() as u128 * 8,
+            whole => start..start + u128::from(whole.size(&self.types)) * 8,
         }
     }
 
@@ -453,7 +448,8 @@ impl Checker<'_> {
 impl Level {
     /// A union takes one value.
     fn advance(&mut self, checker: &Checker) {
-        self.index = if checker.is_union(self.slot.ty) { u32::MAX.into() } else { self.index + 1 };
+        self.index =
+            if checker.types.is_union(self.slot.ty) { u32::MAX.into() } else { self.index + 1 };
     }
 }
 

@@ -1,6 +1,6 @@
 //! A cell's loose statements, which become one function.
 
-use program::types::{Convention, MemberDeclaration, Packing, RecordKind, Signature, TypeId};
+use program::types::{MemberDeclaration, Packing, RecordKind, Signature, TypeId};
 
 use super::body::Body;
 use super::{Checker, Entity, Origin, Space};
@@ -17,13 +17,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn begin_loose_function(&mut self) {
-        let ty = self.types.function(Signature {
-            result: TypeId::VOID,
-            parameters: Vec::new(),
-            variadic: false,
-            prototyped: true,
-            convention: Convention::Default,
-        });
+        let ty = self.types.function(Signature::returning(TypeId::VOID));
         let id = self.new_global(LOOSE_FUNCTION.into(), ty, Extent::default());
         self.body = Body { owner: Some(id), is_loose: true, reachable: true, ..Body::default() };
     }

@@ -1,5 +1,6 @@
 //! The syntax tree to the typed tree: scopes, types, constants, and most of the messages.
 
+mod assembly;
 mod assignment;
 mod attribute;
 mod bit_field;
@@ -22,6 +23,7 @@ mod initializer;
 mod jump;
 mod known_call;
 mod loose;
+mod measure;
 mod operator;
 mod place;
 mod query;

@@ -203,7 +203,7 @@ impl Checker<'_> {
                 _ => Reported,
             });
         }
-        if matches!(op, ShiftLeft | ShiftRight) {
+        if op.is_shift() {
             let ty = self.promoted_type(left);
             let bits = 8 * i128::from(self.types.size(ty));
             if self.exact(&right).is_some_and(|count| !(0..bits).contains(&count)) {

@@ -4,17 +4,12 @@ use program::types::{Type, TypeId};
 
 use super::Checker;
 use crate::context::{Outcome, Reported};
-use crate::parse::syntax::{self, Designator, Identifier, TypeName};
+use crate::parse::syntax::{self, Identifier};
 use crate::sources::Extent;
 use crate::tree::*;
 
 fn is_place(written: &syntax::Expr, expr: &Expr) -> bool {
-    use ExprKind::*;
-    written.can_be_place()
-        && matches!(
-            expr.kind,
-            Local(_) | Global(_) | Deref(_) | Index { .. } | Member { .. } | CompoundLiteral(..)
-        )
+    written.can_be_place() && expr.is_place()
 }
 
 /// The local that a place is, or is part of.
@@ -101,8 +96,7 @@ impl Checker<'_> {
         let (at, subject) = (written.extent, || self.mention(written.extent));
         let (message, help) = match self.types.get(place.ty) {
             Type::Array(element, _) => {
-                let is_text = self.types.integer(element).is_some_and(|it| it.is_character());
-                let help = if is_text {
+                let help = if self.types.is_character(element) {
                     "to copy a string, use `strcpy`"
                 } else {
                     "assign each element, or use `memcpy`"
@@ -144,7 +138,7 @@ impl Checker<'_> {
         self.element(base, index, extent)
     }
 
-    fn element(&mut self, base: Expr, index: Expr, extent: Extent) -> Outcome<Expr> {
+    pub(super) fn element(&mut self, base: Expr, index: Expr, extent: Extent) -> Outcome<Expr> {
         let (Type::Array(element, _) | Type::Pointer(element)) = self.types.get(base.ty) else {
             let (subject, ty) = (self.mention(base.extent), self.show(base.ty));
             return self.fail(
@@ -211,7 +205,7 @@ impl Checker<'_> {
         path.ok_or_else(|| self.unknown_member(record, member))
     }
 
-    fn named_member(&mut self, mut record: Expr, member: Identifier) -> Outcome<Expr> {
+    pub(super) fn named_member(&mut self, mut record: Expr, member: Identifier) -> Outcome<Expr> {
         for index in self.member_path(record.ty, member)? {
             let found = &self.types.record(record.ty).ok_or(Reported)?.members[index];
             let (ty, offset, bits) = (found.ty, found.offset, found.bits);
@@ -219,29 +213,5 @@ impl Checker<'_> {
             record = record.inside(|record| ExprKind::Member { record, index, offset, bits }, ty);
         }
         Ok(record)
-    }
-
-    pub(super) fn offset_of(
-        &mut self,
-        name: &TypeName,
-        path: &[Designator],
-        extent: Extent,
-    ) -> Outcome<Expr> {
-        let ty = self.type_name(name)?;
-        let mut place =
-            Expr::integer(0, self.types.pointer_to(ty), extent).inside(ExprKind::Deref, ty);
-        for designator in path {
-            place = match designator {
-                Designator::Member(member) => self.named_member(place, *member)?,
-                Designator::Index(index, _) => {
-                    self.operand(index).and_then(|it| self.element(place, it, extent))?
-                }
-            };
-        }
-        if place.bit_field().is_some() {
-            return self.fail(extent, "a bit-field has no offset in bytes");
-        }
-        let address = self.address_of(place)?;
-        Ok(self.convert(address, self.types.size_t()))
     }
 }

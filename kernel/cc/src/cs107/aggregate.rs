@@ -4,9 +4,10 @@ use program::Mark;
 use program::cs107::{Condition, Domain, Opcode, Operator, Width};
 use program::types::{Float, TypeId};
 
-use super::frame::{WORD, size_of};
+use super::frame::{MAX_FRAME, WORD, size_of};
 use super::function::{Generator, Operand};
-use super::place::Place;
+use super::place::{Place, width_of};
+use crate::backend;
 use crate::tree::{Builtin, Expr, ExprKind, Initializer, LocalId, PartValue};
 
 /// More bytes than this are moved by a loop.
@@ -14,9 +15,8 @@ const MAX_UNROLLED: i32 = 32;
 
 /// The offset and width of each of the fewest loads that cover `size` bytes.
 pub fn pieces(size: i32) -> impl Iterator<Item = (i32, Width)> {
-    let words = (0..size & !3).step_by(4).map(|offset| (offset, Width::Word));
-    let half = (size & 2 != 0).then_some((size & !3, Width::UnsignedHalf));
-    words.chain(half).chain((size & 1 != 0).then_some((size - 1, Width::UnsignedByte)))
+    backend::pieces(size as u64, WORD as u8)
+        .map(|(offset, size)| (offset, width_of(size.into(), false)))
 }
 
 impl Generator<'_, '_> {
@@ -155,11 +155,8 @@ impl Generator<'_, '_> {
         let mut filled = 0;
         for part in parts {
             let (start, at) = (part.offset as i32, place.plus(part.offset as i32));
-            let end = start.saturating_add(match &part.value {
-                PartValue::Value(value) => size_of(self.types, value.ty),
-                PartValue::Bits(bits, _) => bits.bytes() as i32,
-                PartValue::Bytes(bytes) => bytes.len() as i32,
-            });
+            let end =
+                start.saturating_add(part.value.size(self.types).min(MAX_FRAME as u64) as i32);
             let zeros_end = if matches!(part.value, PartValue::Bits(..)) { end } else { start };
             self.clear(place.plus(filled), zeros_end.saturating_sub(filled).max(0));
             match &part.value {

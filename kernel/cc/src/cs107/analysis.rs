@@ -1,48 +1,17 @@
 //! Facts about expressions that let them be reordered, so that few values wait in registers.
 
 use super::function::Generator;
+use crate::tree::walk::{may_change_anything, operands};
 use crate::tree::{Expr, ExprKind};
 
 /// Searches stop this deep and assume the worst, so that long expressions take linear time.
 const DEPTH: u32 = 8;
 
-pub fn is_place(expr: &Expr) -> bool {
-    use ExprKind::*;
-    matches!(
-        expr.kind,
-        Local(_) | Global(_) | Deref(_) | Index { .. } | Member { .. } | CompoundLiteral(..)
-    )
-}
-
-pub fn is_variable(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Local(_) | ExprKind::Global(_))
-}
-
-/// The operands of an expression that changes nothing itself.
-fn pure_operands(expr: &Expr) -> Option<[Option<&Expr>; 3]> {
-    use ExprKind::*;
-    Some(match &expr.kind {
-        Integer(_) | Float(_) | Local(_) | Global(_) | LabelAddress(_) => [None; 3],
-        Deref(a)
-        | AddressOf(a)
-        | Decay(a)
-        | Convert(a)
-        | Unary(_, a)
-        | Member { record: a, .. } => [Some(a), None, None],
-        Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => [Some(a), Some(b), None],
-        Offset { pointer, bytes, .. } => [Some(pointer), Some(bytes), None],
-        Index { array: a, index: b, stride: c }
-        | Difference { left: a, right: b, stride: c }
-        | Conditional { condition: a, then: b, otherwise: c } => [Some(a), Some(b), Some(c)],
-        _ => return None,
-    })
-}
-
 fn all_within(expr: &Expr, depth: u32, test: &dyn Fn(&Expr) -> bool) -> bool {
-    let passes = |operands: [Option<&Expr>; 3]| {
-        operands.into_iter().flatten().all(|operand| all_within(operand, depth - 1, test))
-    };
-    depth > 0 && test(expr) && pure_operands(expr).is_some_and(passes)
+    depth > 0
+        && test(expr)
+        && !may_change_anything(expr)
+        && operands(expr).all(|operand| all_within(operand, depth - 1, test))
 }
 
 /// Whether it surely calls nothing and changes nothing.
@@ -56,7 +25,7 @@ impl Generator<'_, '_> {
         all_within(expr, DEPTH, &|part| match &part.kind {
             _ if self.types.element(part.ty).is_some() => true,
             ExprKind::Local(local) => !self.function.local(*local).address_taken,
-            _ => !is_place(part),
+            _ => !part.is_place(),
         })
     }
 
@@ -68,7 +37,7 @@ impl Generator<'_, '_> {
             ExprKind::Index { array, index, .. } => {
                 self.is_stable_place(array) && self.is_stable(index)
             }
-            _ => is_variable(place),
+            _ => place.is_variable(),
         }
     }
 
@@ -79,7 +48,7 @@ impl Generator<'_, '_> {
                 ExprKind::Convert(from) => {
                     self.only_drops_bytes(from.ty, expr.ty) && self.is_bare_character(from)
                 }
-                _ => is_place(expr) && expr.bit_field().is_none(),
+                _ => expr.is_place() && expr.bit_field().is_none(),
             }
     }
 }

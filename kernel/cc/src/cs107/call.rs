@@ -6,7 +6,7 @@ use program::mark::When;
 use program::types::TypeId;
 
 use super::analysis::is_pure;
-use super::frame::{Frame, MAX_FRAME, WORD, passed_as, result_type, returns_in_memory, size_of};
+use super::frame::{Frame, MAX_FRAME, WORD, returns_in_memory, size_of};
 use super::function::{Generator, Operand};
 use super::place::{Base, Place};
 use crate::tree::{Builtin, Expr, ExprKind, LocalId};
@@ -106,7 +106,7 @@ impl Generator<'_, '_> {
                 self.refuse_wide_type(local.extent, local.ty);
             } else if index < function.parameter_count
                 && !self.is_double(local.ty)
-                && self.is_double(passed_as(unit, function, local.ty))
+                && self.is_double(unit.passed_type(function, local.ty))
             {
                 let value = self.load_as(Width::DoubleAsFloat, place);
                 self.store(place, local.ty, value);
@@ -159,7 +159,7 @@ impl Generator<'_, '_> {
             return;
         }
         self.line(self.function.body.close, true);
-        if !self.types.is_void(result_type(self.unit, self.function)) {
+        if !self.types.is_void(self.unit.signature(self.function).result) {
             match &*self.unit.global(self.function.global).name {
                 "main" => self.emit(Opcode::Move(Width::Word), Register::RV, 0, 0),
                 _ => self.mark(Mark::NoResult),

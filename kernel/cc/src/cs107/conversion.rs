@@ -3,19 +3,16 @@
 use program::Mark;
 use program::cs107::{Conversion, Opcode, Width};
 use program::mark::When;
-use program::types::{Integer, TypeId};
+use program::types::TypeId;
 
 use super::function::{Generator, Operand};
 use super::place::Place;
+use crate::backend::reach::{gains_type, widens};
 use crate::tree::{Expr, ExprKind, Extent};
 
 impl Generator<'_, '_> {
-    fn is_bool(&self, ty: TypeId) -> bool {
-        self.types.integer(ty) == Some(Integer::Bool)
-    }
-
     pub fn only_drops_bytes(&self, from: TypeId, to: TypeId) -> bool {
-        self.types.is_integer(from) && self.types.is_integer(to) && !self.is_bool(to)
+        self.types.is_integer(from) && self.types.is_integer(to) && !self.types.is_bool(to)
     }
 
     pub fn conversion(&mut self, whole: &Expr, from: &Expr) -> Operand {
@@ -34,7 +31,7 @@ impl Generator<'_, '_> {
         let types = self.types;
         let is_unsigned_word = |ty| types.size(ty) == 4 && !types.is_signed(ty);
         let conversion = match (types.float(from).is_some(), types.float(to).is_some()) {
-            _ if self.is_bool(to) => return self.is_not_zero(value, from),
+            _ if self.types.is_bool(to) => return self.is_not_zero(value, from),
             (true, true) => return value,
             (false, true) if is_unsigned_word(from) => Conversion::UnsignedToFloat,
             (false, true) => Conversion::IntegerToFloat,
@@ -49,15 +46,14 @@ impl Generator<'_, '_> {
     fn convert_word(&mut self, value: Operand, from: TypeId, to: TypeId) -> Operand {
         let types = self.types;
         if let Some((pointee, register)) = types.pointee(to).zip(value.register()) {
-            let is_whole = types.record(pointee).is_some() || types.element(pointee).is_some();
             match types.pointee(from) {
                 None => self.mark(Mark::Forget(When::Before, register.number())),
-                Some(before) if is_whole && !types.compatible_unqualified(before, pointee) => {
+                Some(before) if widens(types, before, pointee) => {
                     self.mark(Mark::Widen(When::Before, register.number()));
                 }
                 Some(_) => {}
             }
-            if types.pointee(from).is_some_and(|it| types.is_void(it)) && !types.is_void(pointee) {
+            if types.pointee(from).is_some_and(|before| gains_type(types, before, pointee)) {
                 self.mark(Mark::UsedAs(When::Before, register.number(), pointee.unqualified()));
             }
         }
@@ -113,7 +109,7 @@ impl Generator<'_, '_> {
             let (a, b) = self.pair(left, right, Self::float_value);
             return self.operate(*op, TypeId::FLOAT, a, b);
         }
-        if !to_float && !self.fits_in_int(to) || self.is_bool(to) {
+        if !to_float && !self.fits_in_int(to) || self.types.is_bool(to) {
             return self.refuse_wide(double);
         }
         let place = self.place(double);

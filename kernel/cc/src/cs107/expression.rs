@@ -4,10 +4,10 @@ use program::Mark;
 use program::cs107::{Domain, Opcode, Operator, Register};
 use program::types::TypeId;
 
-use super::analysis::{is_place, is_pure, is_variable};
+use super::analysis::is_pure;
 use super::function::{Generator, Operand};
 use super::place::split_constant;
-use crate::backend::walk::{has_effects, may_call};
+use crate::tree::walk::{has_effects, may_call};
 use crate::tree::{BinaryOp, Expr, ExprKind, UnaryOp, Update};
 
 fn operator(op: BinaryOp) -> Operator {
@@ -38,10 +38,10 @@ impl Generator<'_, '_> {
             ExprKind::Statements(block, value) => {
                 self.block(block, |this| value.iter().for_each(|value| this.discard(value)));
             }
-            _ if !has_effects(expr) && (!is_place(expr) || !self.types.is_scalar(expr.ty)) => {}
-            _ if is_place(expr) || self.is_aggregate(expr.ty) => {
+            _ if !has_effects(expr) && (!expr.is_place() || !self.types.is_scalar(expr.ty)) => {}
+            _ if expr.is_place() || self.is_aggregate(expr.ty) => {
                 let place = self.locate(expr, false);
-                if self.types.is_scalar(expr.ty) && is_place(expr) && !is_variable(expr) {
+                if self.types.is_scalar(expr.ty) && expr.is_place() && !expr.is_variable() {
                     self.mark(Mark::Copy);
                     let unused = self.load(place.with_bits(None), TypeId::CHAR);
                     self.release(unused);
@@ -100,10 +100,9 @@ impl Generator<'_, '_> {
             | ExprKind::And(..)
             | ExprKind::Or(..) => self.truth(expr),
             ExprKind::Binary(op, left, right) => {
-                use BinaryOp::{Add, And, Multiply, Or, Xor};
                 // gcc reads a global after a call beside it only if the operands may change places.
-                let is_fixed = !matches!(op, Add | Multiply | And | Or | Xor);
-                let (a, b) = match is_fixed && is_variable(left) && !self.is_stable(left) {
+                let is_fixed = !op.is_commutative();
+                let (a, b) = match is_fixed && left.is_variable() && !self.is_stable(left) {
                     true => (self.value(left), self.value(right)),
                     false => self.pair(left, right, Self::value),
                 };
@@ -175,7 +174,7 @@ impl Generator<'_, '_> {
         right: &Expr,
         evaluate: fn(&mut Self, &Expr) -> Operand,
     ) -> (Operand, Operand) {
-        if !is_pure(right) && (is_variable(left) || self.is_stable(left)) {
+        if !is_pure(right) && (left.is_variable() || self.is_stable(left)) {
             let b = evaluate(self, right);
             return (evaluate(self, left), b);
         }
@@ -221,7 +220,7 @@ impl Generator<'_, '_> {
 
     fn assign(&mut self, target: &Expr, source: &Expr, is_used: bool) -> Operand {
         let is_whole = target.bit_field().is_none() && source.bit_field().is_none();
-        let between_elements = is_place(source) && !is_variable(source) && !is_variable(target);
+        let between_elements = source.is_place() && !source.is_variable() && !target.is_variable();
         let is_copy = !is_used && is_whole && (between_elements || self.is_bare_character(source));
         // gcc finds the place before it makes a call whose result goes straight there.
         let is_call = matches!(source.kind, ExprKind::Call { .. });

@@ -57,29 +57,19 @@ pub fn returns_in_memory(types: &Types, result: TypeId) -> bool {
     types.record(result).is_some()
 }
 
-pub fn result_type(unit: &Unit, function: &Function) -> TypeId {
-    unit.types.signature(unit.global(function.global).ty).map_or(TypeId::VOID, |it| it.result)
-}
-
-/// The type in which the caller passes a parameter.
-pub fn passed_as(unit: &Unit, function: &Function, ty: TypeId) -> TypeId {
-    let signature = unit.types.signature(unit.global(function.global).ty);
-    if signature.is_some_and(|it| it.prototyped) { ty } else { unit.types.argument_promoted(ty) }
-}
-
 impl Frame {
     /// Where a function that grows its frame keeps the caller's R28.
     pub const SAVED_FRAME_REGISTER: i32 = -WORD;
 
     pub fn new(unit: &Unit, function: &Function) -> Frame {
         let types = &unit.types;
-        let has_hidden_pointer = returns_in_memory(types, result_type(unit, function));
+        let has_hidden_pointer = returns_in_memory(types, unit.signature(function).result);
         let mut above = if has_hidden_pointer { 2 * WORD } else { WORD };
         let mut size = if function.grows_stack { WORD } else { 0 };
         let slots = function.locals.iter().map(|local| {
             let mut offset = above;
             if local.kind == LocalKind::Parameter {
-                let bytes = size_of(types, passed_as(unit, function, local.ty));
+                let bytes = size_of(types, unit.passed_type(function, local.ty));
                 above = (above + bytes).min(MAX_FRAME);
             } else {
                 let is_indirect = types.is_variable_length(local.ty);
@@ -132,13 +122,7 @@ impl Generator<'_, '_> {
     pub fn variables(&self) -> Vec<debug::Variable> {
         let Generator { unit, function, frame, .. } = self;
         let locals = function.locals.iter().zip(&frame.locals).map(|(local, slot)| {
-            let (role, name) = match local.kind {
-                LocalKind::Parameter => (Role::Parameter { registers: Vec::new() }, &*local.name),
-                LocalKind::Variable => (Role::Local, &*local.name),
-                LocalKind::CompoundLiteral => (Role::Temporary, "compound literal"),
-                LocalKind::Length(id) => (Role::Length(id), "array length"),
-                LocalKind::Temporary => (Role::Temporary, "temporary"),
-            };
+            let (role, name) = local.role_and_name();
             let is_indirect = unit.types.is_variable_length(local.ty);
             debug::Variable {
                 name: name.to_owned(),
@@ -164,7 +148,7 @@ impl Generator<'_, '_> {
             location: unit.sources.location(function.body.open),
         };
         let pointer = TypeId::VOID_POINTER;
-        let result = returns_in_memory(&unit.types, result_type(unit, function))
+        let result = returns_in_memory(&unit.types, unit.signature(function).result)
             .then(|| unnamed("result address", pointer, Role::ReturnPointer, WORD));
         let saved = function
             .grows_stack

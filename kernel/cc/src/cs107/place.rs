@@ -4,10 +4,11 @@ use asm::{Label, Value};
 use program::Mark;
 use program::cs107::{Domain, Opcode, Operator, Register, Width};
 use program::mark::{ElementCount, Subscript, When};
-use program::types::{BitField, Length, RecordKind, Type, TypeId};
+use program::types::{BitField, TypeId};
 
 use super::frame::size_of;
 use super::function::{Generator, Operand};
+use crate::backend::reach::{checked_length, narrowed_size};
 use crate::tree::{Expr, ExprKind, LocalId};
 
 #[derive(Clone, Copy)]
@@ -94,7 +95,7 @@ impl Generator<'_, '_> {
     }
 
     fn element(&mut self, array: &Expr, index: &Expr, stride: &Expr, is_accessed: bool) -> Place {
-        let length = self.checked_length(array).filter(|_| is_accessed);
+        let length = checked_length(self.types, array).filter(|_| is_accessed);
         let constant = index.as_integer().zip(stride.as_integer());
         // The subscript goes first, so that nothing need be kept across a call in it.
         let subscript = self.value(index);
@@ -138,32 +139,12 @@ impl Generator<'_, '_> {
         Place { element: access.map(|access| (access, 0)), ..chosen }
     }
 
-    /// The array's length, unless it is unknown or the array may rightly run on past its struct.
-    fn checked_length(&self, array: &Expr) -> Option<u32> {
-        let Type::Array(_, Length::Fixed(length)) = self.types.get(array.ty) else { return None };
-        let is_last_member = matches!(&array.kind, ExprKind::Member { record, index, .. }
-            if self.types.record(record.ty).is_some_and(|it| it.members.len() == index + 1));
-        u32::try_from(length).ok().filter(|&length| length > 1 || !is_last_member)
-    }
-
     /// A pointer `bytes` into an array, which reaches only that array if it is a member or a row.
     pub fn decay(&mut self, array: &Expr, bytes: i32) -> Operand {
         let place = self.locate(array, false).plus(bytes);
         let pointer = self.address(place);
-        let holds_characters =
-            self.types.element(array.ty).is_some_and(|it| self.types.size(it) == 1);
-        let is_part = match &array.kind {
-            ExprKind::Member { record, .. } => {
-                self.types.record(record.ty).is_some_and(|it| it.kind == RecordKind::Struct)
-            }
-            ExprKind::Index { index, .. } => holds_characters || index.as_integer() != Some(0),
-            _ => false,
-        };
-        if !is_part || self.checked_length(array).is_none() {
-            return pointer;
-        }
-        let (register, size) = (self.in_register(pointer), size_of(self.types, array.ty) as u32);
-        let offset = bytes.wrapping_neg();
+        let Some(size) = narrowed_size(self.types, array) else { return pointer };
+        let (register, offset) = (self.in_register(pointer), bytes.wrapping_neg());
         self.mark(Mark::Narrow { when: When::Before, register: register.number(), offset, size });
         register.into()
     }
@@ -241,13 +222,7 @@ impl Generator<'_, '_> {
     }
 
     pub fn width(&self, ty: TypeId) -> Width {
-        match (self.types.size(ty), self.types.is_signed(ty)) {
-            (1, true) => Width::Byte,
-            (1, false) => Width::UnsignedByte,
-            (2, true) => Width::Half,
-            (2, false) => Width::UnsignedHalf,
-            _ => Width::Word,
-        }
+        width_of(self.types.size(ty), self.types.is_signed(ty))
     }
 
     /// The place stays usable.
@@ -273,12 +248,7 @@ impl Generator<'_, '_> {
     }
 
     pub fn store_bytes(&mut self, place: Place, size: u64, value: Operand) {
-        let width = match size {
-            1 => Width::Byte,
-            2 => Width::Half,
-            _ => Width::Word,
-        };
-        self.access(Opcode::Store(width), value, &place);
+        self.access(Opcode::Store(width_of(size, true)), value, &place);
     }
 
     pub fn compute(&mut self, operator: Operator, a: Operand, b: impl Into<Operand>) -> Operand {
@@ -293,5 +263,15 @@ pub fn split_constant(expr: &Expr) -> (&Expr, i32) {
             bytes.as_integer().map_or((expr, 0), |bytes| (pointer, bytes as i32))
         }
         _ => (expr, 0),
+    }
+}
+
+pub fn width_of(size: u64, is_signed: bool) -> Width {
+    match (size, is_signed) {
+        (1, true) => Width::Byte,
+        (1, false) => Width::UnsignedByte,
+        (2, true) => Width::Half,
+        (2, false) => Width::UnsignedHalf,
+        _ => Width::Word,
     }
 }

@@ -1,15 +1,15 @@
 //! Text to preprocessing tokens.
 
 pub mod literal;
-mod pasted;
+mod stray;
 mod token;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use pasted::explain_stray;
-use program::Source;
-pub use token::{Kind, Spacing, Token};
+use program::{Source, pasted};
+pub use stray::explain_stray;
+pub use token::{Kind, Spacing, Token, closing_parenthesis};
 
 use crate::context::Context;
 use crate::sources::Extent;
@@ -136,7 +136,7 @@ impl<'a> Lexer<'a> {
                 Kind::Word
             }
             rest => {
-                let stray = || (Kind::Stray, pasted::stray_length(&self.text[self.at..]));
+                let stray = || (Kind::Stray, stray::length(&self.text[self.at..]));
                 let (kind, length) = punctuation(rest).unwrap_or_else(stray);
                 self.at += length;
                 kind
@@ -148,7 +148,7 @@ impl<'a> Lexer<'a> {
     fn letter_length(&self) -> usize {
         match self.rest() {
             [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$', ..] => 1,
-            [0x80..=0xff, ..] if pasted::is_letter(self.character()) => self.character().len_utf8(),
+            [0x80..=0xff, ..] if stray::is_letter(self.character()) => self.character().len_utf8(),
             [b'\\', ..] => literal::universal(&self.text[self.at..]).map_or(0, |(_, size)| size),
             _ => 0,
         }

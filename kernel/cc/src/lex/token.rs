@@ -117,3 +117,14 @@ kinds! {
             | "__float128" | "_Float128" | "_Float16" | "_Decimal32" | "_Decimal64" | "_Decimal128",
     }
 }
+
+/// Where the parenthesis that the tokens start with is closed.
+pub fn closing_parenthesis(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    let close = tokens.iter().position(|token| {
+        depth +=
+            i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
+        depth <= 0
+    });
+    close.filter(|&at| at > 0)
+}

@@ -6,7 +6,7 @@ use super::declarator::Naming;
 use super::syntax::*;
 use super::{Parser, Word};
 use crate::context::{Context, Outcome};
-use crate::lex::{Kind, Token};
+use crate::lex::{Kind, Token, closing_parenthesis};
 
 /// Whether the tokens define `main` or `_start`.
 pub fn defines_entry_point(context: &Context, tokens: &[Token]) -> bool {
@@ -24,12 +24,7 @@ pub fn defines_entry_point(context: &Context, tokens: &[Token]) -> bool {
 
 /// Whether the tokens are a list in parentheses and then a body or K&R declarations.
 fn body_follows(context: &Context, tokens: &[Token]) -> bool {
-    let mut depth = 0;
-    let close = tokens.iter().position(|token| {
-        depth +=
-            i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
-        depth <= 0
-    });
+    let close = closing_parenthesis(tokens);
     let Some((close, after)) = close.and_then(|at| Some((at, tokens.get(at + 1)?))) else {
         return false;
     };
@@ -37,9 +32,8 @@ fn body_follows(context: &Context, tokens: &[Token]) -> bool {
     let only_names =
         || tokens[1..close].iter().all(|it| matches!(it.kind, Kind::Word | Kind::Comma));
     let declares = matches!(kind, Kind::Int | Kind::Char) && close > 1 && only_names();
-    close > 0
-        && (kind == Kind::OpenBrace
-            || declares && tokens[close..].iter().any(|it| it.kind == Kind::OpenBrace))
+    kind == Kind::OpenBrace
+        || declares && tokens[close..].iter().any(|it| it.kind == Kind::OpenBrace)
 }
 
 impl Parser<'_> {

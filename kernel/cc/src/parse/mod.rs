@@ -1,5 +1,6 @@
 //! Tokens to a syntax tree. Of names, the parser knows only which are types.
 
+mod attribute;
 mod declaration;
 mod declarator;
 mod errors;
@@ -8,6 +9,7 @@ mod item;
 mod specifiers;
 mod statement;
 pub mod syntax;
+mod tagged;
 
 pub use expression::infix;
 pub use item::defines_entry_point;

@@ -2,7 +2,6 @@
 
 use program::types::{Integer, Qualifiers, RecordKind, TypeId};
 
-use super::declarator::Naming;
 use super::syntax::*;
 use super::{Parser, Word};
 use crate::context::Outcome;
@@ -198,79 +197,11 @@ impl Parser<'_> {
         })
     }
 
-    fn type_or_expression(&mut self) -> Outcome<TypeOrExpr> {
+    pub(super) fn type_or_expression(&mut self) -> Outcome<TypeOrExpr> {
         if self.starts_type(0) {
             return Ok(TypeOrExpr::Type(self.type_name()?));
         }
         Ok(TypeOrExpr::Expr(self.expression()?))
-    }
-
-    /// The tag and body after `struct`, `union` or `enum`.
-    fn tagged<T>(
-        &mut self,
-        attributes: &mut Vec<Attribute>,
-        body: fn(&mut Self) -> Outcome<T>,
-    ) -> Outcome<(Option<Identifier>, Option<T>)> {
-        self.attributes(attributes)?;
-        let tag = self.optional_identifier();
-        if !self.eat(Kind::OpenBrace) {
-            return if tag.is_some() {
-                Ok((tag, None))
-            } else {
-                Err(self.expected("a name or `{`"))
-            };
-        }
-        if let Some(tag) = tag {
-            self.introduce(tag, Role::Tag);
-        }
-        let body = body(self)?;
-        self.expect(Kind::CloseBrace)?;
-        self.attributes(attributes)?;
-        Ok((tag, Some(body)))
-    }
-
-    /// record = ("struct" | "union") name? ("{" member* "}")?
-    fn record(&mut self, kind: RecordKind, keyword: Token) -> Outcome<TypeSpecifier> {
-        let mut attributes = Vec::new();
-        let (tag, members) = self.tagged(&mut attributes, |parser| {
-            let mut members = Vec::new();
-            while !parser.at(Kind::CloseBrace) {
-                if !parser.eat(Kind::Semicolon) && !parser.eat(Kind::Extension) {
-                    members.push(parser.member()?);
-                }
-            }
-            Ok(members)
-        })?;
-        let (pack, extent) = (self.previous().pack, keyword.extent);
-        Ok(TypeSpecifier::Record(Box::new(Record { kind, tag, members, attributes, pack, extent })))
-    }
-
-    /// member = specifiers (declarator? (":" conditional)? ","...)? ";" | static-assert
-    fn member(&mut self) -> Outcome<MemberItem> {
-        if self.at(Kind::StaticAssert) {
-            return Ok(MemberItem::StaticAssert(self.static_assert()?));
-        }
-        let specifiers = self.type_specifiers("a member's type")?;
-        let mut members = Vec::new();
-        if !self.at(Kind::Semicolon) {
-            members = self.separated(|parser| {
-                let naming =
-                    if parser.at(Kind::Colon) { Naming::Forbidden } else { Naming::Required };
-                let mut declarator = parser.declarator(naming)?;
-                let width =
-                    if parser.eat(Kind::Colon) { Some(parser.conditional()?) } else { None };
-                parser.attributes(&mut declarator.attributes)?;
-                Ok((declarator, width))
-            })?;
-        }
-        if self.at(Kind::Assign) {
-            self.context.error(self.token().extent, "a member cannot have an initial value");
-            return Err(self.context.help("initialize each variable of the struct's type instead"));
-        }
-        if !self.at(Kind::CloseBrace) {
-            self.semicolon()?;
-        }
-        Ok(MemberItem::Members(specifiers, members))
     }
 
     /// Specifiers where a storage class makes no sense.
@@ -293,78 +224,5 @@ impl Parser<'_> {
             specifiers.ty = TypeSpecifier::Named(self.identifier()?);
         }
         Ok(specifiers)
-    }
-
-    /// enumeration = "enum" name? ("{" name ("=" conditional)? ","... ","? "}")?
-    fn enumeration(&mut self) -> Outcome<TypeSpecifier> {
-        let mut attributes = Vec::new();
-        let (tag, constants) = self.tagged(&mut attributes, |parser| {
-            let mut constants = Vec::new();
-            loop {
-                let name = parser.identifier()?;
-                parser.attributes(&mut Vec::new())?;
-                let value =
-                    if parser.eat(Kind::Assign) { Some(parser.conditional()?) } else { None };
-                parser.introduce(name, Role::Constant);
-                constants.push((name, value));
-                if !parser.eat(Kind::Comma) && !parser.at(Kind::CloseBrace) {
-                    return Err(parser.expected("`,` or `}`"));
-                }
-                if parser.at(Kind::CloseBrace) {
-                    return Ok(constants);
-                }
-            }
-        })?;
-        Ok(TypeSpecifier::Enum(Box::new(Enum { tag, constants, attributes })))
-    }
-
-    /// "_Noreturn" | "_Alignas" "(" (type-name | expression) ")"
-    fn keyword_attribute(&mut self) -> Outcome<Attribute> {
-        let Token { kind, name, extent, .. } = self.advance();
-        let mut arguments = Vec::new();
-        if kind == Kind::Alignas {
-            arguments.push(match self.parenthesized(Self::type_or_expression)? {
-                TypeOrExpr::Expr(value) => value,
-                ty => {
-                    self.finish(ExprKind::AlignOf { operand: ty.into(), preferred: false }, extent)
-                }
-            });
-        }
-        Ok(Attribute { name: Identifier { name, extent }, arguments })
-    }
-
-    /// "[" "[" (name arguments?) ","... "]" "]". None of C23's attributes changes what a program does.
-    pub(super) fn skip_standard_attributes(&mut self) -> bool {
-        if !self.at(Kind::OpenBracket) || self.ahead(1).kind != Kind::OpenBracket {
-            return false;
-        }
-        let inside = self.tokens[self.next + 2..].iter().take_while(|it| {
-            matches!(
-                it.kind,
-                Kind::Word | Kind::Comma | Kind::OpenParen | Kind::String | Kind::CloseParen
-            )
-        });
-        let length = inside.count() + 4;
-        let closes = [1, 2].iter().all(|back| self.ahead(length - back).kind == Kind::CloseBracket);
-        self.next += if closes { length } else { 0 };
-        closes
-    }
-
-    /// attributes = ("__attribute__" "(" "(" (word arguments?)? ","... ")" ")")*
-    pub(super) fn attributes(&mut self, found: &mut Vec<Attribute>) -> Outcome<()> {
-        while self.eat(Kind::Attribute) {
-            let attribute = |parser: &mut Self| {
-                let Token { kind, name, extent, .. } = parser.token();
-                if kind == Kind::Word || kind.is_keyword() {
-                    parser.advance();
-                    let arguments =
-                        if parser.at(Kind::OpenParen) { parser.arguments()? } else { Vec::new() };
-                    found.push(Attribute { name: Identifier { name, extent }, arguments });
-                }
-                Ok(())
-            };
-            self.parenthesized(|outer| outer.parenthesized(|inner| inner.separated(attribute)))?;
-        }
-        Ok(())
     }
 }

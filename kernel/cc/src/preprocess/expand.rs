@@ -1,5 +1,7 @@
 //! Macro expansion.
 
+use program::diagnostic::counted;
+
 use super::definition::is_va_opt;
 use super::table::{Meaning, Special};
 use super::{Macro, Preprocessor};
@@ -140,7 +142,7 @@ impl Preprocessor<'_> {
         };
         if given != wanted && !(definition.variadic && given + 1 == wanted) {
             let name = self.context.text(name.name);
-            let wanted = crate::count(wanted - usize::from(definition.variadic), "argument");
+            let wanted = counted(wanted - usize::from(definition.variadic), "argument");
             self.context.error(extent, format!("the macro `{name}` takes {wanted}, not {given}"));
             return Err(self.context.related(definition.extent, "it is defined here"));
         }
@@ -208,7 +210,7 @@ impl Preprocessor<'_> {
             result.push(self.stringize(&quoted, invocation.extent)?);
             return Ok(rest);
         } else if definition.variadic && is_va_opt(self.context, &first) {
-            let Some(close) = closing_parenthesis(rest) else {
+            let Some(close) = lex::closing_parenthesis(rest) else {
                 return Err(self.context.error(first.extent, "`__VA_OPT__` needs parentheses"));
             };
             if !self.expanded_argument(invocation, invocation.arguments.len() - 1)?.is_empty() {
@@ -322,15 +324,4 @@ pub(super) fn leading_strings(tokens: &[Token]) -> &[Token] {
 
 fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"")
-}
-
-/// Where the parenthesis that the tokens start with is closed.
-fn closing_parenthesis(tokens: &[Token]) -> Option<usize> {
-    let mut depth = 0;
-    let close = tokens.iter().position(|token| {
-        depth +=
-            i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
-        depth <= 0
-    });
-    close.filter(|&at| at > 0)
 }

@@ -158,7 +158,28 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
+impl BinaryOp {
+    pub fn is_commutative(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Multiply | And | Or | Xor)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
+    }
+}
+
 impl Expr {
+    pub fn is_variable(&self) -> bool {
+        matches!(self.kind, ExprKind::Local(_) | ExprKind::Global(_))
+    }
+
+    pub fn is_place(&self) -> bool {
+        use ExprKind::*;
+        self.is_variable()
+            || matches!(self.kind, Deref(_) | Index { .. } | Member { .. } | CompoundLiteral(..))
+    }
+
     pub fn as_integer(&self) -> Option<i64> {
         if let ExprKind::Integer(value) = self.kind { Some(value) } else { None }
     }

@@ -5,12 +5,14 @@
 
 mod expression;
 mod statement;
+pub(crate) mod walk;
 
 use std::sync::Arc;
 
 pub use expression::*;
 use program::Target;
-use program::types::{LengthId, TypeId, Types};
+use program::debug::Role;
+use program::types::{LengthId, Signature, TypeId, Types};
 pub use statement::*;
 
 pub use crate::sources::{Extent, Sources};
@@ -151,10 +153,36 @@ impl Unit {
     pub fn global(&self, id: GlobalId) -> &Global {
         &self.globals[id.0 as usize]
     }
+
+    pub fn signature(&self, function: &Function) -> &Signature {
+        self.types.signature(self.global(function.global).ty).expect("a function's type")
+    }
+
+    /// The type in which a parameter arrives: a K&R definition gets it promoted.
+    pub fn passed_type(&self, function: &Function, declared: TypeId) -> TypeId {
+        if self.signature(function).prototyped {
+            declared
+        } else {
+            self.types.argument_promoted(declared)
+        }
+    }
 }
 
 impl Function {
     pub fn local(&self, id: LocalId) -> &Local {
         &self.locals[id.0 as usize]
+    }
+}
+
+impl Local {
+    /// What the debug information says of it.
+    pub fn role_and_name(&self) -> (Role, &str) {
+        match self.kind {
+            LocalKind::Parameter => (Role::Parameter { registers: Vec::new() }, &self.name),
+            LocalKind::Variable => (Role::Local, &self.name),
+            LocalKind::CompoundLiteral => (Role::Local, "compound literal"),
+            LocalKind::Length(id) => (Role::Length(id), "array length"),
+            LocalKind::Temporary => (Role::Temporary, "temporary"),
+        }
     }
 }

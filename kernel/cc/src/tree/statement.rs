@@ -1,6 +1,6 @@
 //! Typed statements.
 
-use program::types::BitField;
+use program::types::{BitField, Types};
 
 use super::{Expr, Extent, LabelId, LocalId};
 
@@ -97,6 +97,17 @@ pub enum PartValue {
     Bits(BitField, Expr),
     /// The characters of a string literal, with the terminator if there is room.
     Bytes(Vec<u8>),
+}
+
+impl PartValue {
+    /// How many bytes it touches.
+    pub fn size(&self, types: &Types) -> u64 {
+        match self {
+            PartValue::Value(value) => types.size(value.ty),
+            PartValue::Bits(bits, _) => bits.bytes(),
+            PartValue::Bytes(bytes) => bytes.len() as u64,
+        }
+    }
 }
 
 /// `asm("template" : outputs : inputs : clobbers)`

@@ -23,7 +23,7 @@ pub struct TypeId(pub u32);
 impl TypeId {
     pub const ERROR: TypeId = TypeId::at(0);
     pub const VOID: TypeId = TypeId::at(1);
-    pub const BOOL: TypeId = TypeId::integer(Integer::Bool);
+
     pub const CHAR: TypeId = TypeId::integer(Integer::Char);
     pub const INT: TypeId = TypeId::integer(Integer::Int);
     pub const UNSIGNED: TypeId = TypeId::integer(Integer::UnsignedInt);
@@ -117,6 +117,14 @@ pub struct Signature {
     /// False for `f()` and for K&R definitions.
     pub prototyped: bool,
     pub convention: Convention,
+}
+
+impl Signature {
+    /// `result f(void)`
+    pub fn returning(result: TypeId) -> Signature {
+        let (parameters, convention) = (Vec::new(), Convention::Default);
+        Signature { result, parameters, variadic: false, prototyped: true, convention }
+    }
 }
 
 /// Always `Default` except on i386.
@@ -252,6 +260,18 @@ impl Types {
 
     pub fn is_integer(&self, ty: TypeId) -> bool {
         self.integer(ty).is_some()
+    }
+
+    pub fn is_bool(&self, ty: TypeId) -> bool {
+        self.integer(ty) == Some(Integer::Bool)
+    }
+
+    pub fn is_character(&self, ty: TypeId) -> bool {
+        self.integer(ty).is_some_and(Integer::is_character)
+    }
+
+    pub fn is_union(&self, ty: TypeId) -> bool {
+        self.record(ty).is_some_and(|record| record.kind == RecordKind::Union)
     }
 
     pub fn is_signed(&self, ty: TypeId) -> bool {

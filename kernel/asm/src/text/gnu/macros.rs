@@ -5,7 +5,7 @@ use std::rc::Rc;
 use program::Syntax;
 
 use super::reader::Statement;
-use super::{Block, Gnu};
+use super::{Block, Gnu, starts_with};
 use crate::text::lexer::{Kind, Token, Tokens};
 use crate::text::line::Line;
 use crate::text::problem::{Parsed, Problem};
@@ -97,7 +97,7 @@ impl Macro {
 
 impl Gnu<'_, '_> {
     pub(super) fn define_macro(&mut self, tokens: &mut Tokens, block: &mut Block) -> Parsed<()> {
-        let body = block.take_body(&[".macro"], ".endm")?.to_vec();
+        let body = block.take_body(&[".macro"], &[".endm"], starts_with)?.to_vec();
         self.assembler.spend(body.len(), 0)?;
         let name = tokens.take_kind(Kind::Name, "the macro's name")?.text.to_owned();
         tokens.eat(",");
@@ -129,7 +129,7 @@ impl Gnu<'_, '_> {
         tokens: &mut Tokens,
         block: &mut Block,
     ) -> Parsed<()> {
-        let body = block.take_body(&REPEATS, ".endr")?;
+        let body = block.take_body(&REPEATS, &[".endr"], starts_with)?;
         let name = tokens.take_kind(Kind::Name, "a name")?.text;
         tokens.eat(",");
         let values: Vec<&str> = match by_character {

@@ -17,9 +17,8 @@ pub use self::directives::is_directive;
 use self::macros::Macro;
 use self::reader::Statement;
 use super::assembler::Assembler;
-use super::conditions::Conditions;
 use super::lexer::{Kind, Token, Tokens};
-use super::line::{Line, block_end};
+use super::line::Line;
 use super::literal;
 use super::problem::{Parsed, Problem};
 use super::sections::Bookmark;
@@ -37,12 +36,7 @@ struct Gnu<'g, 'a> {
     has_ended: bool,
 }
 
-/// The statements of a file, macro or repeat, and how far they have been read.
-struct Block<'s> {
-    statements: &'s [Statement],
-    next: usize,
-    conditions: Conditions,
-}
+type Block<'s> = super::block::Block<'s, Statement>;
 
 pub fn run(assembler: &mut Assembler, source: &Arc<Source>) {
     for (name, value) in &assembler.setting.options.defines {
@@ -69,24 +63,10 @@ fn take_label<'t>(tokens: &mut Tokens<'t>) -> Option<Token<'t>> {
     (can_be_label && tokens.peek_second().is(":")).then(|| (tokens.advance(), tokens.advance()).0)
 }
 
-impl<'s> Block<'s> {
-    /// Takes the statements up to the directive that closes the block just opened.
-    fn take_body(
-        &mut self,
-        opens: &[&str],
-        closes: &'static str,
-    ) -> Result<&'s [Statement], Problem> {
-        let rest = &self.statements[self.next..];
-        let end = block_end(rest, |statement| {
-            let mut tokens = Tokens::new(&statement.line.text, Syntax::Att);
-            while take_label(&mut tokens).is_some() {}
-            let first = tokens.peek();
-            i32::from(opens.iter().any(|open| first.is(open))) - i32::from(first.is(closes))
-        });
-        let end = end.ok_or(Problem::Unclosed(closes))?;
-        self.next += end + 1;
-        Ok(&rest[..end])
-    }
+fn starts_with(statement: &Statement, directives: &[&str]) -> bool {
+    let mut tokens = Tokens::new(&statement.line.text, Syntax::Att);
+    while take_label(&mut tokens).is_some() {}
+    directives.iter().any(|directive| tokens.peek().is(directive))
 }
 
 impl Gnu<'_, '_> {
@@ -102,7 +82,7 @@ impl Gnu<'_, '_> {
     }
 
     fn run_block(&mut self, statements: &[Statement]) {
-        let mut block = Block { statements, next: 0, conditions: Conditions::default() };
+        let mut block = Block::new(statements);
         while let Some(Statement { line, may_be_comment }) = statements.get(block.next) {
             if self.must_stop() {
                 return;
@@ -210,7 +190,7 @@ impl Gnu<'_, '_> {
     }
 
     fn repeat(&mut self, tokens: &mut Tokens, block: &mut Block) -> Parsed<()> {
-        let body = block.take_body(&macros::REPEATS, ".endr")?;
+        let body = block.take_body(&macros::REPEATS, &[".endr"], starts_with)?;
         let count = self.assembler.count(tokens)?;
         self.assembler.spend(count as usize, 0)?;
         let outer = self.assembler.enter(None)?;

@@ -53,11 +53,6 @@ fn registers_of(home: Value) -> Registers {
     }
 }
 
-fn is_place(expr: &Expr) -> bool {
-    use ExprKind::*;
-    matches!(expr.kind, Local(_) | Global(_) | Deref(_) | Index { .. } | Member { bits: None, .. })
-}
-
 impl Lowering<'_, '_> {
     pub(super) fn assembly(&mut self, statement: &Assembly, extent: Extent) {
         if let Err(error) = self.try_assembly(statement, extent) {
@@ -143,7 +138,7 @@ impl Lowering<'_, '_> {
             _ if has("A") && matches!(class, Class::Pair { .. }) => Wanted::Pair,
             _ if has("A") && fits_register => Wanted::Fixed(AX),
             _ if has("x") && matches!(class, Class::Sse(_)) => Wanted::AnyOf(VECTOR),
-            _ if has("mogX") && is_place(value) => Wanted::Memory,
+            _ if has("mogX") && value.is_place() && value.bit_field().is_none() => Wanted::Memory,
             _ if fits_register
                 && (has("Q") || self.word == 4 && (has("q") || has("r") && class.size() == 1)) =>
             {

@@ -3,10 +3,10 @@
 use program::types::TypeId;
 
 use super::Lowering;
-use super::expression::{Operation, Pending, is_commutative};
+use super::expression::{Operation, Pending};
 use super::place::Place;
 use super::value::{Class, Value};
-use crate::backend::walk::{has_effects, may_call};
+use crate::tree::walk::{has_effects, may_call};
 use crate::tree::{Builtin, Expr, ExprKind, LocalKind, Update};
 use crate::x86::code::Check;
 
@@ -16,10 +16,6 @@ pub struct Destination {
     pub ty: TypeId,
     /// Whether the source names it as a whole variable.
     pub is_variable: bool,
-}
-
-fn is_variable(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Local(_) | ExprKind::Global(_))
 }
 
 impl<'unit> Lowering<'_, 'unit> {
@@ -43,7 +39,7 @@ impl<'unit> Lowering<'_, 'unit> {
         {
             self.reserve_for_length(length);
         }
-        let destination = Destination { place, ty: target.ty, is_variable: is_variable(target) };
+        let destination = Destination { place, ty: target.ty, is_variable: target.is_variable() };
         // gcc reads a plain variable back, rather than keep its new value.
         let variable = self.plain_variable(target).filter(|_| wanted);
         let kept = wanted && variable.is_none();
@@ -57,7 +53,7 @@ impl<'unit> Lowering<'_, 'unit> {
     }
 
     fn without_character_cast<'e>(&self, expr: &'e Expr) -> &'e Expr {
-        let is_character = |ty| self.types.integer(ty).is_some_and(|kind| kind.is_character());
+        let is_character = |ty| self.types.is_character(ty);
         match &expr.kind {
             ExprKind::Convert(inner) if is_character(inner.ty) && is_character(expr.ty) => inner,
             _ => expr,
@@ -77,7 +73,7 @@ impl<'unit> Lowering<'_, 'unit> {
         self.position = source.extent.start;
         let moves_bytes = !wanted
             && to.place.bits.is_none()
-            && (class.size() == 1 || !to.is_variable && !is_variable(source));
+            && (class.size() == 1 || !to.is_variable && !source.is_variable());
         let (value, check) = match pending {
             Pending::Load(from, _) if moves_bytes && from.bits.is_none() => {
                 if let Class::X87(_) = class {
@@ -86,7 +82,7 @@ impl<'unit> Lowering<'_, 'unit> {
                 }
                 (self.load(&from, class, Check::Copy), Check::Copy)
             }
-            Pending::Done(value @ Value::Stored(_)) if moves_bytes && is_variable(source) => {
+            Pending::Done(value @ Value::Stored(_)) if moves_bytes && source.is_variable() => {
                 (value, Check::Copy)
             }
             Pending::Binary(operation) if let Some(value) = self.store_in_place(to, operation) => {
@@ -137,7 +133,7 @@ impl<'unit> Lowering<'_, 'unit> {
         let (class, keeps_old) = (self.class(target.ty), wanted && *postfix);
         // gcc evaluates an operand with effects first, and a variable last.
         let goes_first =
-            has_effects(operand) || is_commutative(*op) && self.goes_second(target, operand, false);
+            has_effects(operand) || op.is_commutative() && self.goes_second(target, operand, false);
         let early = goes_first.then(|| {
             let value = self.value(operand);
             self.keep_across(value, operand.ty, target)
@@ -153,14 +149,14 @@ impl<'unit> Lowering<'_, 'unit> {
         let waiting = u32::from(left.is_pushed());
         self.x87_waiting += waiting;
         let right = early.unwrap_or_else(|| self.value(operand));
-        if !postfix && !is_variable(target) && !has_effects(target) {
+        if !postfix && !target.is_variable() && !has_effects(target) {
             // And it finds such a place a second time.
             place = self.place(target);
         }
         self.x87_waiting -= waiting;
 
         self.position = target.extent.start;
-        let to = Destination { place, ty: target.ty, is_variable: is_variable(target) };
+        let to = Destination { place, ty: target.ty, is_variable: target.is_variable() };
         let operation = Operation::of_source(*op, left, right, self.class(*ty));
         if operation.class.size() == class.size()
             && let Some(new) = self.store_in_place(&to, operation)

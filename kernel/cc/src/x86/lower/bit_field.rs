@@ -3,8 +3,9 @@
 use program::types::BitField;
 
 use super::Lowering;
-use super::bytes::pieces;
+
 use super::value::{Class, Value};
+use crate::backend::pieces;
 use crate::tree::BinaryOp::{And, Or, ShiftLeft, ShiftRight};
 use crate::x86::code::{Check, Memory};
 

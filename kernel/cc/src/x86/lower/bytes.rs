@@ -5,18 +5,9 @@ use iced_x86::Mnemonic;
 use super::Lowering;
 use super::place::Place;
 use super::value::{Class, Value, immediate};
+use crate::backend::pieces;
 use crate::x86::code::{Anchor, Check, Form, Memory, Operand};
 use crate::x86::register::{AX, BX, CX, DI, Reg, SI};
-
-/// The offsets and sizes of the fewest moves, none above `largest`, that cover this many bytes.
-pub fn pieces(total: u64, largest: u8) -> impl Iterator<Item = (i32, u8)> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let size = 1 << (total - done).min(largest.into()).checked_ilog2()?;
-        done += size;
-        Some(((done - size) as i32, size as u8))
-    })
-}
 
 impl Lowering<'_, '_> {
     /// Above this, gcc uses a string instruction.

@@ -1,7 +1,7 @@
 //! Calls.
 
 use iced_x86::Mnemonic;
-use program::types::{Convention, Signature, TypeId};
+use program::types::{Signature, TypeId};
 use smallvec::SmallVec;
 
 use super::Lowering;
@@ -9,8 +9,8 @@ use super::inline::global_at;
 use super::parameters::in_registers;
 use super::place::Place;
 use super::value::{Address, Class, Value};
-use crate::backend::walk::may_call;
 use crate::tree::Expr;
+use crate::tree::walk::may_call;
 use crate::x86::abi::{self, Passing, Plan, Returning};
 use crate::x86::code::{Anchor, Check, Memory, Operand};
 use crate::x86::register::{self, AX, Reg, SP};
@@ -100,13 +100,7 @@ impl<'unit> Lowering<'_, 'unit> {
         given: &[(Value, TypeId)],
         result: TypeId,
     ) -> Value {
-        let signature = Signature {
-            result,
-            parameters: Vec::new(),
-            variadic: false,
-            prototyped: true,
-            convention: Convention::Default,
-        };
+        let signature = Signature::returning(result);
         let call = Call {
             callee: Value::at(Anchor::Label(self.output.builder.symbol(name))),
             alignment: STACK_ALIGNMENT,

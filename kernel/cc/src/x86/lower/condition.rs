@@ -148,7 +148,7 @@ impl Lowering<'_, '_> {
 
     fn keeps_truth(&self, operand: &Expr, converted: &Expr) -> bool {
         let (from, to) = (self.class(operand.ty), self.class(converted.ty));
-        self.is_bool(converted.ty)
+        self.types.is_bool(converted.ty)
             || from.is_integer() && to.is_integer() && from.size() <= to.size()
     }
 

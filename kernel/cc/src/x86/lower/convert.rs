@@ -1,21 +1,18 @@
 //! Conversions between scalar types.
 
 use iced_x86::Mnemonic;
-use program::types::{Integer, Type, TypeId};
+use program::types::TypeId;
 
 use super::Lowering;
 use super::value::{Address, Class, Value};
+use crate::backend::reach::{gains_type, widens};
 use crate::x86::code::{Check, Memory, Note};
 
 impl Lowering<'_, '_> {
-    pub(super) fn is_bool(&self, ty: TypeId) -> bool {
-        self.types.integer(ty) == Some(Integer::Bool)
-    }
-
     /// Converts as C does, and tells the checks what becomes of a pointer.
     pub(super) fn cast(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
         let (from_class, to_class) = (self.class(from), self.class(to));
-        if self.is_bool(to) && !self.is_bool(from) {
+        if self.types.is_bool(to) && !self.types.is_bool(from) {
             let flags = self.test(value, from_class);
             return self.flags_value(flags);
         }
@@ -44,17 +41,17 @@ impl Lowering<'_, '_> {
     }
 
     fn cast_pointer(&mut self, pointer: Value, source: TypeId, target: TypeId) -> Value {
-        let may_be_container = matches!(self.types.get(target), Type::Record(_) | Type::Array(..))
-            && self.types.get(source) != self.types.get(target);
         let pointer = match pointer {
-            _ if !may_be_container => pointer,
+            _ if !widens(self.types, source, target) => pointer,
             Value::Address(address) => Value::Address(Address { reach: None, ..address }),
             _ => self.with_note(pointer, Note::Widen),
         };
-        let gains_type = self.types.is_void(source) && !self.types.is_void(target);
+
         match pointer {
             Value::Address(_) => pointer,
-            _ if gains_type => self.with_note(pointer, Note::UsedAs(target.unqualified())),
+            _ if gains_type(self.types, source, target) => {
+                self.with_note(pointer, Note::UsedAs(target.unqualified()))
+            }
             _ => pointer,
         }
     }

@@ -9,7 +9,8 @@ use super::Lowering;
 use super::call::Call;
 use super::place::Place;
 use super::value::{Class, Value};
-use crate::backend::walk::has_effects;
+use crate::backend::reach::narrowed_size;
+use crate::tree::walk::has_effects;
 use crate::tree::{BinaryOp, Builtin, Expr, ExprKind, UnaryOp};
 use crate::x86::code::{Anchor, Check};
 
@@ -61,11 +62,6 @@ impl Pending<'_> {
     }
 }
 
-pub fn is_commutative(op: BinaryOp) -> bool {
-    use BinaryOp::*;
-    matches!(op, Add | Multiply | And | Or | Xor)
-}
-
 impl<'unit> Lowering<'_, 'unit> {
     /// Of a scalar or void expression.
     pub(super) fn value(&mut self, expr: &Expr) -> Value {
@@ -86,12 +82,7 @@ impl<'unit> Lowering<'_, 'unit> {
                 Pending::Done(Value::Nothing)
             }
             _ if let Some(slot) = self.plain_variable(expr) => Pending::Done(Value::Stored(slot)),
-            ExprKind::Local(_)
-            | ExprKind::Global(_)
-            | ExprKind::Deref(_)
-            | ExprKind::Index { .. }
-            | ExprKind::Member { .. }
-            | ExprKind::CompoundLiteral(..) => Pending::Load(self.place(expr), class),
+            _ if expr.is_place() => Pending::Load(self.place(expr), class),
             ExprKind::Builtin(Builtin::VaArg(list)) => {
                 Pending::Load(self.next_argument(list, expr.ty), class)
             }
@@ -104,11 +95,11 @@ impl<'unit> Lowering<'_, 'unit> {
                     to: expr.ty,
                 }
             }
-            ExprKind::Convert(operand) if !self.is_bool(expr.ty) => {
+            ExprKind::Convert(operand) if !self.types.is_bool(expr.ty) => {
                 Pending::Convert { value: self.value(operand), from: operand.ty, to: expr.ty }
             }
             ExprKind::Binary(op, left, right) => {
-                let swap = is_commutative(*op) && self.goes_second(left, right, false);
+                let swap = op.is_commutative() && self.goes_second(left, right, false);
                 let (left, right) = if swap { (right, left) } else { (left, right) };
                 let (left, right) = self.operands(left, right);
                 Pending::Binary(Operation::of_source(*op, left, right, class))
@@ -150,7 +141,7 @@ impl<'unit> Lowering<'_, 'unit> {
                     (&expr.kind, &object.kind),
                     (ExprKind::AddressOf(_), ExprKind::Index { .. })
                 );
-                let reach = self.reach(object).filter(|_| !is_row_address);
+                let reach = narrowed_size(self.types, object).filter(|_| !is_row_address);
                 let place = self.place(object);
                 self.address(&place, reach)
             }

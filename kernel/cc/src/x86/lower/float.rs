@@ -3,7 +3,7 @@
 use iced_x86::Mnemonic::{self, *};
 
 use super::Lowering;
-use super::expression::{Operation, is_commutative};
+use super::expression::Operation;
 use super::value::{Class, Value};
 use crate::tree::BinaryOp;
 use crate::x86::body::Virtual;
@@ -52,7 +52,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn sse_binary(&mut self, operation: Operation, size: u8) -> Value {
         let Operation { op, mut left, mut right, .. } = operation;
-        if is_commutative(op) && matches!(right, Value::Register(_)) {
+        if op.is_commutative() && matches!(right, Value::Register(_)) {
             (left, right) = (right, left);
         }
         let mnemonic = match op {

@@ -62,7 +62,7 @@ impl Lowering<'_, '_> {
                 }
                 PartValue::Bytes(text) => self.store_bytes(&part, text),
             }
-            written_to = written_to.max(offset + self.part_size(value));
+            written_to = written_to.max(offset + value.size(self.types));
         }
     }
 
@@ -77,7 +77,7 @@ impl Lowering<'_, '_> {
 
     /// The bytes of a large constant that is mostly not zero, which gcc copies from `.rodata`.
     fn as_table(&self, parts: &[Part], size: u64) -> Option<Vec<u8>> {
-        let given: u64 = parts.iter().map(|part| self.part_size(&part.value)).sum();
+        let given: u64 = parts.iter().map(|part| part.value.size(self.types)).sum();
         if size <= self.most_bytes_moved_singly() || given < size / 2 {
             return None;
         }
@@ -88,18 +88,10 @@ impl Lowering<'_, '_> {
                 PartValue::Value(Expr { kind: ExprKind::Float(bits), .. }) => *bits,
                 _ => return None,
             };
-            let size = self.part_size(value) as usize;
+            let size = value.size(self.types) as usize;
             table[*offset as usize..][..size].copy_from_slice(&number.to_le_bytes()[..size]);
         }
         Some(table)
-    }
-
-    fn part_size(&self, value: &PartValue) -> u64 {
-        match value {
-            PartValue::Value(value) => self.types.size(value.ty),
-            PartValue::Bits(bits, _) => bits.bytes(),
-            PartValue::Bytes(text) => text.len() as u64,
-        }
     }
 
     /// If they do, gcc leaves the padding as it is.
@@ -112,7 +104,7 @@ impl Lowering<'_, '_> {
                 PartValue::Value(value) => self.bytes_in_members(value.ty),
                 PartValue::Bytes(text) => text.len() as u64,
             };
-            end = offset + self.part_size(value);
+            end = offset + value.size(self.types);
         }
         covered == self.bytes_in_members(ty)
     }

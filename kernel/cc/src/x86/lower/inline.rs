@@ -6,7 +6,7 @@ use program::types::TypeId;
 
 use super::Lowering;
 use super::value::{Class, Value};
-use crate::backend::walk::{has_effects, same};
+use crate::tree::walk::{has_effects, same};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprKind, GlobalId, GlobalKind, Unit};
 use crate::x86::code::{Anchor, Check};
 

@@ -3,7 +3,7 @@
 use iced_x86::Mnemonic;
 
 use super::Lowering;
-use super::expression::{Operation, is_commutative};
+use super::expression::Operation;
 use super::value::{Class, Value, immediate};
 use crate::tree::{BinaryOp, UnaryOp};
 use crate::x86::code::{Check, Form, Memory, Note, Operand};
@@ -35,10 +35,6 @@ pub fn mnemonic(op: BinaryOp, signed: bool) -> Mnemonic {
     }
 }
 
-fn is_shift(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
-}
-
 /// Only these can overflow.
 fn check_of(operation: &Operation) -> Check {
     use BinaryOp::{Add, Multiply, Subtract};
@@ -49,19 +45,19 @@ impl Lowering<'_, '_> {
     pub(super) fn integer_binary(&mut self, operation: Operation) -> Value {
         let Operation { op, mut left, mut right, class, .. } = operation;
         let size = class.size();
-        if is_commutative(op) && matches!(left, Value::Constant(_)) {
+        if op.is_commutative() && matches!(left, Value::Constant(_)) {
             (left, right) = (right, left);
         }
         let result = match (op, right) {
             (BinaryOp::Multiply | BinaryOp::Divide, Value::Constant(1)) => return left,
             (BinaryOp::Add | BinaryOp::Subtract, Value::Constant(0)) => return left,
-            (_, Value::Constant(0)) if is_shift(op) => return left,
+            (_, Value::Constant(0)) if op.is_shift() => return left,
             (BinaryOp::Multiply, Value::Constant(factor)) => {
                 let left = self.register(left, size);
                 self.multiply_by_constant(left, factor, size, operation.check)
             }
             (BinaryOp::Divide | BinaryOp::Remainder, _) => self.divide(op, left, right, class),
-            _ if is_shift(op) => {
+            _ if op.is_shift() => {
                 let check = if op == BinaryOp::ShiftLeft { operation.check } else { Check::None };
                 self.shift(mnemonic(op, class.is_signed()), left, right, size, check)
             }
@@ -73,7 +69,7 @@ impl Lowering<'_, '_> {
     fn one_instruction(&mut self, mut operation: Operation) -> Reg {
         let Operation { op, left, right, class, .. } = operation;
         let in_register = |value| matches!(value, Value::Register(_));
-        if is_commutative(op) && in_register(right) && !in_register(left) {
+        if op.is_commutative() && in_register(right) && !in_register(left) {
             (operation.left, operation.right) = (right, left);
         }
         let left = self.register(operation.left, class.size());
@@ -109,7 +105,7 @@ impl Lowering<'_, '_> {
 
     /// Does `variable = variable op right` on the slot itself, if one instruction can.
     pub(super) fn operate_in_place(&mut self, variable: Memory, mut operation: Operation) -> bool {
-        if is_commutative(operation.op) && operation.right == Value::Stored(variable) {
+        if operation.op.is_commutative() && operation.right == Value::Stored(variable) {
             std::mem::swap(&mut operation.left, &mut operation.right);
         }
         let Class::Integer { size, signed } = operation.class else {
@@ -118,10 +114,10 @@ impl Lowering<'_, '_> {
         let (mnemonic, right) = match (operation.op, operation.right) {
             _ if operation.left != Value::Stored(variable) => return false,
             (BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder, _) => return false,
-            (op, Value::Constant(count)) if is_shift(op) => {
+            (op, Value::Constant(count)) if op.is_shift() => {
                 (mnemonic(op, signed), Operand::Immediate(count & 63))
             }
-            (op, _) if is_shift(op) => return false,
+            (op, _) if op.is_shift() => return false,
             _ => self.right_operand(&operation, false),
         };
         self.modify(mnemonic, &[variable.sized(size), right]).check = check_of(&operation);

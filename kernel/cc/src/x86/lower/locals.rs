@@ -1,7 +1,7 @@
 //! Slots for a function's variables, and for the values that it must keep in memory.
 
 use iced_x86::Mnemonic;
-use program::debug::Role;
+
 use program::types::{Float, Type, TypeId};
 use rustc_hash::FxHashMap;
 
@@ -55,13 +55,7 @@ impl Lowering<'_, '_> {
             _ if plain => Area::Scalar,
             _ => Area::Object(self.hazard(local.ty)),
         };
-        let (role, name) = match local.kind {
-            LocalKind::Parameter => (Role::Parameter { registers: Vec::new() }, &*local.name),
-            LocalKind::Variable => (Role::Local, &*local.name),
-            LocalKind::CompoundLiteral => (Role::Local, "compound literal"),
-            LocalKind::Length(id) => (Role::Length(id), "array length"),
-            LocalKind::Temporary => (Role::Temporary, "temporary"),
-        };
+        let (role, name) = local.role_and_name();
         let (size, align) = match indirect {
             true => (self.word.into(), self.word.into()),
             false => (self.types.size(local.ty), align.min(FRAME_ALIGNMENT)),
@@ -87,10 +81,8 @@ impl Lowering<'_, '_> {
 
     fn hazard(&self, ty: TypeId) -> Hazard {
         match self.types.get(ty) {
-            Type::Array(element, _) => match self.types.integer(element) {
-                Some(kind) if kind.is_character() => Hazard::CharacterArray,
-                _ => Hazard::HoldsArray,
-            },
+            Type::Array(element, _) if self.types.is_character(element) => Hazard::CharacterArray,
+            Type::Array(..) => Hazard::HoldsArray,
             _ => {
                 let mut members = self.types.record(ty).into_iter().flat_map(|it| &it.members);
                 let holds_array = members.any(|member| self.hazard(member.ty) != Hazard::None);

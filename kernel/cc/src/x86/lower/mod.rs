@@ -21,6 +21,7 @@ mod pair;
 mod parameters;
 mod place;
 mod reciprocal;
+mod result;
 mod statement;
 mod switch;
 mod value;
@@ -110,9 +111,9 @@ fn attempt<'a, 'unit>(
 ) -> Lowering<'a, 'unit> {
     let unit = output.unit;
     let types = &unit.types;
-    let signature = types.signature(unit.global(function.global).ty).expect("a function's type");
+    let signature = unit.signature(function);
     let parameters = function.locals[..function.parameter_count].iter();
-    let passed = parameters.map(|local| parameters::passed_type(types, signature, local.ty));
+    let passed = parameters.map(|local| unit.passed_type(function, local.ty));
     let word = unit.target.word() as u8;
     let mut lowering = Lowering {
         exit: output.builder.label(),

@@ -2,11 +2,12 @@
 
 use iced_x86::Mnemonic;
 use program::mark::ElementCount;
-use program::types::{BitField, Length, RecordKind, Type};
+use program::types::{BitField, Length, Type};
 use smallvec::SmallVec;
 
 use super::Lowering;
 use super::value::{Address, Class, Value};
+use crate::backend::reach::checked_length;
 use crate::tree::{BinaryOp, Expr, ExprKind, LocalKind};
 use crate::x86::body::SlotId;
 use crate::x86::code::{Anchor, Check, Memory, Note, Operand};
@@ -133,7 +134,7 @@ impl Lowering<'_, '_> {
 
     fn element(&mut self, array: &Expr, index: &Expr, stride: &Expr) -> Place {
         let mut place = self.place(array);
-        let length = self.checked_length(array);
+        let length = checked_length(self.types, array);
         if let (Some(index), Some(stride)) = (index.as_integer(), stride.as_integer())
             && length.is_none_or(|length| (0..length.into()).contains(&index))
         {
@@ -154,17 +155,6 @@ impl Lowering<'_, '_> {
         place
     }
 
-    /// A last member of length 0 or 1 is, by an old custom, as long as there is room for.
-    fn checked_length(&self, array: &Expr) -> Option<u32> {
-        let Type::Array(_, Length::Fixed(length)) = self.types.get(array.ty) else { return None };
-        let is_last_member = matches!(&array.kind, ExprKind::Member { record, index, .. }
-        if self.types.record(record.ty).is_some_and(|it| {
-            it.kind == RecordKind::Union || it.members.len() == index + 1
-        }));
-        let has_size = self.types.size(array.ty) > 0;
-        u32::try_from(length).ok().filter(|&length| has_size && (length > 1 || !is_last_member))
-    }
-
     /// For a row. A whole variable-length array is an object, whose ends are checked anyway.
     fn variable_extent(&self, array: &Expr) -> Option<ElementCount> {
         let Type::Array(_, Length::Variable(id)) = self.types.get(array.ty) else { return None };
@@ -172,23 +162,6 @@ impl Lowering<'_, '_> {
         let is_row =
             !matches!(array.kind, ExprKind::Local(_)) && self.depth_of_length(id).is_some();
         is_row.then_some(ElementCount::Variable(slot as u32))
-    }
-
-    /// How far a pointer made from this array may reach, if less far than its whole object.
-    pub(super) fn reach(&self, array: &Expr) -> Option<u32> {
-        let is_part = match &array.kind {
-            ExprKind::Member { record, .. } => {
-                self.types.record(record.ty).is_some_and(|it| it.kind == RecordKind::Struct)
-            }
-            // From the first row of numbers, people walk the whole array.
-            ExprKind::Index { index, .. } => {
-                index.as_integer() != Some(0)
-                    || self.types.element(array.ty).is_some_and(|it| self.types.size(it) == 1)
-            }
-            _ => false,
-        };
-        self.checked_length(array).filter(|_| is_part)?;
-        u32::try_from(self.types.size(array.ty)).ok()
     }
 
     /// The slot of a scalar that nothing but its own name can reach.

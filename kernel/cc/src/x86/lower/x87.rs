@@ -8,7 +8,7 @@ use program::types::{Integer, TypeId};
 use super::Lowering;
 use super::expression::Operation;
 use super::value::{Class, Value};
-use crate::backend::walk::may_call;
+use crate::tree::walk::may_call;
 use crate::tree::{BinaryOp, Expr};
 use crate::x86::code::{Check, Condition, Form, Memory, Operand};
 

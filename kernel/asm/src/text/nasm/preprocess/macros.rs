@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use program::Syntax;
 
-use super::{Block, Leaving, Preprocessor};
+use super::{Block, Leaving, Preprocessor, starts_with};
 use crate::text::instruction::starts_instruction;
 use crate::text::lexer::{Kind, Tokens, is_name_part, string_length};
 use crate::text::line::Line;
@@ -83,7 +83,8 @@ impl Preprocessor<'_, '_> {
         header: &str,
         block: &mut Block,
     ) -> Parsed<()> {
-        let body = block.take_body(&["%macro", "%imacro"], &["%endmacro", "%endm"])?.to_vec();
+        let body =
+            block.take_body(&["%macro", "%imacro"], &["%endmacro", "%endm"], starts_with)?.to_vec();
         self.nasm.assembler.spend(body.len(), 0)?;
         let header = self.expand(&header.replace(".nolist", " "))?;
         let tokens = &mut Tokens::new(&header, Syntax::Nasm);

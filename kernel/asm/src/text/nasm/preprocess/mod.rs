@@ -18,9 +18,8 @@ use self::defines::Defines;
 use self::frames::Frame;
 use self::macros::{Call, Macro};
 use super::Nasm;
-use crate::text::conditions::Conditions;
 use crate::text::lexer::{Kind, Tokens};
-use crate::text::line::{Line, block_end};
+use crate::text::line::Line;
 use crate::text::problem::{Parsed, Problem};
 
 const COMMON_DIRECTIVES: [&str; 12] = [
@@ -58,12 +57,7 @@ enum Leaving {
     Macro,
 }
 
-/// The lines of a file, macro or repeat, and how far they have been read.
-struct Block<'l> {
-    lines: &'l [Line],
-    next: usize,
-    conditions: Conditions,
-}
+type Block<'l> = crate::text::block::Block<'l, Line>;
 
 pub fn run(nasm: Nasm, source: &Arc<Source>) {
     let mut preprocessor = Preprocessor {
@@ -87,23 +81,8 @@ fn split_directive(text: &str) -> Option<(String, &str)> {
     (!name.is_empty()).then(|| (name.to_ascii_lowercase(), rest.trim()))
 }
 
-impl<'l> Block<'l> {
-    /// Takes the lines up to the directive that closes the block just opened.
-    fn take_body(
-        &mut self,
-        opens: &[&str],
-        closes: &[&'static str],
-    ) -> Result<&'l [Line], Problem> {
-        let rest = &self.lines[self.next..];
-        let end = block_end(rest, |line| {
-            let name =
-                split_directive(&line.text).map(|(name, _)| format!("%{name}")).unwrap_or_default();
-            i32::from(opens.contains(&name.as_str())) - i32::from(closes.contains(&name.as_str()))
-        });
-        let end = end.ok_or(Problem::Unclosed(closes[0]))?;
-        self.next += end + 1;
-        Ok(&rest[..end])
-    }
+fn starts_with(line: &Line, directives: &[&str]) -> bool {
+    split_directive(&line.text).is_some_and(|(name, _)| directives.iter().any(|it| it[1..] == name))
 }
 
 impl Preprocessor<'_, '_> {
@@ -112,7 +91,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn run_block(&mut self, lines: &[Line]) {
-        let mut block = Block { lines, next: 0, conditions: Conditions::default() };
+        let mut block = Block::new(lines);
         while let Some(line) = lines.get(block.next) {
             if self.must_stop() {
                 return;
@@ -232,7 +211,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn repeat(&mut self, count: &str, block: &mut Block) -> Parsed<()> {
-        let body = block.take_body(&["%rep"], &["%endrep"])?;
+        let body = block.take_body(&["%rep"], &["%endrep"], starts_with)?;
         for _ in 0..self.evaluate(count)? {
             self.nasm.assembler.spend(1, 0)?;
             self.run_nested(body, None)?;

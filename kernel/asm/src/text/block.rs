@@ -1,6 +1,37 @@
-//! The nesting of `.if` and `%if`.
+//! The lines of a file, macro or repeat, and the nesting of `.if` and `%if` among them.
 
 use super::problem::Problem;
+
+pub struct Block<'l, L> {
+    lines: &'l [L],
+    /// How many have been read.
+    pub next: usize,
+    pub conditions: Conditions,
+}
+
+impl<'l, L> Block<'l, L> {
+    pub fn new(lines: &'l [L]) -> Self {
+        Block { lines, next: 0, conditions: Conditions::default() }
+    }
+
+    /// Takes the lines up to the directive that closes the block just opened. `starts_with` says
+    /// whether a line is one of some directives.
+    pub fn take_body(
+        &mut self,
+        opens: &[&str],
+        closes: &[&'static str],
+        starts_with: fn(&L, &[&str]) -> bool,
+    ) -> Result<&'l [L], Problem> {
+        let (rest, mut depth) = (&self.lines[self.next..], 1);
+        let end = rest.iter().position(|line| {
+            depth += i32::from(starts_with(line, opens)) - i32::from(starts_with(line, closes));
+            depth == 0
+        });
+        let end = end.ok_or(Problem::Unclosed(closes[0]))?;
+        self.next += end + 1;
+        Ok(&rest[..end])
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Branch {

@@ -1,50 +1,17 @@
-//! Characters that web pages, word processors and Chinese keyboards put in place of C's.
+//! Characters that cannot stand in C, and what to say of them.
+
+use program::pasted::{lookalike, meant};
 
 use super::{Token, tokenize_at};
 use crate::context::Context;
-
-/// No-break, ideographic and zero-width spaces are taken as spaces.
-pub fn is_space(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-}
 
 pub fn is_letter(character: char) -> bool {
     let is_mark_or_emoji = matches!(character, '\u{300}'..='\u{dff}' | '\u{10000}'..);
     (character.is_alphanumeric() || is_mark_or_emoji) && lookalike(character).is_none()
 }
 
-/// What the character is called, and the one that was meant.
-fn lookalike(character: char) -> Option<(&'static str, char)> {
-    Some(match character {
-        '“' | '”' | '„' | '″' => ("a curly quote", '"'),
-        '‘' | '’' | '′' | '´' => ("a curly quote", '\''),
-        '；' => ("a full-width semicolon", ';'),
-        '，' => ("a full-width comma", ','),
-        '：' => ("a full-width colon", ':'),
-        '（' => ("a full-width parenthesis", '('),
-        '）' => ("a full-width parenthesis", ')'),
-        '！'..='～' => ("a full-width character", char::from((character as u32 - 0xfee0) as u8)),
-        '。' => ("an ideographic full stop", '.'),
-        '、' => ("an ideographic comma", ','),
-        '【' => ("a Chinese bracket", '['),
-        '】' => ("a Chinese bracket", ']'),
-        '《' => ("a Chinese angle bracket", '<'),
-        '》' => ("a Chinese angle bracket", '>'),
-        '‐'..='―' | '−' => ("a typographic dash", '-'),
-        '×' | '∗' => ("a multiplication sign", '*'),
-        '÷' => ("a division sign", '/'),
-        '\u{37e}' => ("a Greek question mark", ';'),
-        _ => return None,
-    })
-}
-
-fn meant(character: char) -> char {
-    lookalike(character).map_or(character, |(_, plain)| plain)
-}
-
 /// Text in curly quotes is one stray token, so that it makes one error.
-pub fn stray_length(text: &str) -> usize {
+pub fn length(text: &str) -> usize {
     let mut line = text.char_indices().take_while(|&(_, character)| character != '\n');
     let Some((_, first)) = line.next() else { return 1 };
     let is_quote = matches!(meant(first), '"' | '\'');
