@@ -8,6 +8,7 @@ use notebook::grading::{self, Assignment, submissions};
 use notebook::{Document, Options};
 use rayon::prelude::*;
 
+use crate::allowance::{self, OVERDUE};
 use crate::{Error, about, other};
 
 #[derive(clap::Args)]
@@ -29,12 +30,6 @@ pub struct Grade {
     #[command(flatten)]
     options: Options,
 }
-
-/// Room for the guest's 1 GiB of heap, with what the checks and the run's history keep of it.
-#[cfg(unix)]
-const MOST_MEMORY: u64 = 4 << 30;
-/// The status of a worker that has run out of time.
-const OVERDUE: i32 = 124;
 
 impl Grade {
     pub fn carry_out(self) -> Result<u8, Error> {
@@ -93,17 +88,7 @@ impl Grade {
 
     /// Grades one submission, and prints the grade for the process that started this one.
     fn work(&self, assignment: &Assignment, path: &Path) -> Result<(), Error> {
-        // These fail where the limit is lower already.
-        #[cfg(unix)]
-        for (resource, most) in [(rlimit::Resource::DATA, MOST_MEMORY), (rlimit::Resource::CORE, 0)]
-        {
-            resource.set(most, most).ok();
-        }
-        let allowed = assignment.time_allowed();
-        std::thread::spawn(move || {
-            std::thread::sleep(allowed);
-            std::process::exit(OVERDUE);
-        });
+        allowance::enforce(assignment.time_allowed());
         let grade = self.with_feedback_written(assignment.grade(path));
         say!("{}", serde_json::to_string(&grade).map_err(other)?);
         Ok(())

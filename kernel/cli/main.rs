@@ -7,10 +7,14 @@ macro_rules! say {
     };
 }
 
+mod allowance;
 mod grade;
 mod notebooks;
 mod run;
+mod streams;
 
+#[cfg(not(windows))]
+use std::env::args_os;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,6 +22,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use notebook::CellLanguage;
 use notebook::standalone::CANNOT;
+// The shells of Windows leave `*.c` for the program to expand.
+#[cfg(windows)]
+use wild::args_os;
 
 /// Compiling and drawing make many small, short-lived values, which cost far more in the
 /// system's allocator.
@@ -97,7 +104,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
+    let command = Command::parse_from(args_os());
     let worker = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
     let status = match worker.spawn(|| command.carry_out()).map(|worker| worker.join()) {
         Ok(Ok(result)) => result,

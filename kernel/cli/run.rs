@@ -1,11 +1,12 @@
 //! `stackbook run` and `stackbook layout`.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use notebook::standalone::{self, CANNOT, Terminals};
-use notebook::{Console, Inputs, Options, Stream, Supply};
+use notebook::{Console, Inputs, Options, Stream};
 
+use crate::streams::{StandardStreams, stderr_shows_colour};
 use crate::{Error, about};
 
 #[derive(clap::Args)]
@@ -33,37 +34,10 @@ pub struct Layout {
     options: Options,
 }
 
-#[derive(Default)]
-struct StandardStreams {
-    /// Whoever read the output has gone, as `head` does.
-    is_broken: bool,
-}
-
-impl Console for StandardStreams {
-    fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        let written = match stream {
-            Stream::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            Stream::Stderr => io::stderr().write_all(bytes),
-        };
-        self.is_broken |= written.is_err();
-    }
-
-    fn read(&mut self) -> Supply {
-        let mut stdin = io::stdin().lock();
-        let bytes = stdin.fill_buf().unwrap_or_default().to_vec();
-        stdin.consume(bytes.len());
-        if bytes.is_empty() { Supply::End } else { Supply::Bytes(bytes) }
-    }
-
-    fn interrupted(&mut self) -> bool {
-        self.is_broken
-    }
-}
-
 impl Run {
     pub fn carry_out(self) -> Result<u8, Error> {
         let terminals =
-            Terminals { stdout: io::stdout().is_terminal(), stderr: io::stderr().is_terminal() };
+            Terminals { stdout: io::stdout().is_terminal(), stderr: stderr_shows_colour() };
         let finished = standalone::run(
             &self.inputs,
             &self.options,
@@ -88,7 +62,7 @@ impl Run {
 impl Layout {
     pub fn carry_out(self) -> Result<u8, Error> {
         let mut streams = StandardStreams::default();
-        let colour = io::stderr().is_terminal();
+        let colour = stderr_shows_colour();
         let Some(layouts) = standalone::layouts(&self.inputs, &self.options, &mut streams, colour)
         else {
             return Ok(CANNOT);

@@ -141,7 +141,9 @@ fn an_unpacked_archive_s_files_keep_their_statics() {
     folder.notebook("teacher.ipynb", &["%%test both\nassert(f() == 1);\nassert(g() == 2);"]);
     folder.write("in/a/work/f.c", "static int n = 1; int f(void) { return n; }");
     folder.write("in/a/work/g.c", "static int n = 2; int g(void) { return n; }");
-    folder.write("in/a/__MACOSX/._f.c", "");
+    for litter in ["in/a/__MACOSX/._f.c", "in/__MACOSX/._a", "in/desktop.ini", "in/Thumbs.db"] {
+        folder.write(litter, "");
+    }
     folder.succeed("grade --tests teacher.ipynb in -o grades.csv");
     check(&folder, &[["a", "1", ""]]);
 }

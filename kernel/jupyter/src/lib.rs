@@ -8,6 +8,7 @@ mod debugger;
 mod history;
 mod kernelspec;
 mod outbox;
+mod parent;
 mod protocol;
 mod server;
 mod shell;

@@ -15,6 +15,7 @@ use crate::cell::Mailbox;
 use crate::connection::{Connection, ConnectionError};
 use crate::control::Control;
 use crate::outbox::{Post, Responder};
+use crate::parent;
 use crate::protocol::StdinReply;
 use crate::shell::Shell;
 use crate::streams::StreamBuffer;
@@ -66,7 +67,7 @@ async fn listen(connection: &Connection, language: CellLanguage) -> Result<(), S
 
     let control = Control { language, mailbox: mailbox.clone() };
     let mut decoder = Decoder::new(&connection.key);
-    let mut orphaned = tokio::spawn(parent_exit());
+    let mut orphaned = tokio::spawn(parent::exit());
     loop {
         let (channel, frames) = tokio::select! {
             biased;
@@ -173,18 +174,4 @@ async fn forward_ctrl_c(mailbox: Arc<Mailbox>) {
     while tokio::signal::ctrl_c().await.is_ok() {
         mailbox.interrupt();
     }
-}
-
-/// Ends when the Jupyter that started the kernel has died without shutting it down. On Windows
-/// the variable holds a handle, which safe Rust cannot wait on.
-async fn parent_exit() {
-    #[cfg(unix)]
-    if std::env::var_os("JPY_PARENT_PID").is_some() {
-        let parent = std::os::unix::process::parent_id();
-        while std::os::unix::process::parent_id() == parent {
-            sleep(Duration::from_secs(1)).await;
-        }
-        return;
-    }
-    std::future::pending().await
 }

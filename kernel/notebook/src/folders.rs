@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{self, Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use program::files::MAX_FILE_SIZE;
@@ -35,18 +35,28 @@ impl Folders {
 
     /// A folder that does not exist allows nothing.
     pub fn allowing(mut self, folder: &Path) -> Folders {
-        let folder = self.base.join(".").join(folder);
-        self.volumes.extend(volume(&folder));
-        self.allowed.extend(folder.canonicalize());
+        if let Some(folder) = self.absolute(folder) {
+            self.volumes.extend(volume(&folder));
+            self.allowed.extend(folder.canonicalize());
+        }
         self
+    }
+
+    /// Touches no file. Windows gives a device's name, such as `COM1`, a volume of its own here.
+    fn absolute(&self, path: &Path) -> Option<PathBuf> {
+        path::absolute(self.base.join(".").join(path)).ok()
     }
 
     /// Follows links as far as the path exists, so that a missing file outside is refused just as
     /// one that is there.
     fn locate(&self, path: &str) -> Option<PathBuf> {
-        let path = self.base.join(".").join(path);
+        // After `\\?\`, Windows takes no `/` for a separator.
+        let path = self.absolute(path.replace('/', MAIN_SEPARATOR_STR).as_ref())?;
         // Merely to resolve `\\server\share` would make Windows sign in to that server.
         if volume(&path).is_some_and(|volume| !self.volumes.contains(&volume)) {
+            return None;
+        }
+        if path.components().any(names_a_stream) {
             return None;
         }
         let (known, real) = path.ancestors().find_map(|a| Some((a, a.canonicalize().ok()?)))?;
@@ -70,6 +80,12 @@ impl Folders {
 fn volume(path: &Path) -> Option<PathBuf> {
     let first = path.components().next()?;
     matches!(first, Component::Prefix(_)).then(|| first.as_os_str().into())
+}
+
+/// On Windows, `file:name` is data hidden behind a file.
+fn names_a_stream(part: Component) -> bool {
+    cfg!(windows)
+        && matches!(part, Component::Normal(name) if name.as_encoded_bytes().contains(&b':'))
 }
 
 impl Files for Folders {

@@ -43,12 +43,18 @@ pub fn submissions(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
-        if !entry.file_name().to_string_lossy().starts_with('.') {
+        if !is_hidden(&entry.file_name().to_string_lossy()) {
             paths.push(entry.path());
         }
     }
     paths.sort();
     Ok(paths)
+}
+
+/// With what the file managers of Windows and macOS leave in a folder.
+fn is_hidden(name: &str) -> bool {
+    let is_named = |other: &&str| name.eq_ignore_ascii_case(other);
+    name.starts_with('.') || ["desktop.ini", "Thumbs.db", "__MACOSX"].iter().any(is_named)
 }
 
 fn is_notebook(path: &Path) -> bool {
@@ -87,8 +93,7 @@ impl Submission {
 fn code_in(folder: &Path) -> io::Result<(PathBuf, Vec<PathBuf>)> {
     let (code, rest): (Vec<_>, Vec<_>) =
         submissions(folder)?.into_iter().partition(|it| is_code(it));
-    let is_inner =
-        |path: &PathBuf| path.is_dir() && !path.is_symlink() && !path.ends_with("__MACOSX");
+    let is_inner = |path: &PathBuf| path.is_dir() && !path.is_symlink();
     match &Vec::from_iter(rest.into_iter().filter(is_inner))[..] {
         [inner] if code.is_empty() => code_in(inner),
         _ => Ok((folder.to_owned(), code)),
