@@ -1,6 +1,10 @@
 //! The `stackbook` command, used as a student or a teacher would.
 
 mod grading;
+#[cfg(unix)]
+mod leaks;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod mistakes;
 mod notebooks;
@@ -53,15 +57,18 @@ impl Folder {
         );
     }
 
-    /// `$PROJECT` in a word stands for the project's folder.
     fn run(&self, line: &str) -> Done {
+        self.run_with(Command::new(env!("CARGO_BIN_EXE_stackbook")), line)
+    }
+
+    /// `$PROJECT` in a word stands for the project's folder.
+    fn run_with(&self, mut command: Command, line: &str) -> Done {
         let words =
             line.split(' ').map(|word| word.replace("$PROJECT", env!("CARGO_MANIFEST_DIR")));
-        let mut command = Command::new(env!("CARGO_BIN_EXE_stackbook"));
         let output = command.args(words).current_dir(self.0.path()).output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         Done {
-            status: output.status.code().unwrap(),
+            status: output.status.code().unwrap_or_else(|| panic!("{line}: {output:?}")),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }

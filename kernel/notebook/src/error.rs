@@ -4,6 +4,7 @@ use program::Diagnostic;
 use runtime::{Abort, Limit};
 
 use crate::cell::command::UsageError;
+use crate::document::MOST_MIB_IN_A_NOTEBOOK;
 use crate::folders::SaveError;
 use crate::output::Failure;
 use crate::presenter::MOST_MIB_DRAWN;
@@ -26,6 +27,11 @@ pub enum CellError {
     Limit(Limit),
     #[error("the cell's diagrams take more than the limit of {MOST_MIB_DRAWN} MiB")]
     TooMuchDrawn,
+    #[error(
+        "the notebook's outputs take more than the limit of {MOST_MIB_IN_A_NOTEBOOK} MiB, \
+         so no later cell was run"
+    )]
+    NotebookFull,
     #[error("the cell was interrupted; the definitions and the live process are as they were")]
     Interrupted,
     #[error("the cell was expected to end in `{0}`, but it did not")]
@@ -38,6 +44,8 @@ pub enum CellError {
     Save(String, SaveError),
     #[error("{0}")]
     Test(String),
+    #[error("there is no program to run: no cell has `main` or `_start`")]
+    NoProgram,
     #[error(transparent)]
     Walk(#[from] crate::walk::WalkError),
     #[error(transparent)]
@@ -94,10 +102,12 @@ impl From<CellError> for Failure {
             CellError::Compile(_) => Failure::COMPILE_ERROR,
             CellError::Fault { kind, .. } => kind.name(),
             CellError::Abort(_) => "Aborted",
-            CellError::Limit(_) | CellError::TooMuchDrawn => "LimitReached",
+            CellError::Limit(_) | CellError::TooMuchDrawn | CellError::NotebookFull => {
+                "LimitReached"
+            }
             CellError::Interrupted => Failure::INTERRUPTED,
             CellError::Unexpected(_) => "ExpectationNotMet",
-            CellError::Test(_) => "TestFailed",
+            CellError::Test(_) | CellError::NoProgram => "TestFailed",
             CellError::Export(_) | CellError::Panic(_) => "InternalError",
             _ => "UsageError",
         };

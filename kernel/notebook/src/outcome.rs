@@ -52,6 +52,17 @@ pub fn findings(run: &Run) -> impl Iterator<Item = &Finding> {
     run.findings().iter().filter(move |&finding| Some(finding) != fault).chain(fault)
 }
 
+/// The first `most` findings and a fault, with a remark if that leaves any out. To explain one
+/// takes a replay.
+pub fn first_findings(run: &Run, most: usize) -> (Vec<&Finding>, Option<String>) {
+    let fault = fault(run);
+    let (kept, left_out): (Vec<_>, Vec<_>) =
+        findings(run).enumerate().partition(|&(index, it)| index < most || Some(it) == fault);
+    let remark =
+        (!left_out.is_empty()).then(|| format!("There are {} more findings.", left_out.len()));
+    (kept.into_iter().map(|(_, finding)| finding).collect(), remark)
+}
+
 pub fn fault(run: &Run) -> Option<&Finding> {
     if let Some(Ending::Fault(fault)) = run.ending() { Some(&fault.0) } else { None }
 }

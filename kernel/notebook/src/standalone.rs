@@ -8,17 +8,19 @@ use program::Diagnostic;
 use runtime::{Ending, GuestFiles, Process, Run};
 use serde_json::{Value, json};
 
-use crate::cell::markers::Markers;
+use crate::cell::markers::{MOST_SHOWS, Markers};
 use crate::console::{Console, drive};
 use crate::error::rendered;
 use crate::options::{Expectation, Options};
-use crate::outcome::{Explained, fault, signal_name};
+use crate::outcome::{Explained, fault, first_findings, signal_name};
 use crate::output::Stream;
 use crate::pictures::{Camera, Shot};
 use crate::toolchain::Inputs;
 
 /// The status when a program cannot be built or meets a limit.
 pub const CANNOT: u8 = 125;
+
+const MOST_FINDINGS: usize = 1000;
 
 pub struct Finished {
     pub status: u8,
@@ -75,8 +77,14 @@ pub fn run(
     Finished { status, run }
 }
 
+fn explained(run: &Run) -> (impl Iterator<Item = Explained<'_>>, Option<String>) {
+    let (findings, remark) = first_findings(run, MOST_FINDINGS);
+    (findings.into_iter().map(|finding| Explained::new(run, finding)), remark)
+}
+
 fn remarks(run: &Run) -> impl Iterator<Item = String> {
-    let findings = Explained::all(run).map(|explained| explained.text());
+    let (findings, remark) = explained(run);
+    let findings = findings.map(|explained| explained.text()).chain(remark);
     let notes = run.notes().iter().map(|note| format!("note: {note}"));
     let written = run
         .written_files()
@@ -101,7 +109,8 @@ impl Finished {
                 "message": format!("{} {}", explained.explanation.what, explained.explanation.fix),
             })
         };
-        let findings: Vec<Value> = self.run.iter().flat_map(Explained::all).map(finding).collect();
+        let findings: Vec<Value> =
+            self.run.iter().flat_map(|run| explained(run).0).map(finding).collect();
         json!({"exit": self.status, "steps": self.run.as_ref().map_or(0, Run::steps), "findings": findings})
     }
 
@@ -124,6 +133,7 @@ impl Finished {
             markers.iter().flat_map(|markers| &markers.shows).filter(|_| fault(run).is_none());
         let mut shots: Vec<Shot> = shows
             .filter_map(|show| Shot::of_comment(run, show, &mut || false).ok()?.ok())
+            .take(MOST_SHOWS)
             .collect();
         shots.sort_by_key(|shot| shot.step);
         if shots.is_empty() {

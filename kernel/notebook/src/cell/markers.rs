@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use program::{Location, Source};
 
+/// How many are drawn of one run.
+pub const MOST_SHOWS: usize = 50;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Show {
     pub location: Location,

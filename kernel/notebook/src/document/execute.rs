@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use diagram::{Blank, Figure};
 
+use super::size::OutputBudget;
 use super::{Cell, Document, Saved, worksheet};
+use crate::error::CellError;
 use crate::frontend::{Frontend, Input};
 use crate::options::Options;
 use crate::output::{Bundle, Failure, Output};
@@ -82,9 +84,9 @@ impl Document {
         let mut session = Session::new(&self.folder, self.language());
         session.settings = Settings::insisting_on(options.clone());
         let mut failures = Vec::new();
-        let mut count = 0;
+        let (mut count, mut budget) = (0, OutputBudget::default());
         for (place, cell) in (1..).zip(&mut self.cells).filter(|(_, cell)| cell.is_code()) {
-            if !cell.is_runnable() {
+            if !cell.is_runnable() || budget.is_overspent() {
                 cell.set_outputs(None, &[]);
                 continue;
             }
@@ -96,8 +98,13 @@ impl Document {
             if options.blank.is_some_and(|blank| blank != Blank::Off) {
                 outputs = worksheet::without_answers(outputs);
             }
+            let mut unexpected = failure.filter(|_| !cell.has_tag("raises-exception"));
+            budget.spend(&outputs);
+            if budget.is_overspent() {
+                unexpected = Some(CellError::NotebookFull.into());
+                outputs = Saved::of(Vec::new(), unexpected.clone(), count);
+            }
             cell.set_outputs(Some(count), &outputs);
-            let unexpected = failure.filter(|_| !cell.has_tag("raises-exception"));
             failures.extend(unexpected.map(|failure| CellFailure { cell: place, failure }));
         }
         failures

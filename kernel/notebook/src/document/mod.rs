@@ -3,6 +3,7 @@
 mod execute;
 mod figures;
 mod saved;
+mod size;
 mod verify;
 mod worksheet;
 
@@ -16,12 +17,13 @@ use serde_json::{Map, Value};
 pub use execute::CellFailure;
 pub(crate) use execute::Recorder;
 pub(crate) use saved::{Saved, as_lines, joined};
+pub(crate) use size::MOST_MIB as MOST_MIB_IN_A_NOTEBOOK;
 pub use verify::{Difference, Verdict};
 
 use crate::folders::write_atomically;
 use crate::session::CellLanguage;
 
-const MAX_SIZE: u64 = 128 << 20;
+const MAX_SIZE: u64 = (size::MOST_MIB as u64) << 20;
 
 /// The parts of a notebook that Stackbook reads. All else is carried through unchanged.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,8 +45,10 @@ pub(crate) struct Cell(pub Map<String, Value>);
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is larger than the limit of 128 MiB")]
+    #[error("it is larger than the limit of {} MiB", size::MOST_MIB)]
     TooLarge,
+    #[error("it holds more than the limit of {} JSON values", size::MOST_VALUES)]
+    TooManyValues,
     #[error("it is not a notebook in nbformat 4: {0}")]
     Malformed(#[from] serde_json::Error),
 }
@@ -57,6 +61,9 @@ impl Document {
             return Err(ReadError::TooLarge);
         }
         file.take(MAX_SIZE).read_to_string(&mut text)?;
+        if size::has_too_many_values(&text) {
+            return Err(ReadError::TooManyValues);
+        }
         let document = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
         Ok(Document { folder: path.parent().unwrap_or(path).to_owned(), ..document })
     }

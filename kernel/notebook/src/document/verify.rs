@@ -153,22 +153,19 @@ fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
 /// JupyterLab carries out carriage returns and backspaces before it saves a stream.
 fn as_displayed(text: &str) -> String {
     let displayed = |line: &str| {
-        let (mut shown, mut cursor) = (Vec::new(), 0);
+        // What lies after the cursor is kept last first, so that each edit is at an end.
+        let (mut before, mut after) = (Vec::new(), Vec::new());
         for character in line.chars() {
             match character {
-                '\r' => cursor = 0,
-                '\u{8}' if cursor > 0 => {
-                    cursor -= 1;
-                    shown.remove(cursor);
-                }
-                '\u{8}' => {}
+                '\r' => after.extend(before.drain(..).rev()),
+                '\u{8}' => drop(before.pop()),
                 _ => {
-                    shown.splice(cursor..shown.len().min(cursor + 1), [character]);
-                    cursor += 1;
+                    after.pop();
+                    before.push(character);
                 }
             }
         }
-        String::from_iter(shown)
+        String::from_iter(before.iter().chain(after.iter().rev()))
     };
     text.split('\n').map(displayed).collect::<Vec<_>>().join("\n")
 }

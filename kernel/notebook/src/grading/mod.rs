@@ -17,6 +17,7 @@ pub use submission::submissions;
 use crate::cell::Cell;
 use crate::cell::command::{Header, UsageError};
 use crate::document::{Document, Recorder, Saved};
+use crate::error::CellError;
 use crate::folders::Folders;
 use crate::options::Options;
 use crate::output::Failure;
@@ -186,11 +187,13 @@ fn copied_test(piece: &Piece) -> Option<String> {
 
 /// A test that cannot be built is better explained by the cell that did not compile.
 fn reason(failure: &Failure, first_error: Option<&str>) -> String {
+    let lacks_code = failure.ename == Failure::COMPILE_ERROR
+        || failure.evalue == CellError::NoProgram.to_string();
     match first_error {
         _ if failure.ename == Failure::INTERRUPTED => {
             format!("it took longer than {} seconds", TIME_FOR_A_TEST.as_secs())
         }
-        Some(error) if failure.ename == Failure::COMPILE_ERROR => {
+        Some(error) if lacks_code => {
             format!("the submission does not compile: {error}")
         }
         _ => failure.evalue.clone(),

@@ -6,11 +6,11 @@ use program::Image;
 use runtime::{Ending, Run};
 
 use super::Session;
-use crate::cell::markers::Markers;
+use crate::cell::markers::{MOST_SHOWS, Markers};
 use crate::definitions::{Compiled, Kind};
 use crate::error::CellError;
 use crate::options::Options;
-use crate::outcome::{Explained, fault, findings};
+use crate::outcome::{Explained, fault, first_findings};
 use crate::output::{Bundle, Output};
 use crate::pictures::{Camera, Shot};
 use crate::presenter::Presenter;
@@ -19,7 +19,6 @@ use crate::role::Role;
 /// Later findings tend to follow from the first, and are given in words alone.
 const MOST_FINDINGS_DRAWN: usize = 4;
 const MOST_FINDINGS: usize = 50;
-const MOST_SHOWS: usize = 50;
 
 impl Session {
     pub(super) fn report(
@@ -79,13 +78,10 @@ impl Session {
 
 /// Gives the steps that it has drawn.
 fn report_findings(camera: Camera, out: &mut Presenter) -> Result<Vec<u64>, CellError> {
-    let (mut drawn, mut left_out) = (Vec::new(), 0);
-    for (index, finding) in findings(camera.run).enumerate() {
+    let mut drawn = Vec::new();
+    let (findings, remark) = first_findings(camera.run, MOST_FINDINGS);
+    for (index, finding) in findings.into_iter().enumerate() {
         let is_fault = Some(finding) == fault(camera.run);
-        if index >= MOST_FINDINGS && !is_fault {
-            left_out += 1;
-            continue;
-        }
         let explained = Explained::new(camera.run, finding);
         if (index < MOST_FINDINGS_DRAWN || is_fault) && camera.options.show != Some(false) {
             let shot = Shot::of_finding(camera.run, &explained);
@@ -95,8 +91,8 @@ fn report_findings(camera: Camera, out: &mut Presenter) -> Result<Vec<u64>, Cell
             out.say(explained.text(), explained.role());
         }
     }
-    if left_out > 0 {
-        out.note(format!("There are {left_out} more findings."));
+    if let Some(remark) = remark {
+        out.note(remark);
     }
     Ok(drawn)
 }

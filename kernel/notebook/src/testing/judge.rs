@@ -166,13 +166,10 @@ impl Judge<'_> {
     }
 
     fn run_program(&mut self, input: Vec<u8>) -> Result<Run, CellError> {
-        let no_program = || {
-            CellError::Test("there is no program to run: no cell has `main` or `_start`".to_owned())
-        };
-        let program = self.session.program.as_ref().ok_or_else(no_program)?;
+        let program = self.session.program.as_ref().ok_or(CellError::NoProgram)?;
         let code = (&program.source, program.language);
         let prepared = self.session.prepare(&self.session.definitions, code, self.options, true)?;
-        let mut process = prepared.process.ok_or_else(no_program)?;
+        let mut process = prepared.process.ok_or(CellError::NoProgram)?;
         process.set_stdin(Some(&input));
         let mut run = Run::new(process, self.options.instruction_limit());
         drive(&mut run, &mut Silent(self.frontend))?;
