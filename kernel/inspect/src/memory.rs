@@ -187,7 +187,7 @@ fn name_lines(names: &[&str], range: Range<u64>) -> Vec<Entry> {
 /// The user's symbols in sections of this kind, in order of address.
 fn symbols(image: &Image, kind: SectionKind) -> Vec<(u64, &str)> {
     let mut symbols = Vec::new();
-    for &Placed { module, section, .. } in &image.placed {
+    for &Placed { module, section, .. } in image.placed.iter() {
         let module = &image.modules[module];
         if module.object.sections[section].kind != kind
             || module.object.language == Language::Library

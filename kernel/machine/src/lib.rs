@@ -30,6 +30,7 @@ mod memory;
 mod notes;
 mod objects;
 mod observe;
+mod shed;
 mod word;
 mod x86;
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use program::Image;
-use program::image::Module;
-use program::object::{Definition, Language, Permissions, RelocationKind, SectionKind};
+use program::image::{Module, Placed};
+use program::object::{Definition, Language, Permissions, Relocation, RelocationKind, SectionKind};
 use program::target::PAGE_SIZE;
 
 use crate::Machine;
-use crate::memory::Region;
+use crate::memory::{Region, state};
 use crate::objects::{Moment, Object, Origin};
 use crate::word::{Tag, Word};
 
@@ -23,27 +23,57 @@ impl Machine {
     /// code and constants of old ones that the linker has patched.
     pub fn load_image(&mut self, image: Arc<Image>) {
         let old = std::mem::replace(&mut self.image, image.clone());
-        for (module, before) in image.modules.iter().zip(&old.modules) {
-            if !Arc::ptr_eq(module, before) {
-                self.write_sections(module, |permissions| !permissions.write);
-            }
+        self.load_modules(old.modules.next_index());
+        for module in image.relinked.iter().map(|&index| &image.modules[index]) {
+            self.write_sections(module, |permissions| !permissions.write);
+            self.tag_pointers_in_data(module, |permissions| !permissions.write);
         }
-        self.load_modules(old.modules.len());
     }
 
     pub(crate) fn load_modules(&mut self, first: usize) {
         let image = self.image.clone();
-        for placed in image.placed.iter().filter(|placed| placed.module >= first) {
-            let section = &image.modules[placed.module].object.sections[placed.section];
-            self.map_section(placed.range.clone(), section.permissions);
-        }
-        for (index, module) in image.modules.iter().enumerate().skip(first) {
+        let new = (first..image.modules.next_index()).map(|index| (index, &*image.modules[index]));
+        for (index, module) in new.clone() {
+            for (number, section) in module.object.sections.iter().enumerate() {
+                let range = module.section_range(number);
+                if section.kind == SectionKind::Bss && first > 0 {
+                    // An earlier cell may have overrun its own variable, as far as the page's end.
+                    let size = range.end.min(range.start.next_multiple_of(PAGE_SIZE)) - range.start;
+                    self.memory.fill(range.start, size as usize, Some(0), state::SET);
+                }
+                if !range.is_empty() {
+                    self.map_section(range, section.permissions);
+                }
+            }
             self.write_sections(module, |_| true);
             self.add_globals(index, module);
         }
-        for module in image.modules.iter().skip(first) {
-            self.tag_pointers_in_data(module);
+        new.for_each(|(_, module)| self.tag_pointers_in_data(module, |_| true));
+        self.forget_code();
+    }
+
+    /// Takes an image that has lost these sections. A stray pointer into one then finds the data
+    /// that it did or faults, and never runs code that is no longer kept linked.
+    pub(crate) fn unload(&mut self, image: Arc<Image>, lost: &[Placed]) {
+        /// Several of these are no instruction on any target.
+        const NO_CODE: u8 = 0xff;
+        let is_in_use = |page: u64| {
+            image.placed.at_or_below(page + PAGE_SIZE - 1).is_some_and(|it| it.range.end > page)
+        };
+        for Placed { range, .. } in lost {
+            let Range { mut start, mut end } = whole_pages(range.clone());
+            start += PAGE_SIZE * u64::from(is_in_use(start));
+            end -= PAGE_SIZE * u64::from(is_in_use(end - PAGE_SIZE));
+            self.unmap(start..end);
+            if self.is_executable(range.start) || self.is_executable(range.end - 1) {
+                let size = (range.end - range.start) as usize;
+                self.memory.fill(range.start, size, Some(NO_CODE), state::SET);
+            }
         }
+        let globals = self.globals.iter().copied();
+        self.globals = globals.filter(|&(start, _)| image.site(start).is_some()).collect();
+        self.image = image;
+        self.share_pages();
         self.forget_code();
     }
 
@@ -93,19 +123,20 @@ impl Machine {
                 ended: None,
                 used_as: None,
             });
-            Arc::make_mut(&mut self.globals).insert(start, tag);
+            self.globals.insert(start, tag);
         }
     }
 
-    fn tag_pointers_in_data(&mut self, module: &Module) {
+    fn tag_pointers_in_data(&mut self, module: &Module, wanted: impl Fn(Permissions) -> bool) {
         let object = &module.object;
-        for (section, start) in object.sections.iter().zip(&module.section_addresses) {
-            if object.language != Language::C || section.kind == SectionKind::Text {
+        for (number, section) in object.sections.iter().enumerate() {
+            let is_data = object.language == Language::C && section.kind != SectionKind::Text;
+            if !is_data || !wanted(section.permissions) {
                 continue;
             }
             for relocation in &section.relocations {
-                let address = start + u64::from(relocation.offset);
-                let tag = self.global_at(module.symbol_addresses[relocation.symbol]);
+                let address = module.section_addresses[number] + u64::from(relocation.offset);
+                let tag = self.global_named_by(module, number, relocation);
                 if relocation.kind == RelocationKind::Absolute
                     && let Some(value) = self.peek_integer(address, self.word)
                 {
@@ -115,9 +146,15 @@ impl Machine {
         }
     }
 
-    /// The tag of the global that starts at the address.
-    pub(crate) fn global_at(&self, address: u64) -> Tag {
-        self.globals.get(&address).copied().unwrap_or_default()
+    /// The tag of the global that a relocated field points into.
+    pub(crate) fn global_named_by(
+        &self,
+        module: &Module,
+        section: usize,
+        field: &Relocation,
+    ) -> Tag {
+        let start = module.referent(section, field);
+        start.and_then(|start| self.globals.get(&start)).copied().unwrap_or_default()
     }
 
     /// Maps the pages that hold the range. New ones are zero, which counts as initialized; those

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use program::object::{Language, Permissions};
-use program::{FindingKind, Image, Target};
-use rustc_hash::FxHashMap;
+use program::{FindingKind, Image, SharedMap, Target};
 
 use crate::calls::{Call, Calls};
 use crate::checks::convention::Convention;
@@ -64,7 +63,7 @@ pub struct Machine {
     pub(crate) observer: Observer,
     pub(crate) image: Arc<Image>,
     /// The tag of each global, by its address.
-    pub(crate) globals: Arc<FxHashMap<u64, Tag>>,
+    pub(crate) globals: SharedMap<u64, Tag>,
     code: CodeShelf,
     pub(crate) target: Target,
     /// The size of a pointer.
@@ -97,7 +96,7 @@ impl Machine {
             findings: Arc::default(),
             observer: Observer::default(),
             image,
-            globals: Arc::default(),
+            globals: SharedMap::default(),
             code: CodeShelf::default(),
             target,
             word,

@@ -165,7 +165,7 @@ impl Notes {
             let before_end =
                 relocations.partition_point(|field| field.offset < site.offset + length);
             notes.global = relocations[..before_end].last().and_then(|field| {
-                let tag = machine.global_at(site.module.symbol_addresses[field.symbol]);
+                let tag = machine.global_named_by(site.module, site.section_index, field);
                 Some((tag, field.offset.checked_sub(site.offset)?))
             });
         }

@@ -105,13 +105,16 @@ pub(crate) struct Objects {
     groups: Vec<Group>,
     /// The slots of ended locals and of freed blocks, oldest first.
     ended: [VecDeque<u32>; 2],
+    /// The slots of forgotten objects.
+    vacant: Vec<u32>,
     /// A cache of the records by slot, which a clone starts without.
     bounds: Vec<Bounds>,
 }
 
 impl Clone for Objects {
     fn clone(&self) -> Objects {
-        Objects { groups: self.groups.clone(), ended: self.ended.clone(), bounds: Vec::new() }
+        let (ended, vacant) = (self.ended.clone(), self.vacant.clone());
+        Objects { groups: self.groups.clone(), ended, vacant, bounds: Vec::new() }
     }
 }
 
@@ -161,15 +164,17 @@ impl Objects {
     }
 
     pub fn is_full(&self) -> bool {
-        self.len() + 1 == ObjectId::SLOTS && self.ended[1].len() <= REMEMBERED
+        self.len() + 1 == ObjectId::SLOTS
+            && self.ended[1].len() <= REMEMBERED
+            && self.vacant.is_empty()
     }
 
     /// The object goes unchecked when the table is full.
     pub fn add(&mut self, object: Object) -> Tag {
         let range = object.range.clone();
         let queue = &mut self.ended[queue_of(object.origin)];
-        let id = if let Some(slot) = (queue.len() > REMEMBERED).then(|| queue.pop_front()).flatten()
-        {
+        let used = if queue.len() > REMEMBERED { queue.pop_front() } else { self.vacant.pop() };
+        let id = if let Some(slot) = used {
             let record = self.record_mut(slot as usize);
             *record = Record { id: record.id.next_use(), object };
             record.id
@@ -204,6 +209,29 @@ impl Objects {
     pub fn replace(&mut self, id: ObjectId, object: Object) {
         self.set_bounds(id, object.range.clone());
         self.record_mut(id.slot()).object = object;
+    }
+
+    /// Frees the slots of globals that have gone, and of ended objects that nothing will ask about.
+    pub fn forget(&mut self, is_unwanted: impl Fn(ObjectId, &Object) -> bool) {
+        let nothing = Object {
+            range: 0..0,
+            origin: Origin::Local { variable: None },
+            made: Moment::default(),
+            ended: Some((End::Returned, Moment::default())),
+            used_as: None,
+        };
+        let unwanted = self.iter().filter(|&(id, it)| *it == nothing || is_unwanted(id, it));
+        let slots: Vec<u32> = unwanted.map(|(id, _)| id.slot() as u32).collect();
+        for &slot in &slots {
+            let record = self.record_mut(slot as usize);
+            if record.object != nothing {
+                *record = Record { id: record.id.next_use(), object: nothing.clone() };
+            }
+        }
+        for queue in &mut self.ended {
+            queue.retain(|slot| slots.binary_search(slot).is_err());
+        }
+        (self.vacant, self.bounds) = (slots, Vec::new());
     }
 
     pub fn note_use(&mut self, pointer: Word, pc: u64, ty: TypeId) {

@@ -35,7 +35,7 @@ impl From<u64> for Word {
 pub(crate) struct Tag(u64);
 
 /// A slot of the object table, and in the high bits how often that slot has been used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ObjectId(pub u32);
 
 impl ObjectId {

@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use diagram::{Blank, Detail, High, Limits, Style};
-use program::link::Linkage;
+use program::link::{self, Linkage};
 use program::{FindingKind, Syntax, Target};
 use runtime::{DEFAULT_LIMIT, MallocMode};
 
@@ -109,6 +109,11 @@ pub enum Expectation {
 }
 
 impl Options {
+    /// For linking cells, of which a later may define a name again.
+    pub(crate) fn for_linking<'a>(&self, roots: &'a [&'a str]) -> link::Options<'a> {
+        link::Options { linkage: self.link.unwrap_or_default(), later_replaces: true, roots }
+    }
+
     pub fn style(&self) -> Style {
         let usual = Limits::default();
         Style {

@@ -151,10 +151,6 @@ pub(crate) fn link_program(
     options: &Options,
     are_cells: bool,
 ) -> Built<Image> {
-    let options = link::Options {
-        linkage: options.link.unwrap_or_default(),
-        later_replaces: are_cells,
-        roots: &["_start"],
-    };
+    let options = link::Options { later_replaces: are_cells, ..options.for_linking(&["_start"]) };
     link::link(objects[objects.len() - 1].target, objects, &runtime::Libc, options)
 }

@@ -88,3 +88,10 @@ pub struct Global {
     pub function: Option<usize>,
     pub location: Location,
 }
+
+impl Global {
+    /// False for a literal, and for what the compiler adds under a name in parentheses.
+    pub fn is_named(&self) -> bool {
+        self.name.starts_with(|first| first != '(')
+    }
+}

@@ -135,6 +135,11 @@ impl Symbol {
             && matches!(self.definition, Definition::At { .. } | Definition::Absolute(_))
     }
 
+    /// Whether uses of it go to whichever object's definition of the name wins.
+    pub fn is_found_by_name(&self) -> bool {
+        self.binding != Binding::Local || self.definition == Definition::Undefined
+    }
+
     pub fn is_in(&self, wanted: usize) -> bool {
         matches!(self.definition, Definition::At { section, .. } if section == wanted)
     }

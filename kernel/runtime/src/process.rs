@@ -95,6 +95,12 @@ impl Process {
         self.prepare(start::share_environment);
     }
 
+    /// Between cells, lets go of the code and data that nothing leads to, but for the instructions
+    /// at `code`. Gives how many bytes it searched.
+    pub fn shed(&mut self, code: &[u64]) -> u64 {
+        self.machine.shed(&self.libc.pointers(), code)
+    }
+
     /// The next run calls this function on an aligned stack, and then puts the stack pointer back.
     /// The image must hold [`CELL_ENTRY`].
     pub fn call(&mut self, function: u64) {

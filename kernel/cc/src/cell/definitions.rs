@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use program::{Span, Target};
-use rustc_hash::{FxHashMap, FxHashSet};
+use program::{SharedMap, Span, Target};
 
 use crate::check::Space;
 use crate::context::{Context, Name};
@@ -16,20 +15,15 @@ use crate::sources::{Extent, Sources};
 /// What earlier cells defined, for any target. Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Definitions {
-    ordinary: Arc<FxHashMap<Arc<str>, Remembered>>,
-    tags: Arc<FxHashMap<Arc<str>, Remembered>>,
+    ordinary: SharedMap<Arc<str>, Remembered>,
+    tags: SharedMap<Arc<str>, Remembered>,
     /// The tokens after each `#define`.
-    macros: Arc<FxHashMap<Arc<str>, Arc<Item>>>,
-    assembly: Arc<FxHashSet<Arc<str>>>,
+    macros: SharedMap<Arc<str>, Arc<Item>>,
+    assembly: SharedMap<Arc<str>, ()>,
     /// What the cells with no `main` have included.
     pub(super) headers: Headers,
     next_id: u32,
 }
-
-/// Which versions of the remembered functions and variables a live process holds. Cheap to
-/// clone; the default is that of a new process.
-#[derive(Clone, Default)]
-pub struct Held(Arc<FxHashMap<Arc<str>, u64>>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameKind {
@@ -46,6 +40,12 @@ pub(crate) struct Remembered {
     /// Whether its cell had `main`.
     pub is_from_program: bool,
     pub item: Arc<Item>,
+}
+
+impl Remembered {
+    fn is_same(&self, other: &Remembered) -> bool {
+        Arc::ptr_eq(&self.item, &other.item)
+    }
 }
 
 /// One declaration, function or macro of a cell.
@@ -136,14 +136,14 @@ impl Definitions {
     /// may call it with no prototype.
     pub fn define_in_assembly(&mut self, name: &str) {
         if self.defines_symbol(name) {
-            Arc::make_mut(&mut self.ordinary).remove(name);
+            self.ordinary.remove(name);
         }
-        Arc::make_mut(&mut self.assembly).insert(name.into());
+        self.assembly.insert(name.into(), ());
     }
 
     /// For code that earlier cells must not be able to rewrite.
     pub fn without_macros(&self) -> Definitions {
-        Definitions { macros: Arc::default(), ..self.clone() }
+        Definitions { macros: SharedMap::default(), ..self.clone() }
     }
 
     /// Forgets prototypes, types and constants that hide the standard headers' of these names.
@@ -158,18 +158,37 @@ impl Definitions {
                 && !self.defines_symbol(name)
                 && self.ordinary.contains_key(name)
             {
-                Arc::make_mut(&mut self.ordinary).remove(name);
+                self.ordinary.remove(name);
             }
         }
         self
     }
 
     pub(crate) fn is_assembly(&self, name: &str) -> bool {
-        self.assembly.contains(name)
+        self.assembly.contains_key(name)
     }
 
     pub(crate) fn find(&self, space: Space, name: &str) -> Option<&Remembered> {
         if space == Space::Tag { &self.tags } else { &self.ordinary }.get(name)
+    }
+
+    /// The functions and variables that have been defined, or defined again, since `older`.
+    pub fn symbols_since<'a>(&'a self, older: &'a Definitions) -> impl Iterator<Item = &'a str> {
+        let names = self.ordinary.keys_unlike(&older.ordinary, Remembered::is_same);
+        names.map(|name| &**name).filter(|name| self.defines_symbol(name))
+    }
+
+    /// What has lost the meaning that it has here, in `newer`.
+    pub(super) fn replaced_in<'a>(
+        &'a self,
+        newer: &'a Definitions,
+    ) -> impl Iterator<Item = (&'a str, Role)> {
+        [(&self.ordinary, &newer.ordinary), (&self.tags, &newer.tags)].into_iter().flat_map(
+            |(old, new)| {
+                let names = old.keys_unlike(new, Remembered::is_same);
+                names.filter_map(|name| Some((&**name, old.get(name)?.role)))
+            },
+        )
     }
 
     pub(super) fn has_macro(&self, name: &str) -> bool {
@@ -224,7 +243,7 @@ impl Definitions {
                     _ => false,
                 };
                 if role != Role::Tag && !lasts(identifier.name) {
-                    Arc::make_mut(&mut self.ordinary).remove(name);
+                    self.ordinary.remove(name);
                 } else if !adds_nothing {
                     self.insert(name, Remembered { role, is_from_program, item: kept.clone() });
                 }
@@ -233,28 +252,18 @@ impl Definitions {
         for (name, line) in &text.macro_changes {
             let name = context.text(*name).clone();
             match line.as_ref().map(|line| keep(self, line)) {
-                Some(item) => Arc::make_mut(&mut self.macros).insert(name, item),
-                None => Arc::make_mut(&mut self.macros).remove(&name),
-            };
+                Some(item) => self.macros.insert(name, item),
+                None => self.macros.remove(&name),
+            }
         }
     }
 
     fn insert(&mut self, name: &Arc<str>, remembered: Remembered) {
-        let is_tag = remembered.role == Role::Tag;
-        if !is_tag && self.has_macro(name) {
-            Arc::make_mut(&mut self.macros).remove(name);
+        if remembered.role == Role::Tag {
+            self.tags.insert(name.clone(), remembered);
+        } else {
+            self.macros.remove(name);
+            self.ordinary.insert(name.clone(), remembered);
         }
-        Arc::make_mut(if is_tag { &mut self.tags } else { &mut self.ordinary })
-            .insert(name.clone(), remembered);
-    }
-}
-
-impl Held {
-    pub(crate) fn has(&self, name: &str, stamp: u64) -> bool {
-        self.0.get(name) == Some(&stamp)
-    }
-
-    pub(crate) fn insert(&mut self, name: Arc<str>, stamp: u64) {
-        Arc::make_mut(&mut self.0).insert(name, stamp);
     }
 }

@@ -6,12 +6,14 @@
 
 mod ambient;
 mod definitions;
+mod held;
 mod shape;
 
 use std::sync::Arc;
 
 use ambient::AmbientMacros;
-pub use definitions::{Definitions, Held, NameKind};
+pub use definitions::{Definitions, NameKind};
+pub use held::Held;
 use program::files::NoFiles;
 use program::types::{TypeId, Types};
 use program::{Built, Files, Object, Source};

@@ -48,7 +48,11 @@ impl Checker<'_> {
             if held.has(name, stamp) {
                 dropped.insert(id);
             } else {
-                after.insert(name.clone(), stamp);
+                let uses = facts.dependencies.iter().filter_map(|dependency| match dependency {
+                    Entity::Global(used) => Some(&self.globals[used.0 as usize].name),
+                    _ => None,
+                });
+                after.insert(name.clone(), stamp, uses);
             }
         }
         self.functions.retain(|function| !dropped.contains(&function.global));

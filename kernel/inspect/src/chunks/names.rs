@@ -22,9 +22,7 @@ pub(super) fn pointers(machine: &Machine) -> BTreeMap<u64, Vec<String>> {
     }
     for module in machine.image().modules.iter().rev() {
         let Some(unit) = &module.object.debug else { continue };
-        for global in
-            unit.globals.iter().filter(|global| global.name.starts_with(char::is_alphabetic))
-        {
+        for global in unit.globals.iter().filter(|it| machine.image().is_current(module, it)) {
             let value = Typed::new(&unit.types, global.ty, module.symbol_addresses[global.symbol]);
             search(machine, &global.name, &value, DEPTH_SEARCHED, &mut found);
         }

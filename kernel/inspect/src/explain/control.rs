@@ -20,7 +20,7 @@ impl Teller<'_> {
     /// the page is zeros, which run as instructions until one faults.
     pub(super) fn last_before_the_end(self) -> Option<u64> {
         let (image, pc) = (self.machine.image(), self.machine.pc());
-        let end = image.placed.iter().rfind(|placed| placed.range.start <= pc)?.range.end;
+        let end = image.placed.at_or_below(pc)?.range.end;
         let last = image.site(end - 1).filter(|site| site.section.kind == SectionKind::Text)?;
         let is_assembly = matches!(last.language(), Language::Assembly(_));
         (is_assembly && (end..=end.next_multiple_of(PAGE_SIZE)).contains(&pc))

@@ -31,8 +31,7 @@ pub fn globals(image: &Image, pc: u64) -> impl Iterator<Item = (&str, Typed<'_>)
             move |index: usize| function.is_some_and(|it| std::ptr::eq(it, &unit.functions[index]));
         let statics = unit.globals.iter().filter(move |global| global.function.is_some_and(is_own));
         let outer = unit.globals.iter().filter(|global| global.function.is_none());
-        let named =
-            statics.chain(outer).filter(|global| global.name.starts_with(|first| first != '('));
+        let named = statics.chain(outer).filter(move |global| image.is_current(module, global));
         named.map(|global| {
             (
                 global.name.as_str(),

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use program::image::{Module, Placed};
+use program::image::Module;
 use program::object::{Binding, Definition, Line, Object, Relocation, Section, Symbol};
 use program::{Image, Source};
 
@@ -16,34 +16,17 @@ struct Stretch<'a> {
 }
 
 pub fn by_cell(image: &Image, is_cell: impl Fn(&Source) -> bool) -> Image {
-    let mut split = image.clone();
-    for (index, module) in image.modules.iter().enumerate() {
+    image.split(|module| {
         let stretches = stretches(&module.object, &is_cell);
         let mut cells: Vec<&str> = stretches.iter().map(|stretch| stretch.cell).collect();
         cells.sort_by_key(|name| (name.len(), *name));
         cells.dedup();
-        if cells.len() < 2 {
-            continue;
-        }
-        split.placed.retain(|placed| placed.module != index);
-        // Each part keeps all of the symbols, so that names which lead to this index still work.
-        let mut place = index;
-        for cell in cells {
+        let part_of = |&cell: &&str| {
             let own: Vec<&Stretch> = stretches.iter().filter(|it| it.cell == cell).collect();
-            let part = Arc::new(part(module, cell, &own));
-            for (section, &start) in part.section_addresses.iter().enumerate() {
-                let range = start..start + part.object.sections[section].size;
-                split.placed.push(Placed { range, module: place, section });
-            }
-            match split.modules.get_mut(place) {
-                Some(whole) => *whole = part,
-                None => split.modules.push(part),
-            }
-            place = split.modules.len();
-        }
-    }
-    split.placed.sort_by_key(|placed| placed.range.start);
-    split
+            part(module, cell, &own)
+        };
+        (cells.len() > 1).then(|| cells.iter().map(part_of).collect())
+    })
 }
 
 /// Each definition's stretch lasts until the next one's.
@@ -100,17 +83,12 @@ fn part(module: &Module, cell: &str, stretches: &[&Stretch]) -> Module {
         debug: None,
     };
     let address = |it: &&Stretch| module.section_addresses[it.section] + it.range.start;
-    Module {
-        object: Arc::new(object),
-        shared: false,
-        landmarks: Default::default(),
-        section_addresses: stretches.iter().map(address).collect(),
-        symbol_addresses: module.symbol_addresses.clone(),
-        contents: stretches
-            .iter()
-            .map(|it| slice(&module.contents[it.section], &it.range))
-            .collect(),
-    }
+    let contents = |it: &&Stretch| slice(&module.contents[it.section], &it.range);
+    let mut part = Module::new(Arc::new(object), false);
+    part.section_addresses = stretches.iter().map(address).collect();
+    part.symbol_addresses = module.symbol_addresses.clone();
+    part.contents = stretches.iter().map(contents).collect();
+    part
 }
 
 /// Empty for `.bss`.

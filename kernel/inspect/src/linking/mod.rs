@@ -41,7 +41,7 @@ fn users_modules(image: &Image, limits: Limits) -> (Vec<usize>, usize) {
         let object = &image.modules[index].object;
         object.language != Language::Library && object.name != COMMON
     };
-    let mut modules: Vec<usize> = (0..image.modules.len()).filter(is_users).collect();
+    let mut modules: Vec<usize> = image.modules.indices().filter(is_users).collect();
     let left_out = modules.len().saturating_sub(limits.frames.max(1));
     (modules.split_off(left_out), left_out)
 }

@@ -10,10 +10,14 @@ use super::frames::Draft;
 use crate::value::{Activation, places};
 
 /// Those that the shown functions name, innermost first. Loose statements add the variables of
-/// their cell; and once they have run, those of earlier cells too.
-pub fn in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
+/// their cell; and once they have run, those of earlier cells too. Gives at most `most`, and how
+/// many more there are.
+pub fn in_use(machine: &Machine, drafts: &[Draft], most: usize) -> (Vec<u64>, usize) {
     let image = machine.image();
     let activations: Vec<Activation> = drafts.iter().rev().filter_map(|it| it.activation).collect();
+    if activations.is_empty() {
+        return (all(machine).take(most).collect(), image.variable_count().saturating_sub(most));
+    }
     let mut addresses: Vec<u64> = Vec::new();
     for site in activations.iter().filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
         let section = site.address - u64::from(site.offset);
@@ -27,31 +31,33 @@ pub fn in_use(machine: &Machine, drafts: &[Draft]) -> Vec<u64> {
             .relocations
             .iter()
             .filter(|it| code.contains(&(section + u64::from(it.offset))));
-        addresses.extend(used.map(|it| site.module.symbol_addresses[it.symbol]));
+        addresses.extend(used.map(
+            |it| match site.module.object.symbols[it.symbol].is_exported() {
+                true => image.address_of(&site.module.object.symbols[it.symbol].name).unwrap_or(0),
+                false => site.module.symbol_addresses[it.symbol],
+            },
+        ));
         if site.function().is_some_and(|(function, _)| function.name == cc::LOOSE_FUNCTION) {
             addresses.extend(defined_in(machine, site.module));
         }
     }
-    if activations.is_empty() {
-        addresses.extend(all(machine));
-    }
     let mut seen = BTreeSet::new();
     addresses.retain(|&address| seen.insert(address) && is_variable(machine, address));
-    addresses
+    let hidden = addresses.drain(most.min(addresses.len())..).count();
+    (addresses, hidden)
 }
 
 /// Of C, the newest cell's first.
-pub fn all(machine: &Machine) -> Vec<u64> {
-    machine.image().modules.iter().rev().flat_map(|module| defined_in(machine, module)).collect()
+pub fn all(machine: &Machine) -> impl Iterator<Item = u64> {
+    machine.image().variables().map(|(module, global)| module.symbol_addresses[global.symbol])
 }
 
 /// But for those that a later cell has replaced.
 fn defined_in(machine: &Machine, module: &Module) -> impl Iterator<Item = u64> {
     let globals = module.object.debug.iter().flat_map(|unit| &unit.globals);
-    let named = globals.filter(|global| global.function.is_none() && !global.name.is_empty());
-    named.filter_map(|it| {
-        machine.image().address_of(&it.name).filter(|&at| at == module.symbol_addresses[it.symbol])
-    })
+    let outer =
+        globals.filter(|it| it.function.is_none() && machine.image().is_current(module, it));
+    outer.map(|global| module.symbol_addresses[global.symbol])
 }
 
 /// Literals, and assembly's constants, are shown only when something points to them.

@@ -46,8 +46,7 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
                 .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
-    let mut globals = globals::in_use(machine, drafts);
-    let hidden_globals = globals.drain(reader.limits.blocks.min(globals.len())..).count();
+    let (globals, hidden_globals) = globals::in_use(machine, drafts, reader.limits.blocks);
     let strays = strays(machine, &graph, reader.marks);
     let marked = reader.marks.iter().map(|it| it.start).chain(strays.iter().map(|it| it.owner));
     let first: Vec<usize> =
@@ -82,7 +81,7 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
     });
     if blocks.iter().any(|block| !graph.has(block)) {
         let known = graph.nodes.len();
-        let owners: Vec<usize> = (globals::all(machine).into_iter().take(MOST_GLOBALS))
+        let owners: Vec<usize> = (globals::all(machine).take(MOST_GLOBALS))
             .filter_map(|address| graph.reach(address, None, None))
             .collect();
         graph.complete();

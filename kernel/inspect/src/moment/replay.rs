@@ -35,7 +35,7 @@ impl<'a> Follower<'a> {
     /// Arrives at `step` with the recent past known.
     pub fn new(run: &'a Run, step: u64, earlier: Option<&Trail>) -> Follower<'a> {
         let step = step.clamp(run.first_step(), run.last_step());
-        let has_assembly = !run.latest().image().assembly().is_empty();
+        let has_assembly = run.latest().image().has_assembly();
         let reach = if has_assembly { STEPS_FOR_ASSEMBLY } else { STEPS_FOR_C };
         let start = step.saturating_sub(reach).max(run.first_step());
         let mut trail = Trail::new(run.first().initial_stack_pointer());

@@ -52,6 +52,11 @@ impl Trail {
         Trail { stack_top: Some(stack_top), ..Trail::default() }
     }
 
+    /// The instructions that the next cell's pictures may name.
+    pub fn instructions(&self) -> impl Iterator<Item = u64> {
+        self.stamps.values().flat_map(|stamp| [stamp.pc, stamp.user_pc])
+    }
+
     pub(super) fn inherit(&mut self, earlier: &Trail) {
         self.stamps = earlier.stamps.clone();
     }

@@ -25,7 +25,7 @@ pub(crate) struct Habits {
 impl Machine {
     /// Loose code in a cell has no caller either, but is held to the convention.
     pub(crate) fn has_own_start(&self) -> bool {
-        self.image.address_of("_start").is_some_and(|start| self.image.is_user_code(start))
+        self.image.globals.contains_key("_start")
     }
 
     /// Even under C, a helper that its file keeps to itself may take a register and leave a new

@@ -88,7 +88,7 @@ fn global_named_at(machine: &Machine, field: u32) -> Tag {
     let tag = site.and_then(|site| {
         let relocations = &site.section.relocations;
         let index = relocations.binary_search_by_key(&site.offset, |it| it.offset).ok()?;
-        Some(machine.global_at(site.module.symbol_addresses[relocations[index].symbol]))
+        Some(machine.global_named_by(site.module, site.section_index, &relocations[index]))
     });
     tag.unwrap_or_default()
 }

@@ -97,6 +97,12 @@ impl Memory {
         self.frozen.get(address).or_else(fresh)
     }
 
+    /// False for a page that is as it was mapped, or is not mapped.
+    pub fn is_touched(&self, address: u64) -> bool {
+        self.frozen.get(address).is_some()
+            || self.open.get(address - address % SIZE as u64).is_some()
+    }
+
     /// Opens the page that holds the address, if it is mapped.
     #[inline]
     pub fn page(&mut self, address: u64) -> Option<&mut Page> {

@@ -3,24 +3,23 @@
 mod assembly;
 mod gather;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use asm::LooseCode;
 use program::library::{Library, Lookup};
 use program::types::{TypeId, Types};
-use program::{Built, Diagnostic, Files, Image, Object, Source, Target};
+use program::{Built, Diagnostic, Files, Image, Object, SharedMap, Source, Target};
 
 use crate::options::Options;
 use crate::session::CellLanguage;
 use assembly::Assembly;
-pub use gather::Gathered;
+pub use gather::{Gathered, Holdings};
 
 /// A name is defined in C or in assembly, never in both: the later replaces the earlier.
 #[derive(Clone, Default)]
 pub struct Definitions {
     c: cc::Definitions,
-    labels: BTreeMap<String, Arc<Assembly>>,
+    labels: SharedMap<Arc<str>, Arc<Assembly>>,
     /// For assembly that suits both x86 targets: that of the last which did not, whole programs
     /// apart.
     usual_assembly_target: Target,
@@ -36,11 +35,13 @@ pub enum Kind {
     Instructions(LooseCode),
 }
 
-/// What a live process already has. The default is a fresh process.
-#[derive(Clone, Copy, Default)]
+/// What a live process already has.
+#[derive(Clone, Copy)]
 pub struct Resident<'a> {
-    pub image: Option<&'a Image>,
-    pub held: Option<&'a cc::Held>,
+    pub image: &'a Image,
+    pub holdings: &'a Holdings,
+    /// As they were after its last cell.
+    pub definitions: &'a Definitions,
 }
 
 /// What building needs besides the text.
@@ -49,12 +50,16 @@ pub struct Surroundings<'a> {
     pub options: &'a Options,
     pub files: &'a dyn Files,
     /// In the order of [`Target::ALL`].
-    pub live: [Resident<'a>; 3],
+    pub live: [Option<Resident<'a>>; Target::ALL.len()],
 }
 
 impl<'a> Surroundings<'a> {
     pub fn fresh(options: &'a Options, files: &'a dyn Files) -> Surroundings<'a> {
         Surroundings { options, files, live: Default::default() }
+    }
+
+    fn held(&self, target: Target) -> cc::Held {
+        self.live[target as usize].map(|live| live.holdings.held.clone()).unwrap_or_default()
     }
 }
 
@@ -64,7 +69,7 @@ pub struct Compiled {
     pub object: Arc<Object>,
     /// The functions and variables that the cell's text defines.
     pub defined: Vec<Arc<str>>,
-    pub held: cc::Held,
+    held: cc::Held,
     made: Made,
 }
 
@@ -103,7 +108,7 @@ impl Definitions {
     /// With no target set, C follows the assembly that it calls.
     fn compile_c(&self, source: &Arc<Source>, around: Surroundings) -> Built<Compiled> {
         let compile = |target| {
-            let held = around.live[target as usize].held.cloned().unwrap_or_default();
+            let held = around.held(target);
             let options =
                 cc::Options { defines: self.defines.clone(), ..around.options.for_c(target) };
             cc::compile_cell(source, &options, around.files, &self.c, &held)
@@ -157,14 +162,14 @@ impl Definitions {
         built.diagnostics.extend(warning);
         built.map(|assembly| {
             let held = match assembly.kind {
-                Kind::Instructions(_) => around.live[assembly.object.target as usize].held.cloned(),
-                _ => None,
+                Kind::Instructions(_) => around.held(assembly.object.target),
+                _ => cc::Held::default(),
             };
             Compiled {
                 kind: assembly.kind,
                 defined: assembly.lasting_labels(&self.c),
                 object: assembly.object.clone(),
-                held: held.unwrap_or_default(),
+                held,
                 made: Made::Assembly(Arc::new(assembly)),
             }
         })
@@ -181,7 +186,7 @@ impl Definitions {
             Made::Assembly(assembly) => {
                 for name in &compiled.defined {
                     self.c.define_in_assembly(name);
-                    self.labels.insert(name.to_string(), assembly.clone());
+                    self.labels.insert(name.clone(), assembly.clone());
                 }
                 if let Some(target @ (Target::X86_64 | Target::I386)) = assembly.needed_target()
                     && compiled.kind != Kind::Program
@@ -201,7 +206,7 @@ impl Definitions {
 
     pub fn names(&self) -> Vec<String> {
         let c_names = self.c.names().into_iter().map(|(name, _)| name.to_owned());
-        c_names.chain(self.labels.keys().cloned()).collect()
+        c_names.chain(self.labels.keys().map(|name| name.to_string())).collect()
     }
 
     pub fn defines(&self, name: &str) -> bool {

@@ -8,7 +8,6 @@ use inspect::moment::{self, About, NoteRequest, Request, Trail};
 use inspect::travel::Interrupted;
 use inspect::wording::{count, grouped};
 use machine::Detail;
-use program::object::Language;
 use program::{Image, Syntax};
 use runtime::{Ending, Run};
 
@@ -39,13 +38,7 @@ pub struct Camera<'a> {
 
 /// The syntax that was chosen, or else that of the user's newest assembly.
 pub fn syntax_for(image: &Image, options: &Options) -> Syntax {
-    let written = image.assembly().iter().rev().find_map(|object| match object.language {
-        Language::Assembly(syntax) if object.sections.iter().any(|s| !s.lines.is_empty()) => {
-            Some(syntax)
-        }
-        _ => None,
-    });
-    options.chosen_syntax().or(written).unwrap_or_default()
+    options.chosen_syntax().or(image.assembly_syntax()).unwrap_or_default()
 }
 
 impl Shot {

@@ -70,11 +70,12 @@ impl Session {
             return self.image_with(&names, flags);
         }
         let image = self.latest()?.run.latest().image();
-        let Some(linkage) = flags.link else { return Ok(image.clone()) };
+        if flags.link.is_none() {
+            return Ok(image.clone());
+        }
         let objects = image.modules.iter().map(|module| module.object.clone());
         let objects: Vec<_> = objects.filter(|it| it.language != Language::Library).collect();
         let roots: &[&str] = if image.address_of("main").is_some() { &["_start"] } else { &[] };
-        let options = link::Options { linkage, later_replaces: true, roots };
-        built(link::link(image.target, &objects, &Lenient, options)).map(Arc::new)
+        built(link::link(image.target, &objects, &Lenient, flags.for_linking(roots))).map(Arc::new)
     }
 }

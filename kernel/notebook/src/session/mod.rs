@@ -7,6 +7,7 @@ mod live;
 mod report;
 mod run;
 mod settings;
+mod shows;
 mod views;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,7 +24,6 @@ pub(crate) use settings::Settings;
 
 use crate::cell::Cell;
 use crate::cell::command::{Command, Header};
-use crate::cell::markers::Show;
 use crate::definitions::Definitions;
 use crate::error::CellError;
 use crate::folders::Folders;
@@ -35,6 +35,7 @@ use crate::presenter::Presenter;
 use crate::toolchain::SourceFile;
 use crate::walk::{Breakpoints, Progress};
 use live::LiveProcesses;
+use shows::RememberedShows;
 
 /// What a cell holds when it does not start with `%%`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -53,8 +54,7 @@ pub struct Session {
     pub(crate) settings: Settings,
     pub(crate) files: GuestFiles,
     pub(crate) definitions: Definitions,
-    /// The `@show` comments in earlier cells' definitions.
-    shows: Vec<Show>,
+    shows: RememberedShows,
     live: LiveProcesses,
     /// The last cell with `main` or `_start`, for tests to run.
     pub(crate) program: Option<WholeProgram>,
@@ -126,7 +126,7 @@ impl Session {
             folders: None,
             settings: Settings::default(),
             definitions: Definitions::default(),
-            shows: Vec::new(),
+            shows: RememberedShows::default(),
             live: LiveProcesses::default(),
             program: None,
             latest: None,

@@ -55,7 +55,7 @@ impl Session {
         out: &mut Presenter,
     ) -> Result<bool, CellError> {
         let mut shots = Vec::new();
-        for (index, show) in own.shows.iter().chain(&self.shows).enumerate() {
+        for (index, show) in own.shows.iter().chain(&self.shows.near(camera.run)).enumerate() {
             match Shot::of_comment(camera.run, show, &mut || out.frontend.interrupted())? {
                 Ok(_) if shots.len() == MOST_SHOWS => {
                     out.note(format!("A cell draws at most {MOST_SHOWS} @show comments."));

@@ -6,11 +6,11 @@ use inspect::moment;
 use program::{Built, Diagnostic, Source, Target};
 use runtime::{Ending, Process, Run};
 
-use super::live::{Live, LiveProcesses};
+use super::live::{LiveProcesses, Survivor};
 use super::{CellLanguage, Latest, Session};
 use crate::cell::markers::Markers;
 use crate::console::{CellConsole, drive};
-use crate::definitions::{Compiled, Definitions, Kind, Surroundings, take};
+use crate::definitions::{Compiled, Definitions, Holdings, Kind, Surroundings, take};
 use crate::error::CellError;
 use crate::options::{Expectation, Options};
 use crate::outcome::verdict;
@@ -29,7 +29,7 @@ pub(crate) struct Prepared {
     pub compiled: Compiled,
     /// About to run; a cell of definitions has none.
     pub process: Option<Process>,
-    held: cc::Held,
+    holdings: Holdings,
     warnings: Vec<Diagnostic>,
 }
 
@@ -65,7 +65,7 @@ impl Session {
         let mut build = || {
             let compiled = take(definitions.compile(source, language, around), &mut diagnostics)?;
             if compiled.kind == Kind::Definitions {
-                return Some((compiled, None, cc::Held::default()));
+                return Some((compiled, None, Holdings::default()));
             }
             let gathered = take(definitions.gather(&compiled, around), &mut diagnostics)?;
             let files = self.files.clone();
@@ -75,11 +75,11 @@ impl Session {
                 }),
                 kind => live.with_cell(&gathered, kind, options, files),
             };
-            Some((compiled, Some(take(process, &mut diagnostics)?), gathered.held))
+            Some((compiled, Some(take(process, &mut diagnostics)?), gathered.holdings))
         };
         match build() {
-            Some((compiled, process, held)) => {
-                Ok(Prepared { compiled, process, held, warnings: diagnostics })
+            Some((compiled, process, holdings)) => {
+                Ok(Prepared { compiled, process, holdings, warnings: diagnostics })
             }
             None => Err(CellError::Compile(diagnostics)),
         }
@@ -127,24 +127,33 @@ impl Session {
                 }
                 (result, _) => result?,
             };
-        let Prepared { compiled, process, held, warnings } = prepared;
+        let Prepared { compiled, process, holdings, warnings } = prepared;
         out.diagnostics(&warnings);
         let markers = Markers::of(source);
-        match process {
+        let survivor = match process {
             Some(process) => {
                 let is_live = compiled.kind != Kind::Program;
                 self.run_process(process, is_live, options, out);
                 self.report(&compiled, &markers, options, out)?;
-                self.settle(expected, is_live.then_some(held), options)?;
+                self.settle(expected, is_live.then_some(holdings), options)?
             }
             None if let Expectation::Finding(kind) = expected => {
                 return Err(CellError::Unexpected(kind.name()));
             }
-            None => self.newly_defined = compiled.defined.clone(),
-        }
+            None => {
+                self.newly_defined = compiled.defined.clone();
+                None
+            }
+        };
         self.remember(&compiled, source, language);
-        if compiled.kind != Kind::Program && !compiled.defined.is_empty() {
-            self.shows.extend(markers.shows);
+        if compiled.kind != Kind::Program
+            && !compiled.defined.is_empty()
+            && !markers.shows.is_empty()
+        {
+            self.shows.add(source);
+        }
+        if let Some(survivor) = survivor {
+            self.live.keep(survivor, self.definitions.clone());
         }
         Ok(())
     }
@@ -157,8 +166,7 @@ impl Session {
         options: &Options,
         out: &mut Presenter,
     ) {
-        let live = self.live.get(process.image().target).filter(|_| is_live);
-        let earlier = live.and_then(|live| live.trail.clone());
+        let earlier = self.live.trail(process.image().target).filter(|_| is_live).cloned();
         // Its history goes first, so that two never take memory together.
         self.latest = None;
         let mut run = Run::new(process, options.instruction_limit());
@@ -186,13 +194,13 @@ impl Session {
         self.newly_defined.clear();
     }
 
-    /// Fails the cell, or keeps its files and, given what that `held`, its live process.
+    /// Fails the cell, or keeps its files. A cell with `holdings` may leave a live process too.
     fn settle(
         &mut self,
         expected: Expectation,
-        held: Option<cc::Held>,
+        holdings: Option<Holdings>,
         options: &Options,
-    ) -> Result<(), CellError> {
+    ) -> Result<Option<Survivor>, CellError> {
         let latest = self.latest.as_ref().ok_or(CellError::NoRun)?;
         let run = &latest.run;
         match (expected, verdict(run)) {
@@ -201,13 +209,14 @@ impl Session {
             (Expectation::Finding(kind), Ok(())) => return Err(CellError::Unexpected(kind.name())),
             (_, result) => result?,
         }
-        if let Some(held) = held.filter(|_| run.ending() == Some(&Ending::Returned)) {
-            let trail = (!run.latest().image().assembly().is_empty()).then(|| {
-                moment::look(run, run.last_step(), &latest.camera(options).request()).trail
+        let survivor =
+            holdings.filter(|_| run.ending() == Some(&Ending::Returned)).map(|holdings| {
+                let trail = run.latest().image().has_assembly().then(|| {
+                    moment::look(run, run.last_step(), &latest.camera(options).request()).trail
+                });
+                Survivor { process: run.latest().clone(), holdings, trail }
             });
-            self.live.keep(Live { process: run.latest().clone(), held, trail });
-        }
         self.files = run.latest().files().clone();
-        Ok(())
+        Ok(survivor)
     }
 }

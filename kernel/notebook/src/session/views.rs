@@ -102,18 +102,19 @@ impl Session {
         if !self.newly_defined.is_empty() {
             let names: Vec<&str> = self.newly_defined.iter().map(|name| &**name).collect();
             let image = self.image_with(&names, flags)?;
-            let all = (0..image.modules.len()).flat_map(|module| listing::routines(&image, module));
+            let all = image.modules.indices().flat_map(|module| listing::routines(&image, module));
             let routines = all.filter(|routine| names.contains(&&*routine.name)).collect();
             return Ok((image, routines));
         }
         let latest = self.latest()?;
         let image = latest.run.latest().image().clone();
-        let has_users_code = |module: &Arc<program::image::Module>| {
+        let has_users_code = |&index: &usize| {
+            let module = &image.modules[index];
             module.object.language != Language::Library
                 && module.object.sections.iter().any(|section| !section.lines.is_empty())
         };
-        let newest = image.modules.iter().rposition(has_users_code).unwrap_or(0);
-        let mut routines = listing::routines(&image, newest);
+        let newest = image.modules.indices().rfind(has_users_code);
+        let mut routines = newest.map_or(Vec::new(), |newest| listing::routines(&image, newest));
         let pc = latest.run.at(latest.shot.step).machine().moment().pc;
         let size: u64 = routines.iter().map(|routine| routine.code.end - routine.code.start).sum();
         if size > MOST_BYTES_LISTED && routines.iter().any(|routine| routine.code.contains(&pc)) {
@@ -193,12 +194,7 @@ impl Session {
         let target = options.target.or(written_for).unwrap_or_default();
         let around = Surroundings::fresh(&options, &self.files);
         let objects = built(self.definitions.gather_named(names, target, around))?.objects;
-        let linking = link::Options {
-            linkage: options.link.unwrap_or_default(),
-            later_replaces: true,
-            roots: &[],
-        };
-        built(link::link(target, &objects, &Lenient, linking)).map(Arc::new)
+        built(link::link(target, &objects, &Lenient, options.for_linking(&[]))).map(Arc::new)
     }
 }
 

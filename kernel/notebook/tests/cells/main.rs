@@ -9,6 +9,7 @@ mod files;
 mod kinds;
 mod limits;
 mod linking;
+mod live;
 mod markup;
 mod mixing;
 mod mutations;

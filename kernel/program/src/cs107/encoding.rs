@@ -5,6 +5,8 @@
 //! payload, the word goes to the constant pool with the constants after it, and in its place
 //! stands the distance to it in bytes, plus 1. The word 0 is no instruction.
 
+use std::ops::Range;
+
 use super::{Instruction, Opcode, Operand, Register};
 
 /// Where each operand's field starts, and the size of its payload.
@@ -111,6 +113,17 @@ pub fn decode(
 /// Whether the pool word that follows these bytes is the target of a `CALL`.
 pub fn is_call_target(before: &[u8]) -> bool {
     before.last_chunk().and_then(|&word| opcode_of(u32::from_le_bytes(word))) == Some(Opcode::Call)
+}
+
+/// The part of a section's pool that belongs to the instructions at these offsets.
+pub fn pool_of(text: &[u8], code: Range<u32>) -> Range<u32> {
+    let first_entry_from = |start: u32| {
+        let words = text[start as usize..].as_chunks().0.iter().map(|&it| u32::from_le_bytes(it));
+        let mut instructions = (start..).step_by(4).zip(words).take_while(|&(_, word)| word != 0);
+        let pooled = instructions.find(|(_, word)| word & 1 == 1);
+        pooled.map_or(text.len() as u32, |(offset, word)| offset.saturating_add(word - 1))
+    };
+    first_entry_from(code.start)..first_entry_from(code.end)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod opcode;
 
 use std::fmt;
 
-pub use encoding::{Constant, Encoded, Relocated, decode, is_call_target};
+pub use encoding::{Constant, Encoded, Relocated, decode, is_call_target, pool_of};
 pub use opcode::{Condition, Conversion, Domain, Opcode, Operator, Width};
 
 pub const INSTRUCTION_SIZE: u32 = 4;

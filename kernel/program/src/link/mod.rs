@@ -1,20 +1,27 @@
 //! The linker: objects and the library members they need, to an image.
 
 mod place;
+mod reach;
 mod relocate;
 mod resolve;
+mod room;
 mod tables;
+mod users;
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Built, Diagnostic};
-use crate::image::{Image, Module, Names};
+use crate::image::{Image, Module};
 use crate::library::Library;
 use crate::object::{Language, Object};
 use crate::target::Target;
 
 pub use place::MAX_STATIC_SIZE;
 pub(crate) use place::boundary;
+pub use reach::{RECENT_MODULES, Reach};
+pub(crate) use room::Rooms;
+pub use room::live_addresses;
+pub(crate) use users::Users;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Linkage {
@@ -44,45 +51,55 @@ pub fn link(
 }
 
 /// Adds objects to a live process's image, which starts as [`Image::empty`] and leaves each kind
-/// of section room to grow.
+/// of section room to grow. `runs_once` is the symbol, in the last object, of a function that will
+/// have returned for good before the image is extended again.
 pub fn extend(
     image: &Image,
     objects: &[Arc<Object>],
+    runs_once: Option<usize>,
     library: &dyn Library,
     options: Options,
 ) -> Built<Image> {
-    add(image.clone(), objects, library, options, place::Plan::Spaced)
+    let first_new = image.modules.next_index();
+    add(image.clone(), objects, library, options, place::Plan::Spaced).map(|mut image| {
+        if let Some(function) = runs_once {
+            let module = image.modules.change(first_new + objects.len() - 1);
+            module.run_once = users::parts_of(&module.object, function);
+        }
+        for index in first_new..image.modules.next_index() {
+            image.users.add(index, &image.modules[index]);
+        }
+        image
+    })
 }
 
 impl Image {
     pub fn empty(target: Target) -> Image {
         Image {
             target,
-            modules: Vec::new(),
-            placed: Vec::new(),
+            modules: Default::default(),
+            placed: Default::default(),
             imports: Vec::new(),
-            globals: Names::default(),
-            library_globals: Names::default(),
-            heap_start: place::spaced_heap_start(target),
-            assembly: Vec::new(),
+            globals: Default::default(),
+            library_globals: Default::default(),
+            heap_start: live_addresses(target).end,
+            relinked: Vec::new(),
+            rooms: Rooms::new(target),
+            users: Users::default(),
+            assembly_syntax: None,
             static_size: 0,
+            variables: Default::default(),
         }
     }
 
     /// Appends a module that has no addresses yet, and returns its index.
     fn push(&mut self, object: Arc<Object>, shared: bool) -> usize {
-        if let Language::Assembly(_) = object.language {
-            self.assembly.push(object.clone());
+        if let Language::Assembly(syntax) = object.language {
+            let has_code = object.sections.iter().any(|section| !section.lines.is_empty());
+            let older = self.assembly_syntax.unwrap_or_default();
+            self.assembly_syntax = Some(if has_code { syntax } else { older });
         }
-        self.modules.push(Arc::new(Module {
-            shared,
-            section_addresses: vec![0; object.sections.len()],
-            symbol_addresses: vec![0; object.symbols.len()],
-            contents: object.sections.iter().map(|section| section.bytes.clone()).collect(),
-            landmarks: Default::default(),
-            object,
-        }));
-        self.modules.len() - 1
+        self.modules.push(Module::new(object, shared))
     }
 }
 
@@ -98,10 +115,10 @@ fn add(
         let message = format!("{name} is {target} code, but the program is {}", image.target);
         return Built::failed(vec![Diagnostic::error(None, message)]);
     }
-    let first_new = image.modules.len();
-    let linked = resolve::gather(&mut image, objects, library, options).and_then(|stale| {
-        let to_relocate: Vec<usize> =
-            stale.into_iter().chain(first_new..image.modules.len()).collect();
+    let first_new = image.modules.next_index();
+    let linked = resolve::gather(&mut image, objects, library, options).and_then(|()| {
+        let new = first_new..image.modules.next_index();
+        let to_relocate: Vec<usize> = image.relinked.iter().copied().chain(new).collect();
         let tables = tables::Tables::add(&mut image, &to_relocate);
         place::place(&mut image, first_new, plan).map_err(|error| vec![error])?;
         tables.fill_plt(&mut image);

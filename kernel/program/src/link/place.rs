@@ -1,11 +1,10 @@
 //! Gives sections and symbols their addresses.
 
-use std::sync::Arc;
-
+use super::room::Cursor;
 use crate::diagnostic::Diagnostic;
 use crate::image::{Image, Placed};
-use crate::object::{Definition, Language, Permissions, Section, SectionKind};
-use crate::target::{PAGE_SIZE, Target};
+use crate::object::{Definition, Language, Section, SectionKind};
+use crate::target::PAGE_SIZE;
 
 /// The most that a program's code and static data may take together.
 pub const MAX_STATIC_SIZE: u64 = 512 << 20;
@@ -16,47 +15,29 @@ pub(super) enum Plan {
     Spaced,
 }
 
-/// Where a live process's four kinds of section start, and then its heap.
-fn spaced_starts(target: Target) -> [u64; 5] {
-    let text = target.addresses().text;
-    let base = text & !0xff_ffff;
-    [text, base + 0x200_0000, base + 0x400_0000, base + 0x800_0000, base + 0x3000_0000]
-}
+const HELP_WHEN_FULL: &str = "`%reset` starts a new live process; a cell with `main` has its own";
 
-pub(super) fn spaced_heap_start(target: Target) -> u64 {
-    spaced_starts(target)[4]
-}
-
-/// The same for libc's mapping.
-const LIBC_STARTS: [u64; 5] = [0, 0x18_0000, 0x1d_0000, 0x1e_0000, 0x22_0000];
+/// A module's index, and that of one of its sections.
+type SectionIndex = (usize, usize);
 
 pub(super) fn place(image: &mut Image, first_new: usize, plan: Plan) -> Result<(), Diagnostic> {
-    let sections = image.modules[first_new..].iter().flat_map(|module| &module.object.sections);
+    let new = first_new..image.modules.next_index();
+    let sections = new.clone().flat_map(|index| &image.modules[index].object.sections);
     let room = |section: &Section| section.size.saturating_add(section.align);
     image.static_size = sections.map(room).fold(image.static_size, u64::saturating_add);
     if image.static_size > MAX_STATIC_SIZE {
         let message = "the program's code and static data take more than the limit of 512 MiB";
-        return Err(Diagnostic::error(None, message));
+        let error = Diagnostic::error(None, message);
+        return Err(if first_new > 0 { error.with_help(HELP_WHEN_FULL) } else { error });
     }
 
-    let addresses = image.target.addresses();
-    place_spaced(image, first_new, true, LIBC_STARTS.map(|offset| addresses.libc + offset))?;
-    if plan == Plan::Spaced {
-        place_spaced(image, first_new, false, spaced_starts(image.target))?;
-    } else {
-        let mut cursor = Cursor { address: addresses.text, permissions: None };
-        for kind in SectionKind::ALL {
-            if kind == SectionKind::Data {
-                // The page that `ld` gives to the dynamic linker's own tables.
-                cursor.address = cursor.address.next_multiple_of(PAGE_SIZE) + PAGE_SIZE;
-            }
-            place_kind(image, first_new, false, kind, &mut cursor);
-        }
-        image.heap_start = cursor.address.next_multiple_of(PAGE_SIZE);
+    place_spaced(image, first_new, true)?;
+    match plan {
+        Plan::Spaced => place_spaced(image, first_new, false)?,
+        Plan::Packed => place_packed(image),
     }
-    image.placed.sort_by_key(|placed| placed.range.start);
-
-    for module in image.modules[first_new..].iter_mut().map(Arc::make_mut) {
+    for index in new {
+        let module = image.modules.change(index);
         for (symbol, address) in module.object.symbols.iter().zip(&mut module.symbol_addresses) {
             *address = match symbol.definition {
                 Definition::At { section, offset } => {
@@ -70,46 +51,42 @@ pub(super) fn place(image: &mut Image, first_new: usize, plan: Plan) -> Result<(
     Ok(())
 }
 
-struct Cursor {
-    address: u64,
-    /// Those of the section that ends here: other permissions need a page of their own.
-    permissions: Option<Permissions>,
+fn place_packed(image: &mut Image) {
+    let mut cursor = Cursor::at(image.target.addresses().text);
+    for kind in SectionKind::ALL {
+        if kind == SectionKind::Data {
+            // The page that `ld` gives to the dynamic linker's own tables.
+            cursor.address = cursor.address.next_multiple_of(PAGE_SIZE) + PAGE_SIZE;
+        }
+        let order = in_order(image, 0, false, kind);
+        cursor = place_from(image, &order, cursor);
+    }
+    image.heap_start = cursor.address.next_multiple_of(PAGE_SIZE);
 }
 
-fn place_spaced(
-    image: &mut Image,
-    first_new: usize,
-    shared: bool,
-    starts: [u64; 5],
-) -> Result<(), Diagnostic> {
-    for (kind, room) in SectionKind::ALL.into_iter().zip(starts.windows(2)) {
-        let old = &image.placed[..image.placed.partition_point(|p| p.module < first_new)];
-        let below = &old[..old.partition_point(|p| p.range.start < room[1])];
-        let last = below.last().filter(|p| p.range.start >= room[0]);
-        let mut cursor = Cursor {
-            address: last.map_or(room[0], |placed| placed.range.end),
-            permissions: last.map(|placed| section_of(image, placed).permissions),
-        };
-        place_kind(image, first_new, shared, kind, &mut cursor);
-        if cursor.address > room[1] {
-            let (name, size) = (kind.name(), (room[1] - room[0]) >> 20);
+fn place_spaced(image: &mut Image, first_new: usize, shared: bool) -> Result<(), Diagnostic> {
+    for kind in SectionKind::ALL {
+        let order = in_order(image, first_new, shared, kind);
+        let section =
+            |&(index, number): &SectionIndex| &image.modules[index].object.sections[number];
+        let sections: Vec<&Section> = order.iter().map(section).collect();
+        let room = image.rooms.of(shared, kind);
+        room.find_place(&sections, &image.placed).ok_or_else(|| {
+            let (name, size) = (kind.name(), room.size() >> 20);
             let message = format!("the live process's {name} is full: it has room for {size} MiB");
-            let help = "`%reset` starts a new one; a cell with `main` runs in a process of its own";
-            return Err(Diagnostic::error(None, message).with_help(help));
-        }
+            Diagnostic::error(None, message).with_help(HELP_WHEN_FULL)
+        })?;
+        let start = room.cursor;
+        image.rooms.of(shared, kind).cursor = place_from(image, &order, start);
     }
     Ok(())
 }
 
-fn place_kind(
-    image: &mut Image,
-    first_new: usize,
-    shared: bool,
-    kind: SectionKind,
-    cursor: &mut Cursor,
-) {
+/// The new sections of one kind, in libc's mapping or outside it.
+fn in_order(image: &Image, first_new: usize, shared: bool, kind: SectionKind) -> Vec<SectionIndex> {
     let mut order = Vec::new();
-    for (index, module) in image.modules.iter().enumerate().skip(first_new) {
+    for index in first_new..image.modules.next_index() {
+        let module = &image.modules[index];
         for (number, section) in module.object.sections.iter().enumerate() {
             if section.kind == kind && module.shared == shared {
                 order.push((rank(section, module.object.language), index, number));
@@ -117,20 +94,20 @@ fn place_kind(
         }
     }
     order.sort();
-    for (_, index, number) in order {
-        let module = Arc::make_mut(&mut image.modules[index]);
-        let section = &module.object.sections[number];
-        if section.size > 0 {
-            if cursor.permissions.replace(section.permissions) != Some(section.permissions) {
-                cursor.address = cursor.address.next_multiple_of(PAGE_SIZE);
-            }
-            cursor.address = cursor.address.next_multiple_of(section.align.max(1));
-            let range = cursor.address..cursor.address + section.size;
-            image.placed.push(Placed { range, module: index, section: number });
-        }
-        module.section_addresses[number] = cursor.address;
-        cursor.address += section.size;
+    order.into_iter().map(|(_, index, number)| (index, number)).collect()
+}
+
+fn place_from(image: &mut Image, order: &[SectionIndex], mut cursor: Cursor) -> Cursor {
+    for &(index, section) in order {
+        let module = image.modules.change(index);
+        module.section_addresses[section] = cursor.take(&module.object.sections[section]);
+        image.placed.insert(Placed {
+            range: module.section_range(section),
+            module: index,
+            section,
+        });
     }
+    cursor
 }
 
 const ARRAYS: [&str; 2] = [".init_array", ".fini_array"];

@@ -1,12 +1,10 @@
 //! Fills in the fields that hold addresses.
 
-use std::sync::Arc;
-
 use super::tables::{self, Tables};
 use super::{place, resolve};
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
-use crate::object::{Binding, Definition, Object, Relocation, RelocationKind, Section};
+use crate::object::{Definition, Object, Relocation, RelocationKind, Section};
 use crate::target::Target;
 
 /// In modules older than `first_new`, writable sections hold the live process's values and are
@@ -18,16 +16,17 @@ pub(super) fn relocate(
     tables: &Tables,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
+    let (got, first_slot) = (tables.got(image), tables.first_slot(image));
     for &index in modules {
-        let mut module = (*image.modules[index]).clone();
-        let object = module.object.clone();
+        let object = image.modules[index].object.clone();
         let by_name: Vec<Option<u64>> = (object.symbols.iter())
             .map(|symbol| {
-                let is_named =
-                    symbol.binding != Binding::Local || symbol.definition == Definition::Undefined;
+                let is_named = symbol.is_found_by_name();
                 is_named.then(|| address_named(image, index, &symbol.name, tables)).flatten()
             })
             .collect();
+        let mut slots = Vec::new();
+        let module = image.modules.change(index);
         for (number, symbol) in object.symbols.iter().enumerate() {
             if let Definition::Undefined | Definition::Common { .. } = symbol.definition {
                 module.symbol_addresses[number] = by_name[number].unwrap_or(0);
@@ -43,8 +42,11 @@ pub(super) fn relocate(
                 let own = module.symbol_addresses[relocation.symbol];
                 let address = by_name[relocation.symbol].unwrap_or(own);
                 let field = module.section_addresses[number] + u64::from(relocation.offset);
-                let got = tables.got(image);
-                let mut slot = || tables.fill_slot(image, (index, relocation.symbol), address);
+                let mut slot = || {
+                    let offset = tables.slot_offset((index, relocation.symbol), object.target);
+                    slots.push((offset, address));
+                    first_slot + offset
+                };
                 let (value, base) = match relocation.kind {
                     RelocationKind::Absolute => (address, 0),
                     RelocationKind::Relative => (address, field),
@@ -53,7 +55,7 @@ pub(super) fn relocate(
                     RelocationKind::GotOffset => (address, got),
                 };
                 let value = value.wrapping_sub(base).wrapping_add_signed(relocation.addend);
-                if !fits(image.target, relocation, value as i64) {
+                if !fits(object.target, relocation, value as i64) {
                     errors.push(does_not_fit(&object, section, relocation));
                 }
                 let (start, size) = (relocation.offset as usize, usize::from(relocation.size));
@@ -61,7 +63,7 @@ pub(super) fn relocate(
                     .copy_from_slice(&value.to_le_bytes()[..size]);
             }
         }
-        image.modules[index] = Arc::new(module);
+        tables.fill_slots(image, &slots);
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -1,9 +1,8 @@
 //! Decides which definition each name means, taking library members as they are needed.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
 
 use super::{Linkage, Options, place, tables};
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -25,21 +24,21 @@ pub(super) fn find(image: &Image, user: Language, name: &str) -> Option<(usize, 
     first.get(name).or_else(|| second.get(name)).copied()
 }
 
-/// Adds the objects, and the members they need, to the image. Returns the older modules that use
-/// a name which has now been replaced.
+/// Adds the objects, and the members they need, to the image. Lists as `relinked` the older modules
+/// that use a name which now means something else.
 pub(super) fn gather(
     image: &mut Image,
     objects: &[Arc<Object>],
     library: &dyn Library,
     options: Options,
-) -> Result<Vec<usize>, Vec<Diagnostic>> {
-    let first_new = image.modules.len();
+) -> Result<(), Vec<Diagnostic>> {
+    let first_new = image.modules.next_index();
     let mut gatherer = Gatherer {
         is_dynamic: options.linkage == Linkage::Dynamic && image.target != Target::Cs107,
         later_replaces: options.later_replaces,
         image,
         library,
-        replaced: FxHashSet::default(),
+        stale: BTreeSet::new(),
         errors: Vec::new(),
     };
     for object in objects {
@@ -51,15 +50,9 @@ pub(super) fn gather(
     }
     gatherer.add_members(first_new);
 
-    let Gatherer { image, replaced, errors, .. } = gatherer;
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    let is_stale = |&module: &usize| {
-        let Object { language, symbols, .. } = &*image.modules[module].object;
-        *language != Language::Library && symbols.iter().any(|s| replaced.contains(&*s.name))
-    };
-    Ok(if replaced.is_empty() { Vec::new() } else { (0..first_new).filter(is_stale).collect() })
+    let Gatherer { image, stale, errors, .. } = gatherer;
+    image.relinked = stale.into_iter().collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 struct Gatherer<'a> {
@@ -67,7 +60,7 @@ struct Gatherer<'a> {
     library: &'a dyn Library,
     is_dynamic: bool,
     later_replaces: bool,
-    replaced: FxHashSet<Arc<str>>,
+    stale: BTreeSet<usize>,
     errors: Vec<Diagnostic>,
 }
 
@@ -78,18 +71,28 @@ fn exported(object: &Object) -> impl Iterator<Item = (usize, &Symbol)> {
 impl Gatherer<'_> {
     fn add_object(&mut self, object: Arc<Object>) {
         let module = self.image.push(object.clone(), false);
+        for (index, global) in object.debug.iter().flat_map(|unit| &unit.globals).enumerate() {
+            if global.is_named()
+                && global.function.is_none()
+                && object.symbols[global.symbol].size > 0
+            {
+                self.image.variables.insert((Reverse(module), global.symbol), index);
+            }
+        }
         for (index, symbol) in exported(&object) {
             let name: Arc<str> = symbol.name.as_str().into();
             if let Some(&(old_module, old_index)) = self.image.globals.get(&name) {
                 let old = &self.image.modules[old_module].object.symbols[old_index];
                 if symbol.binding == Binding::Weak && old.binding == Binding::Global {
+                    self.image.variables.remove(&(Reverse(module), index));
                     continue;
                 }
                 if old.binding == Binding::Global && !self.later_replaces {
                     self.errors.push(defined_twice(symbol, old));
                 }
-                self.replaced.insert(name.clone());
+                self.image.variables.remove(&(Reverse(old_module), old_index));
             }
+            self.stale.extend(self.image.users.of(&name));
             self.image.globals.insert(name, (module, index));
         }
     }
@@ -176,10 +179,9 @@ impl Gatherer<'_> {
     fn add_member(&mut self, member: Arc<Object>, shared: bool) {
         let module = self.image.push(member.clone(), shared);
         for (index, symbol) in exported(&member) {
-            self.image
-                .library_globals
-                .entry(symbol.name.as_str().into())
-                .or_insert((module, index));
+            if !self.image.library_globals.contains_key(&*symbol.name) {
+                self.image.library_globals.insert(symbol.name.as_str().into(), (module, index));
+            }
         }
     }
 

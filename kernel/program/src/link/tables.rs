@@ -117,14 +117,23 @@ impl Tables {
         self.address(image, GOT_PLT_SECTION)
     }
 
-    /// Stores the address in the slot of this module's symbol, and returns where the slot is.
-    pub(super) fn fill_slot(&self, image: &mut Image, user: (usize, usize), address: u64) -> u64 {
-        let (Some(module), Some(number)) = (self.module, self.slots.get(&user)) else { return 0 };
+    pub(super) fn first_slot(&self, image: &Image) -> u64 {
+        self.address(image, GOT_SECTION)
+    }
+
+    /// How far from the first is the slot of this module's symbol.
+    pub(super) fn slot_offset(&self, user: (usize, usize), target: Target) -> u64 {
+        self.slots.get(&user).map_or(0, |number| number * target.word())
+    }
+
+    /// Stores each address at its offset from the first slot.
+    pub(super) fn fill_slots(&self, image: &mut Image, slots: &[(u64, u64)]) {
+        let Some(module) = self.module else { return };
         let word = image.target.word() as usize;
-        let offset = *number as usize * word;
-        Arc::make_mut(&mut image.modules[module]).contents[GOT_SECTION][offset..offset + word]
-            .copy_from_slice(&address.to_le_bytes()[..word]);
-        self.address(image, GOT_SECTION) + offset as u64
+        for &(offset, address) in slots {
+            image.modules.change(module).contents[GOT_SECTION][offset as usize..][..word]
+                .copy_from_slice(&address.to_le_bytes()[..word]);
+        }
     }
 
     /// Writes the PLT's code, with each slot pointing back into its entry for lazy binding.
@@ -154,7 +163,7 @@ impl Tables {
             let address = image.modules[*owner].symbol_addresses[*symbol];
             image.imports.push(Import { name: name.clone(), entry, slot, address });
         }
-        let contents = &mut Arc::make_mut(&mut image.modules[module]).contents;
+        let contents = &mut image.modules.change(module).contents;
         contents[PLT_SECTION] = code;
         contents[GOT_PLT_SECTION] = slots
             .iter()

@@ -40,6 +40,12 @@ pub struct Handler {
     is_quick: bool,
 }
 
+impl Handler {
+    pub fn pointers(&self) -> [Pointer; 2] {
+        [self.function.into(), self.argument]
+    }
+}
+
 #[derive(Clone)]
 pub struct Exit {
     status: i32,

@@ -58,4 +58,10 @@ impl State {
             has_ctype_tables: false,
         }
     }
+
+    /// Those that it keeps from one cell to the next, and that may lead outside the heap.
+    pub fn pointers(&self) -> Vec<Pointer> {
+        let handlers = self.exit_handlers.iter().flat_map(ending::Handler::pointers);
+        handlers.chain(self.streams.lent_buffers().map(Pointer::from)).collect()
+    }
 }

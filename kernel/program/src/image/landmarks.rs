@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::Module;
 use crate::debug::{Function, Global};
-use crate::image::Module;
 use crate::object::{Definition, Symbol};
 
 /// An address, and an index into one of the object's lists.

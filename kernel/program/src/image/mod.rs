@@ -1,26 +1,30 @@
 //! A linked program: objects with addresses, and look-ups by address and by name.
 
+mod landmarks;
+mod module;
+mod placement;
+
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use crate::debug::Function;
-use crate::landmarks::Landmarks;
+pub use self::module::{Module, Modules};
+pub use self::placement::{Placed, Placement};
+use crate::SharedMap;
+use crate::debug::{Function, Global};
+use crate::link::{Rooms, Users};
 use crate::mark::Mark;
-use crate::object::{Definition, Language, Line, Object, Section, SectionKind, Symbol};
+use crate::object::{Language, Line, Section, SectionKind, Symbol};
 use crate::source::Location;
-use crate::target::Target;
+use crate::target::{Syntax, Target};
 
-/// A live process's image grows by a few modules a cell. Those it has keep their index and
-/// addresses. They are the same `Arc` as in the image before, unless they use a name that was
-/// replaced: then their read-only sections have new contents.
+/// A live process's image gains a few modules a cell, and loses those that nothing leads to. The
+/// rest keep their index and addresses. A clone shares nearly everything.
 #[derive(Clone, Debug)]
 pub struct Image {
     pub target: Target,
-    pub modules: Vec<Arc<Module>>,
-    /// Every section that is not empty, in order of address.
-    pub placed: Vec<Placed>,
+    pub modules: Modules,
+    pub placed: Placement,
     /// The library functions called through the PLT.
     pub imports: Vec<Import>,
     /// The user's global names.
@@ -29,33 +33,19 @@ pub struct Image {
     pub library_globals: Names,
     /// Where the heap starts, on a page boundary.
     pub heap_start: u64,
-    /// These two spare each cell a pass over the modules of all the cells before it.
-    pub(crate) assembly: Vec<Arc<Object>>,
+    /// The older modules whose read-only sections the latest link gave new contents.
+    pub relinked: Vec<usize>,
+    pub(crate) rooms: Rooms,
+    pub(crate) users: Users,
+    // These spare each cell a pass over the modules of all the cells before it.
+    pub(crate) assembly_syntax: Option<Syntax>,
     pub(crate) static_size: u64,
+    /// By module and symbol, each variable's index in its unit's globals.
+    pub(crate) variables: SharedMap<(Reverse<usize>, usize), usize>,
 }
 
 /// Each name's module and symbol.
-pub type Names = FxHashMap<Arc<str>, (usize, usize)>;
-
-#[derive(Clone, Debug)]
-pub struct Module {
-    pub object: Arc<Object>,
-    /// Whether it lies in libc's own mapping.
-    pub shared: bool,
-    pub section_addresses: Vec<u64>,
-    /// Undefined symbols too, as they were resolved.
-    pub symbol_addresses: Vec<u64>,
-    /// Each section's bytes, relocated.
-    pub contents: Vec<Vec<u8>>,
-    pub landmarks: Landmarks,
-}
-
-#[derive(Clone, Debug)]
-pub struct Placed {
-    pub range: Range<u64>,
-    pub module: usize,
-    pub section: usize,
-}
+pub type Names = SharedMap<Arc<str>, (usize, usize)>;
 
 #[derive(Clone, Debug)]
 pub struct Import {
@@ -80,9 +70,7 @@ pub struct Site<'a> {
 
 impl Image {
     pub fn site(&self, address: u64) -> Option<Site<'_>> {
-        let placed = self.placed[..self.placed.partition_point(|p| p.range.start <= address)]
-            .last()
-            .filter(|placed| address < placed.range.end)?;
+        let placed = self.placed.at_or_below(address).filter(|it| address < it.range.end)?;
         let module = &self.modules[placed.module];
         Some(Site {
             module_index: placed.module,
@@ -94,9 +82,64 @@ impl Image {
         })
     }
 
-    /// The objects written in assembly, oldest first.
-    pub fn assembly(&self) -> &[Arc<Object>] {
-        &self.assembly
+    /// Whether any of it is, or was, written in assembly.
+    pub fn has_assembly(&self) -> bool {
+        self.assembly_syntax.is_some()
+    }
+
+    /// That of the newest instructions written by hand.
+    pub fn assembly_syntax(&self) -> Option<Syntax> {
+        self.assembly_syntax
+    }
+
+    /// The bytes that its code and static data take.
+    pub fn static_size(&self) -> u64 {
+        self.static_size
+    }
+
+    /// C's named variables outside functions, but for replaced ones; the newest module's first.
+    pub fn variables(&self) -> impl Iterator<Item = (&Module, &Global)> {
+        self.variables.iter().filter_map(|&((Reverse(module), _), global)| {
+            let module = &*self.modules[module];
+            Some((module, &module.object.debug.as_ref()?.globals[global]))
+        })
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+
+    /// Whether one of a module's variables has a name, which no later definition has taken.
+    pub fn is_current(&self, module: &Module, variable: &Global) -> bool {
+        let symbol = &module.object.symbols[variable.symbol];
+        let address = module.symbol_addresses[variable.symbol];
+        variable.is_named()
+            && (!symbol.is_exported() || self.address_of(&symbol.name) == Some(address))
+    }
+
+    /// The same program, for show, with some modules in several parts. Each part must have all of
+    /// its module's symbols, since names go on leading to the first.
+    pub fn split(&self, parts_of: impl Fn(&Module) -> Option<Vec<Module>>) -> Image {
+        let mut split = self.clone();
+        let mut placed: Vec<Placed> = Vec::new();
+        let mut wholes = std::collections::BTreeSet::new();
+        for whole in self.modules.indices() {
+            for part in parts_of(&self.modules[whole]).into_iter().flatten() {
+                let module = if wholes.insert(whole) {
+                    *split.modules.change(whole) = part;
+                    whole
+                } else {
+                    split.modules.push(part)
+                };
+                let part = &split.modules[module];
+                let place =
+                    |section| Placed { range: part.section_range(section), module, section };
+                placed.extend((0..part.object.sections.len()).map(place));
+            }
+        }
+        let others = self.placed.iter().filter(|it| !wholes.contains(&it.module)).cloned();
+        split.placed = placed.into_iter().chain(others).collect();
+        split
     }
 
     pub fn location(&self, address: u64) -> Option<&Location> {
@@ -134,14 +177,6 @@ impl Image {
         };
         let first = self.placed.iter().find(is_wanted)?;
         Some(first.range.start..self.placed.iter().rfind(is_wanted)?.range.end)
-    }
-}
-
-impl Module {
-    /// Of a symbol that it defines.
-    pub fn address_of(&self, name: &str) -> Option<u64> {
-        let defines = |s: &Symbol| s.name == name && s.definition != Definition::Undefined;
-        Some(self.symbol_addresses[self.object.symbols.iter().position(defines)?])
     }
 }
 
