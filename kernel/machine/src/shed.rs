@@ -173,7 +173,7 @@ impl Search<'_> {
                     let (address, value) = (start + offset as u64, u64::from_le_bytes(*window));
                     self.reach.guess(value as u32);
                     let is_aligned = address & (word as u64 - 1) == 0;
-                    if is_unaligned || is_aligned && !self.is_in_bulk(address) {
+                    if is_unaligned || is_aligned && !self.is_plain_data(address, &window[..word]) {
                         self.reach.pointer(value & crate::word::mask(word));
                     }
                     if states[offset] == state::UNALIGNED_FIRST
@@ -187,8 +187,10 @@ impl Search<'_> {
         }
     }
 
-    fn is_in_bulk(&self, address: u64) -> bool {
+    /// Whether a word is text, or one of an array of numbers, rather than a pointer with no tag.
+    fn is_plain_data(&self, address: u64, word: &[u8]) -> bool {
         let above = self.bulk.partition_point(|range| range.start <= address);
         self.bulk[..above].last().is_some_and(|range| address < range.end)
+            || word.iter().all(|byte| (b' '..=b'~').contains(byte))
     }
 }

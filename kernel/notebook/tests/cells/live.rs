@@ -128,12 +128,12 @@ fn code_that_nothing_leads_to_goes_and_faults() {
 #[test]
 fn the_room_of_replaced_variables_is_used_again() {
     let again = "----
-        char large[150 << 20]; int numbers[2000], was = large[99 << 20] + large[0];
+        char large[60 << 20]; int numbers[2000], was = large[49 << 20] + large[0];
         for (int i = 0; i < 2000; i++) numbers[i] = rand();
-        large[99 << 20] = large[0] = 1; leaked = malloc(1); was
+        large[49 << 20] = large[0] = 1; leaked = malloc(1); was
         ==> result 0;\n";
     for target in ["x86-64", "i386"] {
-        check(&format!("%set show off\n%set target {target}\nvoid *leaked;\n{}", again.repeat(12)));
+        check(&format!("%set show off\n%set target {target}\nvoid *leaked;\n{}", again.repeat(14)));
     }
 }
 
