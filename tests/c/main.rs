@@ -1,6 +1,7 @@
 //! Holds the compiler against gcc on both x86 targets: what programs do, and their frames.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod abi;
 mod cs107;
 mod frames;
 mod library;

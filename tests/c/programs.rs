@@ -64,18 +64,3 @@ fn csmith_programs() {
         }
     }
 }
-
-/// Each half is built by each compiler, so that calls cross between the two.
-#[test]
-fn calls_to_and_from_gcc_code() {
-    let scratch = tempfile::tempdir().unwrap();
-    let [callee, caller] = <[_; 2]>::try_from(sources("abi")).unwrap();
-    for target in [X86_64, I386] {
-        for (ours, theirs) in [(&callee, &caller), (&caller, &callee)] {
-            let listing = scratch.path().join("theirs.s");
-            succeed(target.gcc(theirs, &listing).arg("-S"));
-            let printed = succeed(target.stackbook("run", ours).arg(&listing));
-            assert_eq!(printed, "all agree\n");
-        }
-    }
-}

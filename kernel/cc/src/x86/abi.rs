@@ -1,9 +1,10 @@
 //! Where arguments and results go, by the System V ABI for x86-64 and for i386.
 
 use program::Target;
-use program::types::{Convention, Float, Length, Signature, Type, TypeId, Types};
+use program::types::{Convention, Float, RecordKind, Signature, Type, TypeId, Types};
 use smallvec::{SmallVec, smallvec};
 
+use super::classify::{Kind, classify};
 use super::register::{AX, CX, DI, DX, Reg, SI, XMM0};
 
 pub const GENERAL_ARGUMENTS: [Reg; 6] = [DI, SI, DX, CX, Reg(8), Reg(9)];
@@ -39,62 +40,21 @@ pub struct Plan {
     pub vector_used: u32,
 }
 
-/// What an eight-byte piece of a value holds. A later kind wins where they share a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Padding,
-    Vector,
-    X87,
-    General,
-}
-
-/// The x86-64 classification; `None` for a value that lives in memory.
-pub fn classify(types: &Types, ty: TypeId) -> Option<[Kind; 2]> {
-    let mut kinds = [Kind::Padding; 2];
-    (types.size(ty) <= 16).then_some(())?;
-    classify_into(types, ty, 0, &mut kinds)?;
-    (kinds == [Kind::X87; 2] || !kinds.contains(&Kind::X87)).then_some(kinds)
-}
-
-fn classify_into(types: &Types, ty: TypeId, offset: u64, kinds: &mut [Kind; 2]) -> Option<()> {
-    let size = types.size(ty);
-    let kind = match types.get(ty) {
-        _ if size == 0 => return Some(()),
-        Type::Record(_) => {
-            return types.record(ty)?.members.iter().try_for_each(|member| match member.bits {
-                Some(bits) => merge(kinds, offset + member.offset, bits.bytes(), Kind::General),
-                None => classify_into(types, member.ty, offset + member.offset, kinds),
-            });
-        }
-        Type::Array(element, Length::Fixed(count)) => {
-            let mut offsets = (0..count).map(|index| offset + index * types.size(element));
-            return offsets.try_for_each(|offset| classify_into(types, element, offset, kinds));
-        }
-        _ if !offset.is_multiple_of(size) => return None,
-        Type::Float(Float::LongDouble) => Kind::X87,
-        Type::Float(_) => Kind::Vector,
-        _ => Kind::General,
-    };
-    merge(kinds, offset, size, kind)
-}
-
-fn merge(kinds: &mut [Kind; 2], offset: u64, size: u64, kind: Kind) -> Option<()> {
-    for piece in &mut kinds[offset as usize / 8..(offset + size).div_ceil(8) as usize] {
-        if ((*piece).min(kind), (*piece).max(kind)) == (Kind::Vector, Kind::X87) {
-            return None;
-        }
-        *piece = kind.max(*piece);
-    }
-    Some(())
-}
-
 /// The alignment of an argument on the stack.
 pub fn stack_alignment(types: &Types, ty: TypeId) -> u32 {
-    if types.target() == Target::X86_64 {
-        types.align(types.resolved(ty)).clamp(8, 16) as u32
-    } else {
-        4
-    }
+    let (ty, word) = (types.resolved(ty), types.target().word());
+    let is_heeded = types.target() == Target::X86_64 || holds_aligned_scalar(types, ty);
+    (if is_heeded { types.align(ty).max(word) } else { word }) as u32
+}
+
+/// i386 aligns an argument only for the sake of a scalar that a typedef has aligned as a vector.
+fn holds_aligned_scalar(types: &Types, ty: TypeId) -> bool {
+    types.align(ty) >= 16
+        && match (types.record(ty), types.element(ty)) {
+            (Some(record), _) => record.members.iter().any(|it| holds_aligned_scalar(types, it.ty)),
+            (_, Some(element)) => holds_aligned_scalar(types, element),
+            _ => types.float(ty) != Some(Float::LongDouble),
+        }
 }
 
 pub fn plan(types: &Types, signature: &Signature, arguments: impl Iterator<Item = TypeId>) -> Plan {
@@ -155,13 +115,25 @@ impl Planner<'_> {
             (self.general, self.vector) = (general, vector);
             return Some(pieces);
         }
-        if self.convention != Convention::Fastcall || types.float(ty).is_some() {
+        if self.convention != Convention::Fastcall || is_one_float(types, ty) {
             return None;
         }
         // A struct or a long long goes on the stack, and still uses its registers up.
         let register = [CX, DX].get(self.general as usize).copied();
         self.general = self.general.saturating_add(types.size(ty).div_ceil(4) as u32);
         register.filter(|_| types.is_scalar(ty) && types.size(ty) <= 4).map(|it| smallvec![(it, 0)])
+    }
+}
+
+/// gcc takes a struct or an array that holds nothing else for the number itself.
+fn is_one_float(types: &Types, ty: TypeId) -> bool {
+    let fills = |part| types.size(part) == types.size(ty) && is_one_float(types, part);
+    match (types.record(ty), types.element(ty)) {
+        (Some(record), _) => {
+            record.kind == RecordKind::Struct && record.members.iter().any(|it| fills(it.ty))
+        }
+        (_, Some(element)) => fills(element),
+        _ => types.float(ty).is_some(),
     }
 }
 
@@ -179,7 +151,7 @@ fn assign(kinds: [Kind; 2], from: &[Reg], general: &mut u32, vector: &mut u32) -
                 pieces.push((Reg(XMM0.0 + *vector), offset));
                 *vector += 1;
             }
-            Kind::Vector | Kind::X87 => return None,
+            Kind::Vector | Kind::X87 | Kind::X87Upper => return None,
         }
     }
     Some(pieces)

@@ -8,6 +8,7 @@
 mod abi;
 mod allocate;
 mod body;
+mod classify;
 mod code;
 mod describe;
 mod emit;

@@ -26,8 +26,9 @@ pub struct Record {
     pub tag: Option<Arc<str>>,
     /// False until its members are given.
     pub complete: bool,
-    /// Bit-fields with no name are padding, and are left out.
     pub members: Vec<Member>,
+    /// These are padding to all but the x86-64 calling convention.
+    pub unnamed_bit_fields: Vec<Member>,
     pub size: u64,
     pub align: u64,
 }
@@ -77,8 +78,9 @@ pub struct Packing {
 
 impl Types {
     pub fn declare_record(&mut self, kind: RecordKind, tag: Option<Arc<str>>) -> TypeId {
-        let members = Vec::new();
-        self.records.push(Record { kind, tag, complete: false, members, size: 0, align: 1 });
+        let (members, unnamed_bit_fields) = Default::default();
+        let (complete, size, align) = (false, 0, 1);
+        self.records.push(Record { kind, tag, complete, members, unnamed_bit_fields, size, align });
         self.push(Type::Record(RecordId(self.records.len() as u32 - 1)))
     }
 
@@ -91,6 +93,7 @@ impl Types {
         let Type::Record(RecordId(index)) = self.get(ty) else { return };
         let is_union = self.records[index as usize].kind == RecordKind::Union;
         let mut members = Vec::with_capacity(declarations.len());
+        let mut unnamed_bit_fields = Vec::new();
         let mut align = packing.align.unwrap_or(1);
         let mut end_bit = 0u128;
         for declaration in declarations {
@@ -98,17 +101,20 @@ impl Types {
             let (start, member_align) = self.place(&declaration, next_bit, packing);
             let MemberDeclaration { name, ty, width, .. } = declaration;
             end_bit = end_bit.max(start + width.map_or(u128::from(self.size(ty)) * 8, u128::from));
-            if name.is_some() || width.is_none() {
+            let bits = width.map(|width| BitField { shift: (start % 8) as u8, width });
+            let member = Member { name, ty, offset: (start / 8) as u64, bits, align: member_align };
+            if member.name.is_some() || width.is_none() {
                 align = align.max(member_align);
-                let bits = width.map(|width| BitField { shift: (start % 8) as u8, width });
-                let offset = (start / 8) as u64;
-                members.push(Member { name, ty, offset, bits, align: member_align });
+                members.push(member);
+            } else {
+                unnamed_bit_fields.push(member);
             }
         }
         let size = end_bit.div_ceil(8).next_multiple_of(align.into());
         let record = &mut self.records[index as usize];
         record.size = u64::try_from(size).unwrap_or(u64::MAX);
         (record.members, record.align, record.complete) = (members, align, true);
+        record.unnamed_bit_fields = unnamed_bit_fields;
     }
 
     /// The member's first bit, and the alignment that it asks of its record.
@@ -124,7 +130,7 @@ impl Types {
                 let align = capped(if packed { 1 } else { natural }.max(member.align.unwrap_or(1)));
                 (round_up(next_bit, align), align)
             }
-            Some(0) => (round_up(next_bit, natural), 1),
+            Some(0) => (round_up(next_bit, natural.max(member.align.unwrap_or(1))), 1),
             Some(width) => {
                 let start = member.align.map_or(next_bit, |it| round_up(next_bit, capped(it)));
                 let end_in_unit = start % (u128::from(natural) * 8) + u128::from(width);

@@ -8,7 +8,8 @@ use super::parameters::{SAVE_AREA_BYTES, SAVED_GENERAL_BYTES};
 use super::place::Place;
 use super::value::{Class, Value};
 use crate::tree::{BinaryOp, Builtin, Comparison, Expr};
-use crate::x86::abi::{self, Kind};
+use crate::x86::abi;
+use crate::x86::classify::{Kind, classify};
 use crate::x86::code::{Check, Memory, Operand};
 use crate::x86::register::{BP, Reg};
 
@@ -88,7 +89,7 @@ impl Lowering<'_, '_> {
     /// Moves the list on, and gives where the argument lies.
     pub(super) fn next_argument(&mut self, list: &Expr, ty: TypeId) -> Place {
         let (list, pointer) = (self.argument_list(list), self.word_class());
-        let kinds = abi::classify(self.types, ty).filter(|it| self.word == 8 && it[0] != Kind::X87);
+        let kinds = classify(self.types, ty).filter(|it| self.word == 8 && it[0] != Kind::X87);
         let Some(kinds) = kinds else { return Place::through(self.next_on_stack(&list, ty)) };
 
         let (address, on_stack, done) = (self.fresh(pointer), self.label(), self.label());
@@ -145,9 +146,10 @@ impl Lowering<'_, '_> {
         let (word, pointer) = (self.word, self.word_class());
         let field = if word == 8 { NEXT_ON_STACK } else { 0 };
         let address = self.read_field(list, field, pointer);
-        if abi::stack_alignment(self.types, ty) > 8 {
+        let alignment = abi::stack_alignment(self.types, ty);
+        if alignment > word.into() {
             let register = self.register(address, word);
-            self.round_up(register, 16);
+            self.round_up(register, alignment.into());
         }
         let room = self.types.size(ty).next_multiple_of(word.into());
         let after = self.offset_pointer(address, Value::Constant(room as i64));

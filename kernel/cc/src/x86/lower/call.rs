@@ -156,6 +156,10 @@ impl<'unit> Lowering<'_, 'unit> {
         let alignment =
             strictest.map(|it| abi::stack_alignment(self.types, it.0.1)).fold(alignment, u32::max);
         let pushed = plan.stack_bytes.next_multiple_of(alignment);
+        let is_realigned = alignment > STACK_ALIGNMENT;
+        if is_realigned {
+            self.realign_stack(alignment);
+        }
         let mut filled_from = pushed;
         for ((argument, ty), passing) in last_first() {
             if let Passing::Stack(offset) = *passing {
@@ -179,15 +183,28 @@ impl<'unit> Lowering<'_, 'unit> {
         let destroyed = register::caller_saved(self.word);
         let instruction = self.read(Mnemonic::Call, &[target]);
         (instruction.reads, instruction.writes) = (reads, destroyed);
-        self.require_alignment(alignment);
-        self.body.moves_stack |= pushed > 0;
+        self.require_alignment(alignment.min(STACK_ALIGNMENT));
+        self.body.moves_stack |= pushed > 0 || is_realigned;
         if pushed > plan.popped {
             self.modify(
                 Mnemonic::Add,
                 &[SP.sized(self.word), Operand::Immediate((pushed - plan.popped).into())],
             );
         }
+        if is_realigned {
+            self.mov(SP.sized(self.word), Memory::at(SP).sized(self.word));
+        }
         self.take_result(&plan.result, result, destination)
+    }
+
+    /// For an argument that needs more alignment than the frame has. Leaves the old stack pointer
+    /// on top of the stack.
+    fn realign_stack(&mut self, alignment: u32) {
+        let word = self.word;
+        let old = self.copy_of(word, SP.sized(word));
+        self.lower_stack(word.into());
+        self.modify(Mnemonic::And, &[SP.sized(word), Operand::Immediate(-i64::from(alignment))]);
+        self.mov(Memory::at(SP).sized(word), old.sized(word));
     }
 
     pub(super) fn require_alignment(&mut self, alignment: u32) {
