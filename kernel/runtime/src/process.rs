@@ -254,6 +254,7 @@ impl Process {
             _ => Convention::Function,
         };
         let mut call = Call { precision, name: function.names[0], ..self.host(convention) };
+        call.note_direction_flag();
         (function.body)(&mut call)?;
         call.leave();
         Ok(())

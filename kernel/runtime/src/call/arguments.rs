@@ -5,6 +5,7 @@ use program::Target;
 
 use super::{Call, Outcome, Pointer, sign_extend, truncate};
 use crate::number::{Precision, Real};
+use crate::system::Note;
 
 pub(super) const SYSTEM_V: [Register; 6] =
     [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
@@ -16,14 +17,29 @@ pub struct Arguments {
     registers: &'static [Register],
     integers_taken: u64,
     reals_taken: u64,
-    /// For a `va_list`, where its function stored the registers.
-    saved: Option<u64>,
+    origin: Origin,
     stack: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Named,
+    /// The `...` of this call.
+    Unnamed,
+    /// An x86-64 `va_list`, and where its function stored the registers.
+    List {
+        list: Pointer,
+        saved: u64,
+    },
 }
 
 impl Arguments {
     pub(super) fn new(registers: &'static [Register], stack: u64) -> Arguments {
-        Arguments { registers, integers_taken: 0, reals_taken: 0, saved: None, stack }
+        Arguments { registers, integers_taken: 0, reals_taken: 0, origin: Origin::Named, stack }
+    }
+
+    pub(super) fn unnamed(&self) -> Arguments {
+        Arguments { origin: Origin::Unnamed, ..self.clone() }
     }
 
     fn take_from_stack(&mut self, call: &Call, bytes: u64) -> Pointer {
@@ -35,9 +51,9 @@ impl Arguments {
     fn word(&mut self, call: &mut Call, bytes: u64) -> Outcome<Word> {
         let index = self.integers_taken;
         self.integers_taken += 1;
-        let place = match (self.registers.get(index as usize), self.saved) {
-            (Some(&register), None) => return Ok(call.machine.argument(register)),
-            (Some(_), Some(saved)) => saved.wrapping_add(8 * index).into(),
+        let place = match (self.registers.get(index as usize), self.origin) {
+            (Some(_), Origin::List { saved, .. }) => saved.wrapping_add(8 * index).into(),
+            (Some(&register), _) => return Ok(call.machine.argument(register)),
             (None, _) => self.take_from_stack(call, bytes),
         };
         Ok(call.machine.load(place, bytes as usize)?)
@@ -63,10 +79,17 @@ impl Arguments {
         let index = self.reals_taken;
         if has_xmm && precision != Precision::LongDouble && index < XMM_ARGUMENTS {
             self.reals_taken += 1;
-            let Some(saved) = self.saved else {
-                return Ok(Real::from_bits(call.machine.sse().xmm[index as usize], precision));
+            return match self.origin {
+                Origin::List { saved, .. } => {
+                    call.load_real(saved.wrapping_add(48 + 16 * index).into(), precision)
+                }
+                // A real function then saves no vector register, and reads what the stack held.
+                Origin::Unnamed if call.machine.register(Register::RAX) as u8 == 0 => {
+                    call.system.note(Note::VectorCountIsZero(call.name));
+                    Ok(Real::from_bits(0, precision))
+                }
+                _ => Ok(Real::from_bits(call.machine.sse().xmm[index as usize], precision)),
             };
-            return call.load_real(saved.wrapping_add(48 + 16 * index).into(), precision);
         }
         if has_xmm && precision == Precision::LongDouble {
             self.stack = self.stack.wrapping_add(15) & !15;
@@ -86,7 +109,15 @@ impl Arguments {
             integers_taken: call.load(list, 4)? / 8,
             reals_taken: call.load(list.offset(4), 4)?.saturating_sub(48) / 16,
             stack: call.load(list.offset(8), 8)?,
-            saved: Some(call.load(list.offset(16), 8)?),
+            origin: Origin::List { list, saved: call.load(list.offset(16), 8)? },
         })
+    }
+
+    /// An x86-64 `va_list` is passed by its address, so its owner finds these arguments gone.
+    pub fn use_up(&self, call: &mut Call) -> Outcome {
+        let Origin::List { list, .. } = self.origin else { return Ok(()) };
+        call.store(list, 4, 8 * self.integers_taken.min(SYSTEM_V.len() as u64))?;
+        call.store(list.offset(4), 4, 48 + 16 * self.reals_taken)?;
+        call.store(list.offset(8), 8, self.stack)
     }
 }

@@ -15,7 +15,7 @@ pub use self::signature::{Argument, Body, LongLong, Rest, VaList, Variadic};
 use crate::ending::Ending;
 use crate::libc;
 use crate::number::Precision;
-use crate::system::{Errno, System};
+use crate::system::{Errno, Note, System};
 
 /// An address, and the object that it came from.
 pub type Pointer = machine::Word;
@@ -98,6 +98,15 @@ impl Call<'_> {
             (false, _) => Arguments::new(registers, stack),
             (true, [_, rest @ ..]) => Arguments::new(rest, stack),
             (true, []) => Arguments::new(registers, stack.wrapping_add(self.word())),
+        }
+    }
+
+    /// The ABI promises a function that the flag is clear.
+    pub fn note_direction_flag(&mut self) {
+        let is_x86_function =
+            self.convention == Convention::Function && self.target() != Target::Cs107;
+        if is_x86_function && self.machine.rflags() & machine::DIRECTION != 0 {
+            self.system.note(Note::DirectionFlagSet(self.name));
         }
     }
 

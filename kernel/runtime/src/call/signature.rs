@@ -58,7 +58,7 @@ arguments! {
     LongLong => |call, from| LongLong(from.signed(call, 8)?);
     Pointer => |call, from| from.pointer(call)?;
     Real => |call, from| from.real(call, call.precision)?;
-    Rest => |_, from| Rest(from.clone());
+    Rest => |_, from| Rest(from.unnamed());
     VaList => |call, from| VaList(from.va_list(call)?);
 }
 

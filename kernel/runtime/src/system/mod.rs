@@ -27,6 +27,16 @@ pub enum Note {
          and cuts addresses to 32 bits, so it cannot reach the stack. Use `syscall`."
     )]
     LegacySystemCall,
+    #[error(
+        "`{0}` was called with al = 0, so it did not get the number in the xmm register. Before \
+         calling a function that takes `...`, set eax to how many xmm registers hold arguments."
+    )]
+    VectorCountIsZero(&'static str),
+    #[error(
+        "`{0}` was called with the direction flag set, which makes a real libc copy backwards and \
+         crash. Run `cld` before any call or `ret`."
+    )]
+    DirectionFlagSet(&'static str),
     #[error("Stackbook has no system call number {0}, so the call failed with ENOSYS.")]
     UnknownSystemCall(u64),
     #[error("The program could not open `{path}`: {reason}.")]

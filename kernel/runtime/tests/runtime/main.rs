@@ -3,6 +3,7 @@
 mod archive;
 mod build;
 mod console;
+mod conventions;
 mod fast_path;
 mod findings;
 mod history;
