@@ -23,7 +23,7 @@ mod toolchain;
 mod walk;
 
 pub use console::{Console, Supply};
-pub use document::{CellFailure, Difference, Document, ReadError, Verdict};
+pub use document::{CellFailure, Difference, Document, LanguageInfo, ReadError, Verdict};
 pub use folders::write_atomically;
 pub use frontend::{Frontend, Input, InterruptFlag};
 pub use inspect::film::Grain;

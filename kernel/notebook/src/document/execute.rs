@@ -6,7 +6,7 @@ use std::time::Instant;
 use diagram::{Blank, Figure};
 
 use super::size::OutputBudget;
-use super::{Cell, Document, Saved, worksheet};
+use super::{Cell, Document, LanguageInfo, Saved, worksheet};
 use crate::error::CellError;
 use crate::frontend::{Frontend, Input};
 use crate::options::Options;
@@ -83,6 +83,9 @@ impl Document {
     ) -> Vec<CellFailure> {
         let mut session = Session::new(&self.folder, self.language());
         session.settings = Settings::insisting_on(options.clone());
+        // Without it, nbconvert highlights the cells as Python.
+        let language_info = serde_json::json!(LanguageInfo::of(self.language()));
+        self.metadata.insert("language_info".to_owned(), language_info);
         let mut failures = Vec::new();
         let (mut count, mut budget) = (0, OutputBudget::default());
         for (place, cell) in (1..).zip(&mut self.cells).filter(|(_, cell)| cell.is_code()) {

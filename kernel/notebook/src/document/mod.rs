@@ -2,6 +2,7 @@
 
 mod execute;
 mod figures;
+mod language;
 mod saved;
 mod size;
 mod verify;
@@ -16,6 +17,7 @@ use serde_json::{Map, Value};
 
 pub use execute::CellFailure;
 pub(crate) use execute::Recorder;
+pub use language::LanguageInfo;
 pub(crate) use saved::{Saved, as_lines, joined};
 pub(crate) use size::MOST_MIB as MOST_MIB_IN_A_NOTEBOOK;
 pub use verify::{Difference, Verdict};
@@ -49,6 +51,8 @@ pub enum ReadError {
     TooLarge,
     #[error("it holds more than the limit of {} JSON values", size::MOST_VALUES)]
     TooManyValues,
+    #[error("it is in nbformat {0}: convert it to 4 with `jupyter nbconvert --to notebook`")]
+    Version(u64),
     #[error("it is not a notebook in nbformat 4: {0}")]
     Malformed(#[from] serde_json::Error),
 }
@@ -64,7 +68,11 @@ impl Document {
         if size::has_too_many_values(&text) {
             return Err(ReadError::TooManyValues);
         }
-        let document = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        if let Some(version) = json["nbformat"].as_u64().filter(|&version| version != 4) {
+            return Err(ReadError::Version(version));
+        }
+        let document = serde_json::from_value(json)?;
         Ok(Document { folder: path.parent().unwrap_or(path).to_owned(), ..document })
     }
 
@@ -78,8 +86,16 @@ impl Document {
     }
 
     pub(crate) fn language(&self) -> CellLanguage {
-        let kernel = self.metadata.get("kernelspec").and_then(|spec| spec["name"].as_str());
-        if kernel == Some("stackbook-asm") { CellLanguage::Assembly } else { CellLanguage::C }
+        // Environment managers register a kernel under names of their own.
+        let is_assembly = |spec: &Value| {
+            spec["name"] == "stackbook-asm"
+                || spec["language"] == LanguageInfo::of(CellLanguage::Assembly).name
+        };
+        if self.metadata.get("kernelspec").is_some_and(is_assembly) {
+            CellLanguage::Assembly
+        } else {
+            CellLanguage::C
+        }
     }
 
     /// The cells that Run All would send to a kernel, each with its place among all cells, from 1.
@@ -115,5 +131,9 @@ impl Cell {
     pub fn set_outputs(&mut self, count: Option<u32>, outputs: &[Saved]) {
         self.0.insert("execution_count".to_owned(), count.into());
         self.0.insert("outputs".to_owned(), serde_json::json!(outputs));
+        // The times of the run that gave the old outputs.
+        if let Some(Value::Object(metadata)) = self.0.get_mut("metadata") {
+            metadata.remove("execution");
+        }
     }
 }

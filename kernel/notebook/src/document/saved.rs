@@ -1,7 +1,7 @@
 //! Outputs as nbformat stores them.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::output::{Bundle, Failure, Output, Stream};
 use crate::role::Role;
@@ -31,8 +31,18 @@ pub fn joined(text: &Value) -> String {
     }
 }
 
+/// Breaks where Python's `splitlines` does, which is what nbformat calls.
 pub fn as_lines(text: &str) -> Value {
-    json!(text.split_inclusive('\n').collect::<Vec<_>>())
+    let ends_line =
+        |it| matches!(it, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let mut lines: Vec<String> = Vec::new();
+    for piece in text.split_inclusive(ends_line) {
+        match lines.last_mut() {
+            Some(line) if piece == "\n" && line.ends_with('\r') => line.push('\n'),
+            _ => lines.push(piece.to_owned()),
+        }
+    }
+    lines.into()
 }
 
 impl Saved {

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Assignment, Grade, points_text};
-use crate::document::{Document, Saved, as_lines};
+use crate::document::{Document, LanguageInfo, Saved, as_lines};
+use crate::session::CellLanguage;
 
 impl Assignment {
     pub(super) fn feedback(&self, grade: &Grade, cells: Vec<(String, Vec<Saved>)>) -> Document {
@@ -20,8 +21,8 @@ impl Assignment {
         let notebook = json!({
             "cells": Value::from_iter(std::iter::once(summary).chain(code)),
             "metadata": {
-                "kernelspec": {"display_name": "Stackbook (C)", "language": "c", "name": "stackbook"},
-                "language_info": {"codemirror_mode": "text/x-csrc", "name": "c"},
+                "kernelspec": {"display_name": "C (Stackbook)", "language": "c", "name": "stackbook"},
+                "language_info": LanguageInfo::of(CellLanguage::C),
             },
             "nbformat": 4,
             "nbformat_minor": 4,
