@@ -49,6 +49,9 @@ enum Command {
         /// What a cell holds unless it says otherwise
         #[arg(long, default_value = "c")]
         language: CellLanguage,
+        /// `jupyter run` hands the kernel its own arguments, which only IPython has a use for
+        #[arg(hide = true)]
+        ignored: Vec<std::ffi::OsString>,
     },
     /// Build source files together and run them
     Run(run::Run),
@@ -90,7 +93,7 @@ impl Command {
                 }
                 Ok(0)
             }
-            Command::Kernel { file, language } => {
+            Command::Kernel { file, language, ignored: _ } => {
                 jupyter::serve(&file, language).map(|()| 0).map_err(other)
             }
             Command::Run(command) => command.carry_out(),

@@ -1,6 +1,7 @@
 """JupyterLab's debugger in real Chromium."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 from driver.lab import Lab, picture
@@ -23,6 +24,15 @@ ASSEMBLY = """%%asm
 movq $1234, %rbx
 pushq %rbx
 popq %rcx"""
+
+MARKUP = r"""char text[] = "<img src=x id=leak>", *more = "</script>$a$&lt;\033[1m\1\xff";
+puts("<i id=leak>");"""
+
+MARKUP_IN_A_NAME = """%%asm
+call "<b id=leak>&$a$"
+"<b id=leak>&$a$":
+nop
+ret"""
 
 
 def start_debugging(lab: Lab, name: str, cells: list[str]) -> None:
@@ -47,6 +57,16 @@ def variable(lab: Lab, name: str) -> Locator:
     return label.locator("xpath=..")
 
 
+def render_diagram(lab: Lab) -> Locator:
+    variable(lab, "stack diagram").hover()
+    variable(lab, "stack diagram").get_by_title("Render variable").click()
+    return lab.page.locator(".jp-VariableRendererPanel img")
+
+
+def drawn_words(diagram: Locator) -> str:
+    return "".join(ElementTree.fromstring(picture(diagram)).itertext())
+
+
 def test_a_breakpoint_steps_across_cells_and_variables(lab: Lab) -> None:
     start_debugging(lab, "debug", [DEFINITIONS, PROGRAM])
     lab.run(0)
@@ -64,15 +84,14 @@ def test_a_breakpoint_steps_across_cells_and_variables(lab: Lab) -> None:
     variable(lab, "corner").click()
     expect(variable(lab, "y")).to_contain_text("7")
 
-    variable(lab, "stack diagram").hover()
-    variable(lab, "stack diagram").get_by_title("Render variable").click()
-    diagram = lab.page.locator(".jp-VariableRendererPanel img")
+    diagram = render_diagram(lab)
     assert "product" in picture(diagram)
     lab.command("debugger:next")
     expect(diagram).to_have_attribute("alt", re.compile("area, line 5"))
 
     lab.command("debugger:continue")
     expect(lab.output(1)).to_contain_text("area 42")
+    expect(variable(lab, "result")).to_contain_text("42")
 
 
 def test_assembly_shows_its_registers(lab: Lab) -> None:
@@ -83,3 +102,24 @@ def test_assembly_shows_its_registers(lab: Lab) -> None:
     expect(variable(lab, "rbx")).to_contain_text("1234")
     lab.page.get_by_title("Disable Debugger").click()
     expect(lab.output(0).locator("img")).to_be_visible()
+
+
+def test_markup_in_strings_stays_text(lab: Lab) -> None:
+    start_debugging(lab, "strings", [MARKUP])
+    set_breakpoint(lab, 0, 2)
+    lab.run(0)
+    expect(variable(lab, "text")).to_contain_text('"<img src=x id=leak>"')
+    expect(variable(lab, "more")).to_contain_text("</script>$a$&lt;\\")
+    assert variable(lab, "more").inner_text().replace("\n", "").isprintable()
+    words = drawn_words(render_diagram(lab))
+    assert "<i id=leak>" in words and r"\x1b" in words
+    expect(lab.page.locator("#leak, mjx-container")).to_have_count(0)
+
+
+def test_markup_in_names_stays_text(lab: Lab) -> None:
+    start_debugging(lab, "names", [MARKUP_IN_A_NAME])
+    set_breakpoint(lab, 0, 4)
+    lab.run(0)
+    expect(lab.page.locator(".jp-DebuggerCallstackFrame").first).to_contain_text("<b id=leak>&$a$")
+    assert "<b id=leak>&$a$" in drawn_words(render_diagram(lab))
+    expect(lab.page.locator("#leak, mjx-container")).to_have_count(0)

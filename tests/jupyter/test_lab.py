@@ -48,3 +48,4 @@ def test_run_all_stops_at_an_error(lab: Lab) -> None:
     expect(lab.output(0)).to_contain_text("error")
     expect(lab.page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
     expect(lab.page.locator(".jp-OutputArea", has_text="ran")).to_have_count(0)
+    expect(lab.page.locator(".jp-InputPrompt", has_text="[1]")).to_have_count(1)

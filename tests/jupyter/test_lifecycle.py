@@ -85,3 +85,9 @@ def test_the_kernel_ends_when_its_jupyter_dies() -> None:
     # The kernel inherits the pipes, so they close only once it has ended too.
     parent = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=TIMEOUT)
     assert parent.returncode == os.EX_OK, parent.stderr
+
+
+def test_jupyter_run_takes_a_source_file(tmp_path: Path) -> None:
+    (tmp_path / "hello.c").write_text('%set show off\nputs("hello");')
+    command = [sys.executable, "-m", "jupyter", "run", "--kernel=stackbook", "hello.c"]
+    assert subprocess.check_output(command, cwd=tmp_path, timeout=TIMEOUT) == b"hello\n"

@@ -5,12 +5,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use notebook::debugger::{Debuggee, Debugger, Resume, StopReason, Wishes};
 use notebook::{Frontend, Input, InterruptFlag, Output};
-use serde_json::json;
 
-use crate::debugger::{Adapter, DebugRequest};
+use crate::debugger::{Adapter, DebugRequest, Variable};
 use crate::outbox::Responder;
-use crate::protocol::{ExecuteRequest, ExecuteResult};
-use crate::wire::Channel;
+use crate::protocol::{ExecuteRequest, ExecuteResult, InputRequest, Stream};
 
 /// What the sockets' thread leaves for the cell that is running.
 #[derive(Default)]
@@ -46,6 +44,14 @@ impl Mailbox {
 
     pub fn note_execution(&self, code: &str, count: u32) {
         self.open().adapter.cells.note_execution(code, count);
+    }
+
+    /// They are listed only for a debugger that is attached.
+    pub fn note_variables(&self, list: impl FnOnce() -> Vec<notebook::debugger::Variable>) {
+        if self.open().adapter.started {
+            let variables = list().into_iter().map(Variable::from).collect();
+            self.open().adapter.variables = variables;
+        }
     }
 
     pub fn put_debug_request(&self, responder: &Responder, request: DebugRequest) {
@@ -90,13 +96,13 @@ impl Frontend for RunningCell<'_> {
     fn output(&mut self, output: Output) {
         match output {
             _ if self.request.silent => {}
-            Output::Stream { name, text } => self.responder.stream(name, text),
-            Output::Display(bundle) => self.responder.publish("display_data", bundle),
+            Output::Stream { name, text } => self.responder.stream(Stream { name, text }),
+            Output::Display(bundle) => self.responder.send(&bundle),
             Output::Result(bundle) => {
                 let text = bundle.data.get("text/plain").and_then(|text| text.as_str());
                 self.result = text.map(str::to_owned);
                 let result = ExecuteResult { execution_count: self.execution_count, bundle };
-                self.responder.publish("execute_result", result);
+                self.responder.send(&result);
             }
         }
     }
@@ -106,8 +112,7 @@ impl Frontend for RunningCell<'_> {
             return Input::Unavailable;
         }
         self.mailbox.open().input = None;
-        let request = json!({"prompt": "", "password": false});
-        self.responder.send(Channel::Stdin, "input_request", request);
+        self.responder.send(&InputRequest::default());
         self.mailbox
             .wait_for(|letters| letters.input.take())
             .map_or(Input::Interrupted, Input::Line)

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use notebook::CellLanguage;
-use serde_json::Map;
+use notebook::{CellLanguage, Failure};
 
 use crate::cell::Mailbox;
-use crate::outbox::{Post, Responder};
-use crate::protocol::{ControlRequest, Status, kernel_info_reply};
+use crate::outbox::{Post, RequestError, Responder};
+use crate::protocol::{ControlRequest, Empty, KernelInfoReply};
 
 pub struct Control {
     pub language: CellLanguage,
@@ -21,14 +20,16 @@ impl Control {
         }
         let is_last = matches!(request, Ok(ControlRequest::Shutdown(_)));
         responder.while_busy(|| match request {
-            Ok(ControlRequest::KernelInfo {}) => responder.reply(kernel_info_reply(self.language)),
+            Ok(ControlRequest::KernelInfo {}) => {
+                responder.reply_ok(KernelInfoReply::new(self.language))
+            }
             Ok(ControlRequest::Interrupt {}) => {
                 self.mailbox.interrupt();
-                responder.reply(Status::Ok(Map::new()));
+                responder.reply_ok(Empty {});
             }
             Ok(ControlRequest::Shutdown(shutdown)) => responder.acknowledge_shutdown(shutdown),
             Ok(ControlRequest::Debug(_)) => {}
-            Err(error) => responder.refuse(error),
+            Err(error) => responder.reply_error(Failure::from(RequestError::Bad(error))),
         });
         if is_last {
             responder.post(Post::Last);

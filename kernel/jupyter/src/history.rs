@@ -2,10 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
-use crate::protocol::{HistoryAccess, HistoryRequest};
+use crate::protocol::{HistoryAccess, HistoryItem, HistoryReply, HistoryRequest};
 
 /// Nothing is kept on disk, so there is only ever one session.
 const SESSION: i64 = 1;
@@ -30,7 +29,7 @@ impl History {
         self.entries.push_back(Entry { count, code: code.to_owned(), result });
     }
 
-    pub fn select(&self, request: &HistoryRequest) -> Vec<Value> {
+    pub fn select(&self, request: &HistoryRequest) -> HistoryReply<'_> {
         let newest_first = self.entries.iter().rev();
         let chosen: Vec<&Entry> = match &request.access {
             HistoryAccess::Range { session: 0 | SESSION, start, stop } => {
@@ -49,10 +48,11 @@ impl History {
                     .collect()
             }
         };
-        let row = |entry: &Entry| match request.output {
-            true => json!([SESSION, entry.count, [entry.code, entry.result]]),
-            false => json!([SESSION, entry.count, entry.code]),
-        };
-        chosen.into_iter().rev().map(row).collect()
+        let items =
+            chosen.into_iter().rev().map(|Entry { count, code, result }| match request.output {
+                true => HistoryItem::InputAndOutput(SESSION, *count, (code, result.as_deref())),
+                false => HistoryItem::Input(SESSION, *count, code),
+            });
+        HistoryReply { history: items.collect() }
     }
 }

@@ -2,24 +2,41 @@
 
 use std::sync::Arc;
 
-use notebook::{Failure, Stream};
+use notebook::Failure;
 use serde::Serialize;
-use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::protocol::{Shutdown, Status};
+use crate::protocol::{Empty, KernelStatus, MessageType, Reply, Shutdown, Stream};
 use crate::wire::{Channel, Outgoing, Parent};
 
 pub enum Post {
     Message(Outgoing),
     /// Text that may wait a moment to be merged with more.
-    Stream {
-        parent: Arc<Parent>,
-        name: Stream,
-        text: String,
-    },
+    Stream(Arc<Parent>, Stream),
     /// The kernel ends once everything before this has been sent.
     Last,
+}
+
+/// Why a request has no answer of its own.
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    /// It is unknown, or its content is not what the protocol says.
+    #[error(transparent)]
+    Bad(#[from] serde_json::Error),
+    #[error("this request met a bug in Stackbook; the kernel's log has more")]
+    Panic,
+}
+
+impl From<RequestError> for Failure {
+    fn from(error: RequestError) -> Failure {
+        let ename = match error {
+            RequestError::Bad(_) => "BadRequest",
+            RequestError::Panic => "InternalError",
+        };
+        // Front ends show the traceback alone.
+        let traceback = vec![format!("{ename}: {error}")];
+        Failure { ename: ename.to_owned(), evalue: error.to_string(), traceback }
+    }
 }
 
 /// Sends what one request gives rise to.
@@ -33,42 +50,40 @@ pub struct Responder {
 impl Responder {
     /// Front ends wait for `idle` after every request, a debugger's too.
     pub fn while_busy<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.publish("status", json!({"execution_state": "busy"}));
+        self.send(&KernelStatus::Busy);
         let result = work();
-        self.publish("status", json!({"execution_state": "idle"}));
+        self.send(&KernelStatus::Idle);
         result
     }
 
-    pub fn reply(&self, content: impl Serialize) {
+    /// Only a request has a reply.
+    pub fn reply(&self, content: &impl Serialize) {
         if let Some(kind) = self.parent.msg_type.strip_suffix("_request") {
-            self.send(self.channel, &format!("{kind}_reply"), content);
+            let msg_type = format!("{kind}_reply");
+            self.post(Post::Message(Outgoing::new(self.channel, &self.parent, msg_type, content)));
         }
     }
 
-    /// Answers a request that is unknown, or whose content is not what the protocol says.
-    pub fn refuse(&self, error: serde_json::Error) {
-        let evalue = error.to_string();
-        let failure = Failure { ename: "BadRequest".into(), evalue, traceback: Vec::new() };
-        self.reply(Status::Error(failure));
+    pub fn reply_ok(&self, content: impl Serialize) {
+        self.reply(&Reply::<_>::Ok(content));
+    }
+
+    pub fn reply_error(&self, error: impl Serialize) {
+        self.reply(&Reply::<Empty, _>::Error(error));
     }
 
     pub fn acknowledge_shutdown(&self, shutdown: Shutdown) {
-        let content = Status::Ok(shutdown);
+        let content = Reply::Ok(shutdown);
         self.reply(&content);
-        self.publish("shutdown_reply", &content);
+        self.send(&content);
     }
 
-    pub fn publish(&self, msg_type: &str, content: impl Serialize) {
-        self.send(Channel::IoPub, msg_type, content);
+    pub fn send(&self, content: &impl MessageType) {
+        self.post(Post::Message(Outgoing::of(&self.parent, content)));
     }
 
-    pub fn stream(&self, name: Stream, text: String) {
-        self.post(Post::Stream { parent: self.parent.clone(), name, text });
-    }
-
-    pub fn send(&self, channel: Channel, msg_type: &str, content: impl Serialize) {
-        let (parent, msg_type) = (self.parent.clone(), msg_type.to_owned());
-        self.post(Post::Message(Outgoing { channel, parent, msg_type, content: json!(content) }));
+    pub fn stream(&self, stream: Stream) {
+        self.post(Post::Stream(self.parent.clone(), stream));
     }
 
     pub fn post(&self, post: Post) {

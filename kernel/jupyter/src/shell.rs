@@ -1,41 +1,28 @@
 //! The shell channel: requests that need the notebook's session, taken one at a time.
 
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
-use std::time::{Duration, SystemTime};
 
-use notebook::{CellLanguage, Completeness, Failure, Session};
-use serde_json::{Map, json};
+use notebook::{Bundle, CellLanguage, Completeness, Session};
 
 use crate::cell::{Mailbox, RunningCell};
 use crate::history::History;
-use crate::outbox::{Post, Responder};
+use crate::outbox::{Post, RequestError, Responder};
 use crate::protocol::{
-    CompleteReply, CursorRequest, ExecuteReply, ExecuteRequest, InspectReply, IsCompleteReply,
-    ShellRequest, Status, kernel_info_reply,
+    CommClose, CommInfoReply, CompleteReply, CursorRequest, Empty, ExecuteInput, ExecuteReply,
+    ExecuteReplyError, ExecuteRequest, InspectReply, IsCompleteReply, KernelInfoReply, Reply,
+    ShellRequest,
 };
+use crate::queue::{Queue, Queued};
 
-/// A cell can fail before the rest of a "Run All" has arrived. Its reply is held until the channel
-/// has been quiet this long; whatever came by then was sent without knowing of the failure.
-const QUIET_AFTER_FAILURE: Duration = Duration::from_millis(25);
-/// A browser redraws between the requests of a "Run All", and its server may delay them further.
-/// So the wait is longer, and a late request still counts if it was sent within that time of the
-/// one before, which is sooner than it could have heard.
-const QUIET_FOR_A_PAGE: Duration = Duration::from_millis(400);
-const MOST_ABORTED: usize = 10_000;
-
-type Queued = (Responder, serde_json::Result<ShellRequest>);
+/// Names code that takes no execution count, so that it is not mistaken for the cell before it.
+const UNCOUNTED: u32 = 0;
 
 pub struct Shell {
     session: Session,
     language: CellLanguage,
-    requests: Receiver<Queued>,
-    behind_failure: VecDeque<Queued>,
-    /// When a page sent the request that failed, or the last one aborted behind it.
-    last_doomed: Option<SystemTime>,
+    queue: Queue,
     mailbox: Arc<Mailbox>,
     execution_count: u32,
     history: History,
@@ -45,41 +32,25 @@ impl Shell {
     pub fn new(
         folder: &Path,
         language: CellLanguage,
-        requests: Receiver<Queued>,
+        queue: Queue,
         mailbox: Arc<Mailbox>,
     ) -> Shell {
-        Shell {
-            session: Session::new(folder, language),
-            language,
-            requests,
-            behind_failure: VecDeque::new(),
-            last_doomed: None,
-            mailbox,
-            execution_count: 0,
-            history: History::default(),
-        }
+        let (session, history) = (Session::new(folder, language), History::default());
+        Shell { session, language, queue, mailbox, execution_count: 0, history }
     }
 
     pub fn serve(mut self) {
-        loop {
-            let held = self.behind_failure.pop_front();
-            let was_held = held.is_some();
-            let Some((responder, request)) = held.or_else(|| self.requests.recv().ok()) else {
-                return;
-            };
-            let sent = responder.parent.sent_from_page;
-            let gap =
-                sent.zip(self.last_doomed).and_then(|(sent, last)| sent.duration_since(last).ok());
-            let aborting = was_held || gap.is_some_and(|gap| gap < QUIET_FOR_A_PAGE);
+        while let Some((Queued { responder, request }, is_doomed)) = self.queue.next() {
             let is_last = matches!(request, Ok(ShellRequest::Shutdown(_)));
             self.mailbox.clear();
             responder.while_busy(|| match request {
-                Ok(ShellRequest::Execute(_)) if aborting => {
-                    self.last_doomed = sent;
-                    responder.reply(Status::Aborted(self.execute_reply()));
+                _ if is_doomed => responder.reply(&Reply::<Empty>::Aborted),
+                Ok(request) => {
+                    let work = AssertUnwindSafe(|| self.handle(&responder, request));
+                    catch_unwind(work)
+                        .unwrap_or_else(|_| self.refuse(&responder, RequestError::Panic));
                 }
-                Ok(request) => self.handle_or_apologise(&responder, request),
-                Err(error) => responder.refuse(error),
+                Err(error) => self.refuse(&responder, error.into()),
             });
             if is_last {
                 responder.post(Post::Last);
@@ -87,76 +58,68 @@ impl Shell {
         }
     }
 
-    fn handle_or_apologise(&mut self, responder: &Responder, request: ShellRequest) {
-        if catch_unwind(AssertUnwindSafe(|| self.handle(responder, request))).is_err() {
-            responder.reply(Status::Error(Failure {
-                ename: "InternalError".into(),
-                evalue: "this request met a bug in Stackbook; the kernel's log has more".into(),
-                traceback: Vec::new(),
-            }));
-        }
+    /// The request may have been a cell, whose reply needs the count; others pass over it.
+    fn refuse(&self, responder: &Responder, error: RequestError) {
+        let (execution_count, failure) = (self.execution_count, error.into());
+        responder.reply_error(ExecuteReplyError { execution_count, failure });
     }
 
     fn handle(&mut self, responder: &Responder, request: ShellRequest) {
         match request {
-            ShellRequest::KernelInfo {} => responder.reply(kernel_info_reply(self.language)),
-            ShellRequest::Execute(request) => responder.reply(self.execute(responder, &request)),
-            ShellRequest::IsComplete { code } => responder.reply(self.is_complete(&code)),
-            ShellRequest::Complete(request) => responder.reply(Status::Ok(self.complete(&request))),
-            ShellRequest::Inspect(request) => responder.reply(Status::Ok(self.inspect(&request))),
-            ShellRequest::History(request) => {
-                responder.reply(Status::Ok(json!({"history": self.history.select(&request)})));
-            }
-            ShellRequest::CommInfo {} => responder.reply(Status::Ok(json!({"comms": {}}))),
+            ShellRequest::KernelInfo {} => responder.reply_ok(KernelInfoReply::new(self.language)),
+            ShellRequest::Execute(request) => responder.reply(&self.execute(responder, &request)),
+            ShellRequest::IsComplete { code } => responder.reply(&self.is_complete(&code)),
+            ShellRequest::Complete(request) => responder.reply_ok(self.complete(&request)),
+            ShellRequest::Inspect(request) => responder.reply_ok(self.inspect(&request)),
+            ShellRequest::History(request) => responder.reply_ok(self.history.select(&request)),
+            ShellRequest::CommInfo {} => responder.reply_ok(CommInfoReply::default()),
             // There are no comm targets here, which the protocol says to answer by closing.
             ShellRequest::CommOpen { comm_id } => {
-                responder.publish("comm_close", json!({"comm_id": comm_id, "data": {}}));
+                responder.send(&CommClose { comm_id, data: Empty {} });
             }
             ShellRequest::Shutdown(shutdown) => responder.acknowledge_shutdown(shutdown),
         }
     }
 
-    fn execute(&mut self, responder: &Responder, request: &ExecuteRequest) -> Status<ExecuteReply> {
+    fn execute(
+        &mut self,
+        responder: &Responder,
+        request: &ExecuteRequest,
+    ) -> Reply<ExecuteReply, ExecuteReplyError> {
         let is_stored = request.store_history && !request.silent;
         self.execution_count += u32::from(is_stored);
-        let execution_count = self.execution_count;
+        let (code, execution_count) = (&request.code, self.execution_count);
+        let number = if is_stored { execution_count } else { UNCOUNTED };
         if !request.silent {
-            let input = json!({"code": request.code, "execution_count": execution_count});
-            responder.publish("execute_input", input);
-            self.mailbox.note_execution(&request.code, execution_count);
+            responder.send(&ExecuteInput { code, execution_count });
+            self.mailbox.note_execution(code, number);
         }
 
         let mailbox = &self.mailbox;
         let mut cell = RunningCell { request, execution_count, responder, mailbox, result: None };
-        let outcome = self.session.execute(&request.code, execution_count, &mut cell);
+        let outcome = self.session.execute(code, number, &mut cell);
         if is_stored {
-            self.history.push(execution_count, &request.code, cell.result);
+            self.history.push(execution_count, code, cell.result);
         }
+        mailbox.note_variables(|| self.session.variables());
 
         let Err(failure) = outcome else {
-            let unsupported = json!(Status::Error(Failure {
-                ename: "Unsupported".into(),
-                evalue: "user expressions are not evaluated: use %print".into(),
-                traceback: Vec::new(),
-            }));
-            let names = request.user_expressions.keys();
-            let user_expressions = names.map(|name| (name.clone(), unsupported.clone())).collect();
-            return Status::Ok(ExecuteReply { user_expressions, ..self.execute_reply() });
+            let expressions = request.user_expressions.iter();
+            let values = expressions.map(|(name, text)| (name.clone(), self.evaluate(text)));
+            let user_expressions = values.collect();
+            return Reply::Ok(ExecuteReply { execution_count, payload: [], user_expressions });
         };
         if !request.silent {
-            responder.publish("error", &failure);
+            responder.send(&failure);
             if request.stop_on_error {
-                self.last_doomed = responder.parent.sent_from_page;
-                let quiet = self.last_doomed.map_or(QUIET_AFTER_FAILURE, |_| QUIET_FOR_A_PAGE);
-                let arrivals = std::iter::from_fn(|| self.requests.recv_timeout(quiet).ok());
-                self.behind_failure.extend(arrivals.take(MOST_ABORTED));
+                self.queue.abort_behind(&responder.parent);
             }
         }
-        Status::Error(ExecuteReply { failure: Some(failure), ..self.execute_reply() })
+        Reply::Error(ExecuteReplyError { execution_count, failure })
     }
 
-    fn execute_reply(&self) -> ExecuteReply {
-        ExecuteReply { execution_count: self.execution_count, ..ExecuteReply::default() }
+    fn evaluate(&self, expression: &str) -> Reply<Bundle> {
+        self.session.evaluate(expression).map(Bundle::text).map_or_else(Reply::Error, Reply::Ok)
     }
 
     fn is_complete(&self, code: &str) -> IsCompleteReply {
@@ -173,7 +136,7 @@ impl Shell {
             matches: completions.matches,
             cursor_start: request.code_points_before(completions.replaces.start),
             cursor_end: request.code_points_before(completions.replaces.end),
-            metadata: Map::new(),
+            metadata: Empty {},
         }
     }
 

@@ -6,13 +6,13 @@ use std::time::SystemTime;
 
 use bytes::Bytes;
 use hmac::{Hmac, Mac};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::Sha256;
 use uuid::Uuid;
-use zeromq::ZmqMessage;
 
-use crate::protocol::PROTOCOL_VERSION;
+use crate::protocol::{MessageType, PROTOCOL_VERSION};
 
 const DELIMITER: &[u8] = b"<IDS|MSG>";
 const MESSAGE_LIMIT: usize = 64 << 20;
@@ -35,7 +35,16 @@ pub enum WireError {
 /// A message from a front end.
 pub struct Incoming {
     pub parent: Arc<Parent>,
-    pub content: Value,
+    content: Bytes,
+}
+
+impl Incoming {
+    /// `Message` is an enum of the message types that a channel takes.
+    pub fn parse<Message: DeserializeOwned>(&self) -> serde_json::Result<Message> {
+        let msg_type = Value::from(self.parent.msg_type.as_str());
+        let content = serde_json::from_slice(&self.content)?;
+        serde_json::from_value(Value::from_iter([("msg_type", msg_type), ("content", content)]))
+    }
 }
 
 /// What every answer to a message needs of it.
@@ -48,7 +57,7 @@ pub struct Parent {
     header: Bytes,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     Shell,
     Control,
@@ -58,9 +67,24 @@ pub enum Channel {
 
 pub struct Outgoing {
     pub channel: Channel,
-    pub parent: Arc<Parent>,
-    pub msg_type: String,
-    pub content: Value,
+    parent: Arc<Parent>,
+    msg_type: String,
+    content: Bytes,
+}
+
+impl Outgoing {
+    pub fn new(
+        channel: Channel,
+        parent: &Arc<Parent>,
+        msg_type: String,
+        content: &impl Serialize,
+    ) -> Outgoing {
+        Outgoing { channel, parent: parent.clone(), msg_type, content: json(content) }
+    }
+
+    pub fn of<Content: MessageType>(parent: &Arc<Parent>, content: &Content) -> Outgoing {
+        Outgoing::new(Content::CHANNEL, parent, Content::NAME.to_owned(), content)
+    }
 }
 
 #[derive(Deserialize)]
@@ -68,6 +92,12 @@ struct IncomingHeader {
     msg_type: String,
     #[serde(default)]
     date: Value,
+}
+
+#[derive(Deserialize)]
+struct IncomingMetadata {
+    #[serde(rename = "cellId")]
+    cell_id: Option<IgnoredAny>,
 }
 
 #[derive(Serialize)]
@@ -105,8 +135,7 @@ impl Decoder {
         Decoder { key: Key::new(key), seen: HashSet::new(), seen_in_order: VecDeque::new() }
     }
 
-    pub fn decode(&mut self, message: ZmqMessage) -> Result<Incoming, WireError> {
-        let frames = message.into_vec();
+    pub fn decode(&mut self, frames: &[Bytes]) -> Result<Incoming, WireError> {
         if frames.iter().map(Bytes::len).sum::<usize>() > MESSAGE_LIMIT {
             return Err(WireError::TooLarge);
         }
@@ -117,8 +146,8 @@ impl Decoder {
         };
         self.authenticate(signature, &body[2..6])?;
         let IncomingHeader { msg_type, date } = serde_json::from_slice(header)?;
-        let is_from_page = serde_json::from_slice::<Value>(metadata)?.get("cellId").is_some();
-        let date = date.as_str().filter(|_| is_from_page);
+        let IncomingMetadata { cell_id } = serde_json::from_slice(metadata)?;
+        let date = cell_id.and(date.as_str());
         let sent_from_page = date.and_then(|date| humantime::parse_rfc3339_weak(date).ok());
         let parent = Parent {
             msg_type,
@@ -126,7 +155,7 @@ impl Decoder {
             identities: identities.to_vec(),
             header: header.clone(),
         };
-        Ok(Incoming { parent: Arc::new(parent), content: serde_json::from_slice(content)? })
+        Ok(Incoming { parent: Arc::new(parent), content: content.clone() })
     }
 
     fn authenticate(&mut self, signature: &[u8], signed: &[Bytes]) -> Result<(), WireError> {
@@ -158,7 +187,7 @@ impl Encoder {
         Encoder { key: Key::new(key), session: Uuid::new_v4().to_string() }
     }
 
-    pub fn encode(&self, message: &Outgoing) -> ZmqMessage {
+    pub fn encode(&self, message: Outgoing) -> Vec<Bytes> {
         let header = Header {
             msg_id: Uuid::new_v4().to_string(),
             session: &self.session,
@@ -168,18 +197,17 @@ impl Encoder {
             version: PROTOCOL_VERSION,
         };
         let metadata = Bytes::from_static(b"{}");
-        let signed =
-            [json(&header), message.parent.header.clone(), metadata, json(&message.content)];
+        let signed = [json(&header), message.parent.header.clone(), metadata, message.content];
         let signature =
             self.key.digest(&signed).map(|mac| hex::encode(mac.finalize().into_bytes()));
 
         let mut frames = match message.channel {
-            Channel::IoPub => vec![Bytes::from(message.msg_type.clone())],
+            Channel::IoPub => vec![Bytes::from(message.msg_type)],
             _ => message.parent.identities.clone(),
         };
         frames.extend([Bytes::from_static(DELIMITER), signature.unwrap_or_default().into()]);
         frames.extend(signed);
-        ZmqMessage::try_from(frames).expect("a message has frames")
+        frames
     }
 }
 

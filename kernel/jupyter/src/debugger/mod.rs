@@ -3,19 +3,23 @@
 //! Requests are answered on the sockets' thread; while a cell is paused, on the cell's.
 
 mod cells;
-mod messages;
+mod requests;
+mod responses;
 
 use std::collections::BTreeMap;
 
 use notebook::Bundle;
-use notebook::debugger::{Debuggee, LineBreakpoint, Resume, StopReason, Variable, Wishes};
-use serde_json::{Value, json};
+use notebook::debugger::{Debuggee, LineBreakpoint, Resume, StopReason, Wishes};
 
 use crate::outbox::Responder;
 use cells::Cells;
-use messages::Command;
-pub use messages::DebugRequest;
-use messages::SourceBreakpoint;
+pub use requests::DebugRequest;
+use requests::{Command, Source, SourceBreakpoint};
+use responses::{
+    Body, Breakpoint, BreakpointsInSource, DebugReply, Event, ExceptionBreakpointsFilter, Scope,
+    StackFrame, StoppedReason, Thread,
+};
+pub use responses::{DebugEvent, Variable};
 
 const THREAD: u32 = 1;
 const MISTAKES_FILTER: &str = "mistakes";
@@ -38,6 +42,8 @@ pub struct Adapter {
     pub started: bool,
     pub paused: bool,
     pub pause_requested: bool,
+    /// The globals as the last cell left them, which Lab lists while no cell is paused.
+    pub variables: Vec<Variable>,
     stops_at_mistakes: bool,
     breakpoints: BTreeMap<String, Vec<SourceBreakpoint>>,
     sequence: u64,
@@ -65,22 +71,21 @@ impl Adapter {
     pub fn announce_stop(&mut self, responder: &Responder, reason: StopReason) {
         (self.paused, self.pause_requested) = (true, false);
         let (reason, description) = match reason {
-            StopReason::Breakpoint => ("breakpoint", None),
-            StopReason::Step => ("step", None),
-            StopReason::Pause => ("pause", None),
-            StopReason::Mistake(kind) => ("exception", Some(kind.name())),
+            StopReason::Breakpoint => (StoppedReason::Breakpoint, None),
+            StopReason::Step => (StoppedReason::Step, None),
+            StopReason::Pause => (StoppedReason::Pause, None),
+            StopReason::Mistake(kind) => (StoppedReason::Exception, Some(kind.name())),
         };
-        let body = json!({
-            "reason": reason, "description": description,
-            "threadId": THREAD, "allThreadsStopped": true,
-        });
-        self.event(responder, "stopped", body);
+        let (thread_id, all_threads_stopped) = (THREAD, true);
+        self.event(
+            responder,
+            Event::Stopped { reason, description, thread_id, all_threads_stopped },
+        );
     }
 
     pub fn announce_resumption(&mut self, responder: &Responder) {
         self.paused = false;
-        let body = json!({"threadId": THREAD, "allThreadsContinued": true});
-        self.event(responder, "continued", body);
+        self.event(responder, Event::Continued { thread_id: THREAD, all_threads_continued: true });
     }
 
     /// Returns how the paused cell is to go on, if the request says so.
@@ -95,18 +100,16 @@ impl Adapter {
             let resume = command.as_ref().ok().and_then(Command::resume);
             let attaches = matches!(command, Ok(Command::Attach {}));
             let answer = command.map_err(Refusal::from).and_then(|it| self.answer(it, debuggee));
-            self.sequence += 1;
-            let mut response = json!({
-                "seq": self.sequence, "type": "response", "request_seq": request.seq,
-                "command": request.command, "success": answer.is_ok(), "body": {},
+            responder.reply(&DebugReply {
+                seq: self.next_seq(),
+                request_seq: request.seq,
+                command: &request.command,
+                success: answer.is_ok(),
+                message: answer.as_ref().err().map(Refusal::to_string),
+                body: answer.unwrap_or(Body::Empty {}),
             });
-            match answer {
-                Ok(body) => response["body"] = body,
-                Err(refusal) => response["message"] = json!(refusal.to_string()),
-            }
-            responder.reply(response);
             if attaches {
-                self.event(responder, "initialized", json!({}));
+                self.event(responder, Event::Initialized {});
             }
             resume
         })
@@ -116,124 +119,127 @@ impl Adapter {
         &mut self,
         command: Command,
         debuggee: Option<&mut Debuggee>,
-    ) -> Result<Value, Refusal> {
+    ) -> Result<Body, Refusal> {
         Ok(match command {
             Command::DebugInfo {} => self.debug_info(),
             Command::Initialize {} => {
                 self.started = true;
-                json!({
-                    "supportsConditionalBreakpoints": true,
-                    "supportsConfigurationDoneRequest": true,
-                    "exceptionBreakpointFilters": [
-                        {"filter": MISTAKES_FILTER, "label": "Findings and faults"},
-                    ],
-                })
+                let (filter, label) = (MISTAKES_FILTER, "Findings and faults");
+                Body::Capabilities {
+                    supports_conditional_breakpoints: true,
+                    supports_configuration_done_request: true,
+                    exception_breakpoint_filters: [ExceptionBreakpointsFilter { filter, label }],
+                }
             }
             Command::Disconnect {} => {
                 (self.started, self.stops_at_mistakes) = (false, false);
                 self.breakpoints.clear();
-                json!({})
+                self.variables.clear();
+                Body::Empty {}
             }
             Command::SetExceptionBreakpoints { filters } => {
                 self.stops_at_mistakes = filters.iter().any(|filter| filter == MISTAKES_FILTER);
-                json!({})
+                Body::Empty {}
             }
             Command::SetBreakpoints { source, breakpoints } => {
-                let verified = |breakpoint: &SourceBreakpoint| json!({"verified": true, "line": breakpoint.line, "source": source});
-                let body =
-                    json!({"breakpoints": Value::from_iter(breakpoints.iter().map(verified))});
+                let verified = |it: &SourceBreakpoint| Breakpoint {
+                    verified: true,
+                    line: it.line,
+                    source: source.clone(),
+                };
+                let verified = breakpoints.iter().map(verified).collect();
                 self.breakpoints.insert(source.path, breakpoints);
-                body
+                Body::SetBreakpoints { breakpoints: verified }
             }
-            Command::DumpCell { code } => json!({"sourcePath": self.cells.dump(&code)}),
+            Command::DumpCell { code } => Body::DumpCell { source_path: self.cells.dump(&code) },
             Command::Source { source } => match self.cells.text_at(&source.path) {
-                Some(content) => json!({"content": content}),
+                Some(content) => Body::Source { content: content.to_owned() },
                 None => return Err(Refusal::NoSource(source.path)),
             },
             Command::Pause {} => {
                 self.pause_requested = !self.paused;
-                json!({})
+                Body::Empty {}
             }
-            Command::Threads {} => json!({"threads": [{"id": THREAD, "name": "main"}]}),
-            Command::Modules {} => json!({"modules": [], "totalModules": 0}),
-            Command::InspectVariables {} => json!({"variables": []}),
-            Command::Continue {} => json!({"allThreadsContinued": true}),
+            Command::Threads {} => Body::Threads { threads: [Thread { id: THREAD, name: "main" }] },
+            Command::Modules {} => Body::Modules { modules: [], total_modules: 0 },
+            Command::InspectVariables {} => Body::Variables { variables: self.variables.clone() },
+            Command::Continue {} => Body::Continue { all_threads_continued: true },
             Command::Attach {}
             | Command::ConfigurationDone {}
             | Command::Next {}
             | Command::StepIn {}
-            | Command::StepOut {} => json!({}),
+            | Command::StepOut {} => Body::Empty {},
 
             // Lab asks these of a stop that a quick user has already left; nothing is its answer.
-            Command::StackTrace {} => self.stack_trace(debuggee),
+            Command::StackTrace { start_frame, levels } => {
+                let frames = debuggee.map(|debuggee| debuggee.frames()).unwrap_or_default();
+                let levels = if levels == 0 { frames.len() } else { levels };
+                let wanted = frames.iter().skip(start_frame).take(levels);
+                let stack_frames = wanted.map(|frame| self.stack_frame(frame)).collect();
+                Body::StackTrace { total_frames: frames.len(), stack_frames }
+            }
             Command::Scopes { frame_id } => {
-                let scopes =
-                    debuggee.map(|it| it.scopes(frame_index(frame_id))).unwrap_or_default();
-                let scope = |scope: &Variable| {
-                    let reference = scope.reference;
-                    json!({"name": scope.name, "variablesReference": reference, "expensive": false})
-                };
-                json!({"scopes": Value::from_iter(scopes.iter().map(scope))})
+                let scopes = debuggee.into_iter().flat_map(|it| it.scopes(frame_index(frame_id)));
+                let scopes = scopes.map(|scope| Scope {
+                    name: scope.name,
+                    variables_reference: scope.reference,
+                    expensive: false,
+                });
+                Body::Scopes { scopes: scopes.collect() }
             }
             Command::Variables { variables_reference } => {
-                let found =
-                    debuggee.map(|it| it.variables(variables_reference)).unwrap_or_default();
-                json!({"variables": Value::from_iter(found.iter().map(variable))})
+                let found = debuggee.into_iter().flat_map(|it| it.variables(variables_reference));
+                Body::Variables { variables: found.map(Variable::from).collect() }
             }
-            Command::RichInspectVariables {} => {
-                json!(debuggee.map_or(Bundle::text("No cell is paused."), |it| it.diagram()))
-            }
+            Command::RichInspectVariables {} => Body::RichInspectVariables(
+                debuggee.map_or(Bundle::text("No cell is paused."), |it| it.diagram()),
+            ),
             Command::Evaluate { expression, frame_id } => {
                 let debuggee = debuggee.ok_or(Refusal::NotPaused)?;
                 let result = debuggee.evaluate(&expression, frame_index(frame_id))?;
-                json!({"result": result, "variablesReference": 0})
+                Body::Evaluate { result, variables_reference: 0 }
             }
         })
     }
 
-    /// All that Lab needs to rebuild its state after a reload.
-    fn debug_info(&self) -> Value {
-        let in_source = |(path, breakpoints)| json!({"source": path, "breakpoints": breakpoints});
-        json!({
-            "isStarted": self.started,
-            "hashMethod": "Murmur2",
-            "hashSeed": cells::HASH_SEED,
-            "tmpFilePrefix": cells::PATH_PREFIX,
-            "tmpFileSuffix": cells::PATH_SUFFIX,
-            "breakpoints": Value::from_iter(self.breakpoints.iter().map(in_source)),
-            "stoppedThreads": Value::from_iter(self.paused.then_some(THREAD)),
-            "richRendering": true,
-            "exceptionPaths": [],
-        })
+    fn debug_info(&self) -> Body {
+        let in_source = |(source, breakpoints)| BreakpointsInSource { source, breakpoints };
+        Body::DebugInfo {
+            is_started: self.started,
+            hash_method: "Murmur2",
+            hash_seed: cells::HASH_SEED,
+            tmp_file_prefix: cells::PATH_PREFIX,
+            tmp_file_suffix: cells::PATH_SUFFIX,
+            breakpoints: self.breakpoints.clone().into_iter().map(in_source).collect(),
+            stopped_threads: Vec::from_iter(self.paused.then_some(THREAD)),
+            rich_rendering: true,
+            exception_paths: [],
+        }
     }
 
-    fn stack_trace(&mut self, debuggee: Option<&mut Debuggee>) -> Value {
-        let frames = debuggee.map(|debuggee| debuggee.frames()).unwrap_or_default();
-        let frames = frames.into_iter().map(|frame| {
-            let source = &frame.location.source;
-            json!({
-                "id": frame.index + 1, "name": frame.name, "line": frame.location.line, "column": 1,
-                "source": {"name": source.name, "path": self.cells.path_of(source)},
-            })
-        });
-        let frames: Vec<Value> = frames.collect();
-        json!({"totalFrames": frames.len(), "stackFrames": frames})
+    fn stack_frame(&mut self, frame: &notebook::debugger::StackFrame) -> StackFrame {
+        let source = &frame.location.source;
+        let (name, path) = (Some(source.name.clone()), self.cells.path_of(source).to_owned());
+        StackFrame {
+            id: frame.index + 1,
+            name: frame.name.clone(),
+            line: frame.location.line,
+            column: 1,
+            source: Source { name, path },
+        }
     }
 
-    fn event(&mut self, responder: &Responder, event: &str, body: Value) {
+    fn event(&mut self, responder: &Responder, event: Event) {
+        responder.send(&DebugEvent { seq: self.next_seq(), event });
+    }
+
+    fn next_seq(&mut self) -> u64 {
         self.sequence += 1;
-        let content = json!({"seq": self.sequence, "type": "event", "event": event, "body": body});
-        responder.publish("debug_event", content);
+        self.sequence
     }
 }
 
 /// Lab takes a frame whose id is 0 for no frame at all.
 fn frame_index(frame_id: usize) -> usize {
     frame_id.saturating_sub(1)
-}
-
-/// With a `type`, Lab would show the type in place of the value.
-fn variable(variable: &Variable) -> Value {
-    let Variable { name, value, reference } = variable;
-    json!({"name": name, "evaluateName": name, "value": value, "variablesReference": reference})
 }

@@ -98,3 +98,41 @@ async fn it_can_stop_at_findings_and_faults() {
     front_end.debug("continue", json!({})).await;
     assert_eq!(front_end.transcript().await.last().unwrap(), "execute_reply error");
 }
+
+#[tokio::test]
+async fn a_stack_trace_can_be_asked_for_in_parts() {
+    let mut front_end = FrontEnd::debugging().await;
+    front_end.break_in(SQUARES, json!({"line": 2})).await;
+    front_end.execute(json!({"code": SQUARES})).await;
+    front_end.stop().await;
+    for (start, name) in ["square", "main"].into_iter().enumerate() {
+        let part = front_end.debug("stackTrace", json!({"startFrame": start, "levels": 1})).await;
+        assert_eq!(part["totalFrames"], 2);
+        let frames = part["stackFrames"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(frames.iter().map(|frame| &frame["name"])), [name]);
+    }
+}
+
+#[tokio::test]
+async fn uncounted_code_does_not_take_the_breakpoints_of_the_cell_before() {
+    let mut front_end = FrontEnd::debugging().await;
+    let square = "int square(int n) {\nreturn n * n;\n}";
+    front_end.break_in(square, json!({"line": 2})).await;
+    front_end.execute(json!({"code": square})).await;
+    front_end.execute(json!({"code": "square(3)", "store_history": false})).await;
+    assert_eq!(front_end.stop().await, "breakpoint in square at 2");
+}
+
+#[tokio::test]
+async fn the_globals_are_listed_between_cells() {
+    let mut front_end = FrontEnd::debugging().await;
+    for code in ["int count = 4;", "int pair[2] = {1, 2}; count++;"] {
+        front_end.execute(json!({"code": code})).await;
+        front_end.transcript().await;
+    }
+    let listed = front_end.debug("inspectVariables", json!({})).await;
+    let line = |it: &Value| format!("{} {} {}", it["name"], it["value"], it["variablesReference"]);
+    let mut lines = Vec::from_iter(listed["variables"].as_array().unwrap().iter().map(line));
+    lines.sort();
+    assert_eq!(lines, [r#""count" "5" 0"#, r#""pair" "{1, 2}" 0"#]);
+}

@@ -44,6 +44,33 @@ async fn a_failure_aborts_the_cells_behind_it_but_no_later_ones() {
 }
 
 #[tokio::test]
+async fn an_aborted_reply_holds_only_its_status_and_questions_are_not_aborted() {
+    let mut front_end = FrontEnd::start().await;
+    front_end.execute(json!({"code": "getchar(); *(int *)0 = 1;", "allow_stdin": true})).await;
+    send(&mut front_end.shell, "comm_info_request", json!({})).await;
+    front_end.execute(json!({"code": "1"})).await;
+    receive(&mut front_end.stdin).await;
+    send(&mut front_end.stdin, "input_reply", json!({"value": ""})).await;
+    for expected in ["execute_reply error", "comm_info_reply ok"] {
+        assert_eq!(receive(&mut front_end.shell).await.line(), expected);
+    }
+    assert_eq!(receive(&mut front_end.shell).await.content, json!({"status": "aborted"}));
+}
+
+#[tokio::test]
+async fn user_expressions_are_evaluated_after_the_cell_and_fail_one_by_one() {
+    let mut front_end = FrontEnd::start().await;
+    let expressions = json!({"twice": "2 * n", "wrong": "nowhere"});
+    front_end.execute(json!({"code": "int n = 20; n++;", "user_expressions": expressions})).await;
+    let values = &receive(&mut front_end.shell).await.content["user_expressions"];
+    assert_eq!(
+        values["twice"],
+        json!({"status": "ok", "data": {"text/plain": "42"}, "metadata": {}})
+    );
+    assert_eq!([&values["wrong"]["status"], &values["wrong"]["ename"]], ["error", "UsageError"]);
+}
+
+#[tokio::test]
 async fn without_stop_on_error_the_queue_goes_on() {
     let mut front_end = FrontEnd::start().await;
     front_end.execute(json!({"code": "int broken = ;", "stop_on_error": false})).await;

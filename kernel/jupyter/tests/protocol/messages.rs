@@ -19,8 +19,7 @@ async fn bad_messages_are_dropped_and_the_kernel_lives() {
     let mut cut_short = frames(KEY, "execute_request", "{}");
     cut_short.split_off(4);
     let wrong_key = frames("guess", "execute_request", r#"{"code": "2"}"#);
-    let not_json = frames(KEY, "execute_request", "{");
-    for bad in [once, cut_short, wrong_key, not_json, "no delimiter".into()] {
+    for bad in [once, cut_short, wrong_key, "no delimiter".into()] {
         front_end.shell.send(bad).await.unwrap();
     }
     let expected = ["busy", "In [2]", "Out 3", "idle", "execute_reply ok"];
@@ -32,6 +31,32 @@ async fn an_unknown_or_misshapen_request_is_refused() {
     let mut front_end = FrontEnd::start().await;
     assert_eq!(front_end.ask("tea_request", json!({})).await["status"], "error");
     assert_eq!(front_end.ask("execute_request", json!({"code": 5})).await["status"], "error");
+}
+
+#[tokio::test]
+async fn a_cell_that_cannot_be_read_is_answered_with_the_count() {
+    let mut front_end = FrontEnd::start().await;
+    // A browser sends the second when a cell holds half of an emoji.
+    for content in ["{", r#"{"code": "\ud83d"}"#] {
+        front_end.shell.send(frames(KEY, "execute_request", content)).await.unwrap();
+        let reply = receive(&mut front_end.shell).await.content;
+        assert_eq!([&reply["status"], &reply["execution_count"]], [&json!("error"), &json!(0)]);
+    }
+}
+
+#[tokio::test]
+async fn control_answers_while_a_client_reads_nothing_on_shell() {
+    let mut front_end = FrontEnd::start().await;
+    // Each reply repeats the name, and so they fill the system's buffers.
+    let expressions = json!({"x".repeat(1 << 20): "1"});
+    for _ in 0..12 {
+        front_end
+            .execute(json!({"code": "", "silent": true, "user_expressions": expressions}))
+            .await;
+        while front_end.published().await.line() != "idle" {}
+    }
+    send(&mut front_end.control, "kernel_info_request", json!({})).await;
+    assert_eq!(receive(&mut front_end.control).await.line(), "kernel_info_reply ok");
 }
 
 #[tokio::test]

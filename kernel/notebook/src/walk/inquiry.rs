@@ -83,6 +83,10 @@ impl Inquiry {
         then(value, self.machine())
     }
 
+    pub fn shown(&self, text: &str) -> Result<String, ExpressionError> {
+        self.with_value(text, |value, machine| value.unlabelled(machine).shown(machine))
+    }
+
     /// `ret` is the frame's return address, unless the program has a use for the name.
     pub fn with_object<T>(&self, text: &str, then: impl Fn(&Typed) -> T) -> Result<T, CellError> {
         let found = self

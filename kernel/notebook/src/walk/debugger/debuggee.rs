@@ -109,10 +109,7 @@ impl<'a> Debuggee<'a> {
                 listed.reverse();
                 listed
             }
-            Expandable::Globals(frame) => {
-                let globals = globals(self.machine().image(), self.activation(frame).pc);
-                self.listed(globals.map(|(name, value)| (name.to_owned(), value)))
-            }
+            Expandable::Globals(frame) => self.globals(frame),
             Expandable::Registers(frame) => self.registers(frame),
             Expandable::Parts(whole) => self.listed(whole.children()),
             Expandable::Target(target) => self.listed([("*".to_owned(), target)].into_iter()),
@@ -127,15 +124,18 @@ impl<'a> Debuggee<'a> {
 
     pub fn evaluate(&self, expression: &str, frame: usize) -> Result<String, ExpressionError> {
         let inquiry = Inquiry::at(self.camera.run, self.process.clone(), frame);
-        inquiry.with_value(expression.trim().trim_end_matches(';'), |value, machine| {
-            value.unlabelled(machine).shown(machine)
-        })
+        inquiry.shown(expression.trim().trim_end_matches(';'))
     }
 
     pub fn diagram(&self) -> Bundle {
         let step = self.process.step();
         let figure = self.camera.stack(&Shot { step, since: self.since, ..Shot::default() });
         Presenter::forms(&figure)
+    }
+
+    pub(super) fn globals(&mut self, frame: usize) -> Vec<Variable> {
+        let globals = globals(self.machine().image(), self.activation(frame).pc);
+        self.listed(globals.map(|(name, value)| (name.to_owned(), value)))
     }
 
     fn registers(&self, frame: usize) -> Vec<Variable> {

@@ -3,6 +3,7 @@
 //! The run itself never pauses. It goes ahead a slice at a time, and the debugger follows through
 //! its history with the same searches as the moves, holding back output that it has not reached.
 
+mod between_cells;
 mod debuggee;
 
 use inspect::expression::Expression;

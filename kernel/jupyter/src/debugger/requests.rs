@@ -44,7 +44,13 @@ pub enum Command {
     },
     Threads {},
     Modules {},
-    StackTrace {},
+    StackTrace {
+        #[serde(default)]
+        start_frame: usize,
+        /// 0 asks for all.
+        #[serde(default)]
+        levels: usize,
+    },
     Scopes {
         frame_id: usize,
     },
@@ -77,12 +83,14 @@ impl Command {
     }
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Source {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub path: String,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct SourceBreakpoint {
     pub line: u32,
     #[serde(skip_serializing_if = "Option::is_none")]

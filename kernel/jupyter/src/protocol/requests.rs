@@ -1,15 +1,10 @@
-//! The contents of messages, named as in Jupyter's messaging specification.
+//! What front ends send.
 
-use notebook::{Bundle, CellLanguage, Failure};
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use crate::debugger::DebugRequest;
-use crate::wire::Incoming;
-
-/// Later versions promise a welcome on iopub. That needs an XPUB socket, on which one subscriber
-/// that stops reading stalls all the others.
-pub const PROTOCOL_VERSION: &str = "5.4";
 
 #[derive(Deserialize)]
 #[serde(tag = "msg_type", content = "content")]
@@ -55,12 +50,6 @@ pub enum StdinReply {
     Input { value: String },
 }
 
-impl Incoming {
-    pub fn parse<Message: for<'de> Deserialize<'de>>(&self) -> serde_json::Result<Message> {
-        serde_json::from_value(json!({"msg_type": self.parent.msg_type, "content": self.content}))
-    }
-}
-
 #[derive(Deserialize)]
 pub struct ExecuteRequest {
     pub code: String,
@@ -69,7 +58,7 @@ pub struct ExecuteRequest {
     #[serde(default = "yes")]
     pub store_history: bool,
     #[serde(default)]
-    pub user_expressions: Map<String, Value>,
+    pub user_expressions: BTreeMap<String, String>,
     #[serde(default)]
     pub allow_stdin: bool,
     #[serde(default = "yes")]
@@ -131,77 +120,4 @@ pub enum HistoryAccess {
 pub struct Shutdown {
     #[serde(default)]
     pub restart: bool,
-}
-
-/// The content of any reply.
-#[derive(Serialize)]
-#[serde(tag = "status", rename_all = "lowercase")]
-pub enum Status<Content> {
-    Ok(Content),
-    Error(Content),
-    Aborted(Content),
-}
-
-#[derive(Default, Serialize)]
-pub struct ExecuteReply {
-    pub execution_count: u32,
-    pub payload: [Value; 0],
-    pub user_expressions: Map<String, Value>,
-    #[serde(flatten)]
-    pub failure: Option<Failure>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "status", rename_all = "lowercase")]
-pub enum IsCompleteReply {
-    Complete,
-    Incomplete { indent: &'static str },
-    Invalid,
-}
-
-#[derive(Serialize)]
-pub struct CompleteReply {
-    pub matches: Vec<String>,
-    pub cursor_start: usize,
-    pub cursor_end: usize,
-    pub metadata: Map<String, Value>,
-}
-
-#[derive(Serialize)]
-pub struct InspectReply {
-    pub found: bool,
-    #[serde(flatten)]
-    pub bundle: Bundle,
-}
-
-#[derive(Serialize)]
-pub struct ExecuteResult {
-    pub execution_count: u32,
-    #[serde(flatten)]
-    pub bundle: Bundle,
-}
-
-pub fn kernel_info_reply(language: CellLanguage) -> Status<Value> {
-    let (name, version, mimetype, file_extension, pygments_lexer) = match language {
-        CellLanguage::C => ("c", "C17", "text/x-csrc", ".c", "c"),
-        CellLanguage::Assembly => ("asm", "x86", "text/x-gas", ".s", "gas"),
-        CellLanguage::Cs107 => ("cs107", "CS107", "text/plain", ".cs107", "text"),
-    };
-    Status::Ok(json!({
-        "protocol_version": PROTOCOL_VERSION,
-        "implementation": "stackbook",
-        "implementation_version": notebook::VERSION,
-        "language_info": {
-            "name": name,
-            "version": version,
-            "mimetype": mimetype,
-            "file_extension": file_extension,
-            "pygments_lexer": pygments_lexer,
-            "codemirror_mode": mimetype,
-        },
-        "banner": format!("Stackbook {}. Type %help for the commands.", notebook::VERSION),
-        "debugger": true,
-        "supported_features": ["debugger"],
-        "help_links": [],
-    }))
 }
