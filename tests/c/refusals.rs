@@ -19,6 +19,8 @@ fn errors() {
         (r#"asm("mov %eax, %0" : "=r"(a));"#, "write a register as `%%eax`"),
         (r#"asm("inc %1" : "+r"(a));"#, "no operand `%1`"),
         (r#"asm("" : : "t"(1.0));"#, "the constraint \"t\""),
+        (r#"asm("" : "=@ccz"(a));"#, "the constraint \"=@ccz\""),
+        (r#"register int b asm("exa");"#, "`exa` is not a register"),
         (r#"asm("" : : : "exa");"#, "`exa` is not a register"),
         ("char huge[2000000000]; huge[0] = 1;", "more than 1 GiB"),
     ] {

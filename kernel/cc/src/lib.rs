@@ -9,7 +9,7 @@ mod check;
 mod context;
 mod cs107;
 mod float;
-mod fold;
+pub mod fold;
 mod lex;
 mod library;
 mod parse;
@@ -28,7 +28,7 @@ pub use cell::{
 };
 use check::{Checker, Surroundings};
 use context::{Context, Outcome};
-pub use fold::holds;
+
 pub use preprocess::preprocess_assembly;
 use program::types::Types;
 use program::{Built, Files, Object, Source, Target};

@@ -12,6 +12,20 @@ static unsigned high_product(unsigned a, unsigned b) {
     return high;
 }
 
+#ifdef __x86_64__
+#define POINTER_REGISTER(name) __asm__("r" name)
+#else
+#define POINTER_REGISTER(name) __asm__("e" name)
+#endif
+
+static void named_registers(void) {
+    register char *stack POINTER_REGISTER("sp"), *frame POINTER_REGISTER("bp");
+    CHECK(frame == __builtin_frame_address(0) && stack < frame && frame - stack < 100);
+    register int total __asm__("ebx") = 5;
+    __asm__("addl $2, %ebx");
+    CHECK(total == 7);
+}
+
 int main(void) {
     int a = 1, b = 2, sum, list[3] = {1, 2, 3}, index = 2;
     char is_less;
@@ -26,5 +40,6 @@ int main(void) {
     CHECK(sum == 13 && a == 2 && list[2] == 16 && b == 7 && is_less);
     __asm__("xchgb %b0, %h0; jmp skip%=; ud2; skip%=:" : "+Q"(b));
     CHECK(b == 0x700 && high_product(1u << 31, 6) == 3 && forty_two() == 42);
+    named_registers();
     return failures;
 }

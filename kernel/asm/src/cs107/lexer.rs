@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use program::pasted::meant;
+
+use crate::text::lexer::{is_space, string_length};
+use crate::text::literal::unescape;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind<'a> {
     Word(&'a str),
@@ -25,35 +30,19 @@ pub struct Token<'a> {
     pub range: Range<usize>,
 }
 
-/// Each sign, and what stands for it in text from a word processor or a Chinese keyboard.
-const PUNCTUATION: &[(&str, &[&str])] = &[
-    ("<<", &[]),
-    (">>", &[]),
-    ("+", &["＋"]),
-    ("-", &["–", "—", "−", "－"]),
-    ("*", &["×"]),
-    ("/", &[]),
-    ("%", &[]),
-    ("&", &[]),
-    ("|", &[]),
-    ("^", &[]),
-    ("[", &["［", "【"]),
-    ("]", &["］", "】"]),
-    (",", &["，"]),
-    (":", &["："]),
-    (";", &["；"]),
-];
+const SIGNS: [&str; 13] = ["+", "-", "*", "/", "%", "&", "|", "^", "[", "]", ",", ":", ";"];
 
 /// Up to a `//` or `#` comment. `start` is where the line lies in the source.
 pub fn tokens(line: &str, start: usize) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     // Lecture notes point at the current instruction with an arrow.
-    let mut rest = line.trim_start().trim_start_matches("-->").trim_start();
+    let mut rest =
+        line.trim_start_matches(is_space).trim_start_matches("-->").trim_start_matches(is_space);
     while !rest.is_empty() && !rest.starts_with("//") && !rest.starts_with('#') {
         let (kind, length) = next(rest);
         let at = start + line.len() - rest.len();
         tokens.push(Token { kind, range: at..at + length });
-        rest = rest[length..].trim_start();
+        rest = rest[length..].trim_start_matches(is_space);
     }
     tokens
 }
@@ -66,9 +55,9 @@ fn word_length(text: &str) -> usize {
 fn next(text: &str) -> (Kind<'_>, usize) {
     if let Some(after) = text.strip_prefix('=') {
         // `= .5` assigns a half, but `= .2 50` has a size.
-        let size = after.trim_start();
+        let size = after.trim_start_matches(is_space);
         let length = word_length(size);
-        let follower = size[length..].trim_start();
+        let follower = size[length..].trim_start_matches(is_space);
         let has_value = follower.starts_with(|c: char| c.is_alphanumeric() || "'\"<".contains(c));
         let is_size = size.starts_with('.')
             && (has_value || size.len() == after.len() || is_negative(follower));
@@ -78,18 +67,21 @@ fn next(text: &str) -> (Kind<'_>, usize) {
         };
     }
     if let Some(inside) = text.strip_prefix('<') {
-        let name = inside.trim_start();
+        let name = inside.trim_start_matches(is_space);
         let (name, after) = name.split_at(word_length(name));
-        if let Some(after) = after.trim_start().strip_prefix('>').filter(|_| !name.is_empty()) {
+        if let Some(after) =
+            after.trim_start_matches(is_space).strip_prefix('>').filter(|_| !name.is_empty())
+        {
             return (Kind::Symbol(name), text.len() - after.len());
         }
     }
-    for (sign, others) in PUNCTUATION {
-        if let Some(found) = others.iter().chain([sign]).find(|it| text.starts_with(**it)) {
-            return (Kind::Punctuation(sign), found.len());
-        }
+    if let Some(shift) = ["<<", ">>"].into_iter().find(|shift| text.starts_with(shift)) {
+        return (Kind::Punctuation(shift), shift.len());
     }
     let first = text.chars().next().unwrap_or_default();
+    if let Some(sign) = SIGNS.into_iter().find(|sign| sign.starts_with(meant(first))) {
+        return (Kind::Punctuation(sign), first.len_utf8());
+    }
     match word_length(text) {
         0 => quoted(text, first).unwrap_or((Kind::Unknown, first.len_utf8())),
         length if text.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) => {
@@ -100,7 +92,7 @@ fn next(text: &str) -> (Kind<'_>, usize) {
 }
 
 fn is_negative(text: &str) -> bool {
-    text.strip_prefix(['-', '–', '−'])
+    text.strip_prefix(|sign| meant(sign) == '-')
         .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
 }
 
@@ -120,29 +112,15 @@ fn number(text: &str, mut length: usize) -> (Kind<'_>, usize) {
     (kind, length)
 }
 
+/// A string or a character, with C's escapes.
 fn quoted(text: &str, quote: char) -> Option<(Kind<'_>, usize)> {
     if quote != '"' && quote != '\'' {
         return None;
     }
-    let mut content = String::new();
-    let mut characters = text.char_indices().skip(1);
-    let end = loop {
-        content.push(match characters.next()? {
-            (at, character) if character == quote => break at + 1,
-            (_, '\\') => match characters.next()?.1 {
-                'n' => '\n',
-                't' => '\t',
-                'r' => '\r',
-                '0' => '\0',
-                same @ ('\\' | '\'' | '"') => same,
-                _ => return None,
-            },
-            (_, character) => character,
-        });
-    };
-    match (quote, content.as_bytes()) {
-        ('"', bytes) => Some((Kind::Text([bytes, &[0]].concat()), end)),
-        (_, &[byte]) => Some((Kind::Integer(byte.into()), end)),
+    let length = string_length(text, false)?;
+    match (quote, &unescape(&text[1..length - 1], true)[..]) {
+        ('"', bytes) => Some((Kind::Text([bytes, &[0]].concat()), length)),
+        (_, &[byte]) => Some((Kind::Integer(byte.into()), length)),
         _ => None,
     }
 }

@@ -22,6 +22,7 @@ const MAX_NESTING: usize = 200;
 /// Counted over all passes.
 const MAX_STATEMENTS: usize = 2_000_000;
 const MAX_TEXT_MIB: usize = 64;
+const MAX_DATA_MIB: u64 = 512;
 /// Looking for a similar name, or opening a file, takes as long as this many statements.
 const SEARCH_COST: usize = 100;
 
@@ -37,6 +38,7 @@ pub struct Setting<'a> {
 pub struct Budget {
     statements: usize,
     bytes: usize,
+    data: u64,
 }
 
 pub struct Assembler<'a> {
@@ -179,6 +181,16 @@ impl<'a> Assembler<'a> {
             return Err(Problem::TooMuch(MAX_TEXT_MIB, "MiB of text"));
         }
         Ok(())
+    }
+
+    /// Accounts for bytes that are stored, or that padding may take.
+    pub fn spend_data(&mut self, bytes: u64) -> Result<(), Problem> {
+        self.budget.data += bytes;
+        if self.budget.data > MAX_DATA_MIB << 20 {
+            Err(Problem::TooMuchData(MAX_DATA_MIB))
+        } else {
+            Ok(())
+        }
     }
 
     /// Goes into a repeat, an include, or the macro that `call` uses. [`Assembler::leave`] takes

@@ -21,7 +21,7 @@ impl Assembler<'_> {
             return Err(Problem::SectionTooLarge(limit >> 20));
         }
         if self.builder.current_section().kind != SectionKind::Bss {
-            self.spend(0, size as usize / 8)?;
+            self.spend_data(size)?;
         } else if bytes.iter().any(|&byte| byte != 0) {
             self.warn(Problem::DataInBss);
         }

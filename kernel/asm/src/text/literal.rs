@@ -9,6 +9,12 @@ use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
 use super::problem::Problem;
 
 pub fn gnu_integer(text: &str) -> Result<i64, Problem> {
+    let (digits, radix) = gnu_digits(text);
+    integer(text, digits, radix)
+}
+
+/// The digits of a number, and their radix.
+pub fn gnu_digits(text: &str) -> (&str, u32) {
     let (digits, radix) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&text[2..], 16),
         [b'0', b'b' | b'B', _, ..] => (&text[2..], 2),
@@ -16,7 +22,7 @@ pub fn gnu_integer(text: &str) -> Result<i64, Problem> {
         _ => (text, 10),
     };
     // Headers that went through the C preprocessor leave their `UL` behind.
-    integer(text, digits.trim_end_matches(['u', 'U', 'l', 'L']), radix)
+    (digits.trim_end_matches(['u', 'U', 'l', 'L']), radix)
 }
 
 /// The radix is a letter before or after the digits, and the larger wins.
@@ -98,7 +104,8 @@ pub fn character(quoted: &str) -> i64 {
     }
 }
 
-fn unescape(text: &str, is_nasm: bool) -> Vec<u8> {
+/// NASM's escapes are C's; GNU as lacks a few of them.
+pub fn unescape(text: &str, is_nasm: bool) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     let text = raw_bytes(text);
     let mut rest = &text[..];

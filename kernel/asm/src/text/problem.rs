@@ -119,6 +119,8 @@ pub enum Problem {
     TooMuch(usize, &'static str),
     #[error("this makes a section larger than {0} MiB")]
     SectionTooLarge(u64),
+    #[error("data and padding come to more than {0} MiB")]
+    TooMuchData(u64),
     #[error("a size or count here depends on itself, so the addresses never settle")]
     Unsettled,
 }
@@ -134,6 +136,7 @@ impl Problem {
             self,
             Problem::TooDeep(..)
                 | Problem::TooMuch(..)
+                | Problem::TooMuchData(_)
                 | Problem::SectionTooLarge(_)
                 | Problem::File(..)
                 | Problem::Unclosed(_)

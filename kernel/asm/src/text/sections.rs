@@ -129,7 +129,7 @@ impl Assembler<'_> {
 
     pub fn align(&mut self, bytes: i64, fill: Option<u8>, most: u64) -> Result<(), Problem> {
         let alignment = checked_alignment(bytes)?;
-        self.spend(0, alignment as usize / 8)?;
+        self.spend_data(alignment)?;
         match &mut self.sections.counter {
             Some(counter) => *counter = counter.wrapping_add(bytes - 1) & -bytes,
             None => self.builder.align_with(alignment, fill, most),

@@ -221,7 +221,9 @@ impl Assembler<'_> {
         if !self.symbols.equates.get(&label).is_some_and(|old| may_change || is_same(old)) {
             self.check_new(label)?;
         }
-        if sum.as_register().is_none() {
+        // What used the name before its first definition gets that one, not the last.
+        let is_settled = self.has_definition(label) && self.symbols.guesses.contains_key(&label);
+        if sum.as_register().is_none() && !is_settled {
             let value = self.value_of(&mut sum)?;
             self.builder.equate(label, value);
         }

@@ -60,13 +60,20 @@ impl Output<'_> {
 
     fn emit_global(&mut self, label: Label, global: &Global, data: &Data) {
         let constant = global.ty.is_const() && !global.ty.is_volatile();
-        self.builder.section(if global.kind == GlobalKind::Literal || constant {
-            SectionKind::Rodata
-        } else if data.addresses.is_empty() && data.bytes.iter().all(|&byte| byte == 0) {
-            SectionKind::Bss
-        } else {
-            SectionKind::Data
-        });
+        let is_zero = data.addresses.is_empty() && data.bytes.iter().all(|&byte| byte == 0);
+        let named = SectionKind::ALL
+            .into_iter()
+            .find(|kind| Some(kind.name()) == global.section.as_deref());
+        let kind = match named {
+            Some(SectionKind::Bss) if !is_zero => {
+                return self.error(global.extent, "`.bss` holds only zeros");
+            }
+            Some(kind) => kind,
+            None if global.kind == GlobalKind::Literal || constant => SectionKind::Rodata,
+            None if is_zero && global.section.is_none() => SectionKind::Bss,
+            None => SectionKind::Data,
+        };
+        self.builder.named_section(global.section.as_deref().unwrap_or(kind.name()), kind);
         self.builder.align(self.alignment(global, data.size));
         self.builder.line(self.unit.sources.location(global.extent), false);
         self.builder.bind(label);
@@ -107,9 +114,12 @@ impl Output<'_> {
         }
     }
 
-    fn emit_function_table(&mut self, section: &str, belongs: fn(&Function) -> bool) {
+    fn emit_function_table(&mut self, section: &str, priority: fn(&Function) -> Option<i64>) {
         let word = self.unit.target.word();
-        for function in self.unit.functions.iter().filter(|function| belongs(function)) {
+        let mut functions: Vec<_> =
+            self.unit.functions.iter().filter(|it| priority(it).is_some()).collect();
+        functions.sort_by_key(|function| priority(function));
+        for function in functions {
             let label = self.symbol(function.global);
             self.builder.named_section(section, SectionKind::Data);
             self.builder.align(word);

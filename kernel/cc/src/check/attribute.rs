@@ -5,9 +5,42 @@ use program::types::{Convention, Integer, TypeId};
 
 use super::Checker;
 use crate::context::Outcome;
-use crate::parse::syntax::{Attribute, ExprKind};
+use crate::parse::syntax::{Attribute, Declarator, Expr, ExprKind, Identifier, Specifiers};
 
 const MAX_ALIGNMENT: i64 = 1 << 28;
+/// Constructors with no priority run after all that have one.
+const LAST_PRIORITY: i64 = 65535;
+
+/// What `__has_attribute` gives.
+pub fn is_honoured(name: &str) -> bool {
+    const NAMES: [&str; 12] = [
+        "alias",
+        "aligned",
+        "cleanup",
+        "constructor",
+        "destructor",
+        "fallthrough",
+        "mode",
+        "noreturn",
+        "packed",
+        "section",
+        "unused",
+        "weak",
+    ];
+    NAMES.contains(&name.trim_matches('_'))
+}
+
+/// Whether to pass it over would change what a program does.
+fn is_refused(name: &str, target: Target) -> bool {
+    match name {
+        "vector_size" | "naked" | "scalar_storage_order" | "ms_struct" | "ifunc" | "weakref" => {
+            true
+        }
+        "regparm" | "sseregparm" | "thiscall" => target == Target::I386,
+        "ms_abi" => target == Target::X86_64,
+        _ => false,
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Attributes {
@@ -17,8 +50,11 @@ pub struct Attributes {
     pub packed: bool,
     pub noreturn: bool,
     pub weak: bool,
-    pub constructor: bool,
-    pub destructor: bool,
+    /// Each is its priority.
+    pub constructor: Option<i64>,
+    pub destructor: Option<i64>,
+    pub cleanup: Option<Identifier>,
+    pub section: Option<String>,
     pub alias: Option<String>,
     pub convention: Convention,
     /// The size that `mode` gives an integer type.
@@ -50,8 +86,17 @@ impl Checker<'_> {
             ("packed", _) => found.packed = true,
             ("noreturn" | "Noreturn", _) => found.noreturn = true,
             ("weak", _) => found.weak = true,
-            ("constructor", _) => found.constructor = true,
-            ("destructor", _) => found.destructor = true,
+            ("constructor", _) => found.constructor = Some(self.priority(argument)?),
+            ("destructor", _) => found.destructor = Some(self.priority(argument)?),
+            ("cleanup", Some(&ExprKind::Name(name))) => {
+                found.cleanup = Some(Identifier { name, extent: at })
+            }
+            ("cleanup", _) => return self.fail(at, "`cleanup` needs the name of a function"),
+            ("section", Some(ExprKind::String(name))) => {
+                found.section = Some(self.string_text(name))
+            }
+            ("regparm", Some(_))
+                if self.integer_constant(&attribute.arguments[0], "a count")? == 0 => {}
             ("alias", Some(ExprKind::String(name))) => found.alias = Some(self.string_text(name)),
             ("stdcall", _) if self.target == Target::I386 => found.convention = Convention::Stdcall,
             ("fastcall", _) if self.target == Target::I386 => {
@@ -70,15 +115,26 @@ impl Checker<'_> {
                     }
                 });
             }
-            (
-                name @ ("cleanup" | "vector_size" | "naked" | "scalar_storage_order" | "ms_struct"),
-                _,
-            ) => {
+            (name, _) if is_refused(name, self.target) => {
                 return self.fail(at, format!("Stackbook does not support the `{name}` attribute"));
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn priority(&mut self, written: Option<&Expr>) -> Outcome<i64> {
+        written.map_or(Ok(LAST_PRIORITY), |it| self.integer_constant(it, "a priority"))
+    }
+
+    /// Those of a declaration's specifiers and of one declarator.
+    pub(super) fn attributes_of(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Attributes {
+        let shared = self.attributes(&specifiers.attributes, Attributes::default());
+        self.attributes(&declarator.attributes, shared)
     }
 
     pub(super) fn with_mode(&self, ty: TypeId, attributes: &Attributes) -> TypeId {

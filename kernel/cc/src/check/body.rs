@@ -6,6 +6,7 @@ use std::sync::Arc;
 use program::types::{LengthId, TypeId};
 use rustc_hash::FxHashMap;
 
+use super::cleanup::Cleanup;
 use super::jump::Jumps;
 use super::{Checker, Entity};
 use crate::sources::Extent;
@@ -25,6 +26,8 @@ pub struct Body {
     /// Whether control can come to the next statement.
     pub reachable: bool,
     pub jumps: Jumps,
+    /// Of the variables in scope, outermost first.
+    pub cleanups: Vec<Cleanup>,
     pub length_slots: FxHashMap<LengthId, LocalId>,
     /// Assignments to those slots, which must run before the type that was just read is used.
     pub pending_lengths: Vec<Expr>,
@@ -99,7 +102,10 @@ impl Checker<'_> {
         let outer = self.body.take_block(open, close);
         let jumps = self.body.jumps.enter_block();
         self.blocks.enter();
+        let cleanups = self.body.cleanups.len();
         let value = fill(self);
+        self.emit_cleanups(cleanups, close);
+        self.body.cleanups.truncate(cleanups);
         self.blocks.leave();
         self.body.jumps.leave_block(jumps);
         let block = self.body.take_block(open, close);

@@ -12,35 +12,54 @@ use crate::sources::Extent;
 use crate::tree::*;
 use crate::{float, library};
 
-/// Each after `__builtin_`, with its least number of arguments.
-#[rustfmt::skip]
-const BUILTINS: &[(&str, usize)] = &[
-    ("va_start", 2), ("va_end", 1), ("va_copy", 2), ("alloca", 1), ("expect", 2), ("constant_p", 1),
-    ("choose_expr", 3), ("classify_type", 1), ("trap", 0), ("unreachable", 0), ("frame_address", 1),
-    ("return_address", 1), ("infl", 0), ("nanl", 1),
-];
+#[derive(Clone, Copy)]
+enum Intrinsic {
+    VaStart,
+    VaEnd,
+    VaCopy,
+    Alloca,
+    Expect,
+    IsConstant,
+    Choose,
+    ClassifyType,
+    Trap,
+    /// Takes the frame's level.
+    OfFrame(fn(u32) -> Builtin),
+    /// The `long double` that has the value of the `float` with these bits.
+    LongDouble(u32),
+}
+
+/// From its name after `__builtin_`; with its number of arguments.
+fn intrinsic(name: &str) -> Option<(Intrinsic, usize)> {
+    Some(match name {
+        "va_start" => (Intrinsic::VaStart, 2),
+        "va_end" => (Intrinsic::VaEnd, 1),
+        "va_copy" => (Intrinsic::VaCopy, 2),
+        "alloca" => (Intrinsic::Alloca, 1),
+        "expect" => (Intrinsic::Expect, 2),
+        "constant_p" => (Intrinsic::IsConstant, 1),
+        "choose_expr" => (Intrinsic::Choose, 3),
+        "classify_type" => (Intrinsic::ClassifyType, 1),
+        "trap" | "unreachable" => (Intrinsic::Trap, 0),
+        "frame_address" => (Intrinsic::OfFrame(Builtin::FrameAddress), 1),
+        "return_address" => (Intrinsic::OfFrame(Builtin::ReturnAddress), 1),
+        "infl" => (Intrinsic::LongDouble(f32::INFINITY.to_bits()), 0),
+        "nanl" => (Intrinsic::LongDouble(0x7fc0_0000), 1),
+        _ => return None,
+    })
+}
 
 /// What `__has_builtin` and `__has_attribute` give.
 pub fn has_feature(name: &str) -> bool {
-    let is_honoured = [
-        "aligned",
-        "packed",
-        "noreturn",
-        "weak",
-        "constructor",
-        "destructor",
-        "unused",
-        "fallthrough",
-    ];
     match name.strip_prefix("__builtin_") {
         Some(plain) => {
-            BUILTINS.iter().any(|(known, _)| *known == plain)
+            intrinsic(plain).is_some()
                 || crate::lex::Kind::keyword(name).is_some()
                 || [name, plain]
                     .iter()
                     .any(|it| library::entries(it, Target::X86_64).next().is_some())
         }
-        None => is_honoured.contains(&name.trim_matches('_')),
+        None => super::attribute::is_honoured(name),
     }
 }
 
@@ -55,75 +74,73 @@ impl Checker<'_> {
         let key = (Space::Ordinary, name.name);
         let is_alloca = &**text == "alloca" && !self.defines(key) && self.blocks.get(key).is_none();
         let plain = if is_alloca { &**text } else { text.strip_prefix("__builtin_")? };
-        let &(plain, count) = BUILTINS.iter().find(|(known, _)| *known == plain)?;
+        let (intrinsic, count) = intrinsic(plain)?;
+        let message = format!("`{plain}` takes {}", counted(count, "argument"));
         Some(match arguments.len() == count {
-            true => self.builtin_call(plain, arguments, extent),
-            false => self.fail(extent, format!("`{plain}` takes {}", counted(count, "argument"))),
+            true => self.builtin_call(intrinsic, arguments, extent),
+            false => self.fail(extent, message),
         })
     }
 
     fn builtin_call(
         &mut self,
-        name: &str,
+        intrinsic: Intrinsic,
         arguments: &[syntax::Expr],
         extent: Extent,
     ) -> Outcome<Expr> {
         let builtin = |builtin, ty| Expr { kind: ExprKind::Builtin(builtin), ty, extent };
-        Ok(match name {
-            "va_start" => {
+        Ok(match intrinsic {
+            Intrinsic::VaStart => {
                 builtin(Builtin::VaStart(self.va_start(arguments, extent)?.into()), TypeId::VOID)
             }
-            "va_end" => self.va_list(&arguments[0])?.inside(ExprKind::Convert, TypeId::VOID),
-            "va_copy" => {
+            Intrinsic::VaEnd => {
+                self.va_list(&arguments[0])?.inside(ExprKind::Convert, TypeId::VOID)
+            }
+            Intrinsic::VaCopy => {
                 let (to, from) = (self.va_list(&arguments[0])?, self.va_list(&arguments[1])?);
                 Expr::assign(self.deref(to)?, self.deref(from)?)
                     .inside(ExprKind::Convert, TypeId::VOID)
             }
-            "alloca" => {
+            Intrinsic::Alloca => {
                 let size = self.operand(&arguments[0])?;
                 let size = self.convert_for(Purpose::Assign, size, self.types.size_t())?;
                 self.body.grows_stack = true;
                 builtin(Builtin::Alloca(size.into()), TypeId::VOID_POINTER)
             }
-            "expect" => {
+            Intrinsic::Expect => {
                 let (value, hint) = self.operands(&arguments[0], &arguments[1])?;
                 let value = self.convert_for(Purpose::Assign, value, TypeId::LONG)?;
                 if self.is_constant(&hint) { value } else { Expr::comma(hint, value) }
             }
-            "constant_p" => {
+            Intrinsic::IsConstant => {
                 let value = self.unevaluated(|it| it.operand(&arguments[0]))?;
                 let is_string = matches!(arguments[0].kind, syntax::ExprKind::String(_));
                 let is_number = matches!(value.kind, ExprKind::Integer(_) | ExprKind::Float(_));
                 Expr::integer((is_string || is_number).into(), TypeId::INT, extent)
             }
-            "choose_expr" => {
+            Intrinsic::Choose => {
                 let first = self.integer_constant(&arguments[0], "this choice")? != 0;
                 self.expression(&arguments[if first { 1 } else { 2 }])?
             }
-            "classify_type" => {
+            Intrinsic::ClassifyType => {
                 let ty = self.unevaluated(|it| it.operand(&arguments[0]))?.ty;
                 Expr::integer(self.type_class(ty), TypeId::INT, extent)
             }
-            "frame_address" | "return_address" => {
+            Intrinsic::OfFrame(kind) => {
                 let Ok(level @ ..1000) =
                     u32::try_from(self.integer_constant(&arguments[0], "a frame's level")?)
                 else {
                     return self.fail(extent, "a frame's level must be from 0 to 999");
                 };
-                let kind = if name == "frame_address" {
-                    Builtin::FrameAddress
-                } else {
-                    Builtin::ReturnAddress
-                };
+
                 builtin(kind(level), TypeId::VOID_POINTER)
             }
-            "infl" | "nanl" => {
-                let bits = if name == "infl" { f32::INFINITY.to_bits() } else { 0x7fc0_0000 };
+            Intrinsic::LongDouble(bits) => {
                 let kind =
                     ExprKind::Float(float::convert(bits.into(), Float::Float, Float::LongDouble));
                 Expr { kind, ty: TypeId::LONG_DOUBLE, extent }
             }
-            _ => {
+            Intrinsic::Trap => {
                 self.body.reachable = false;
                 builtin(Builtin::Trap, TypeId::VOID)
             }

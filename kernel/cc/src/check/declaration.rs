@@ -26,7 +26,8 @@ impl Checker<'_> {
         let Declaration { specifiers, declarators } = declaration;
         let base = match (&specifiers.ty, &declarators[..]) {
             (TypeSpecifier::Inferred, [(declarator, Some(Initializer::Expr(value)))]) => {
-                if !self.at_file_scope() && specifiers.storage.is_none() {
+                let is_plain = specifiers.attributes.is_empty() && declarator.attributes.is_empty();
+                if is_plain && !self.at_file_scope() && specifiers.storage.is_none() {
                     return self.inferred_local(
                         specifiers,
                         declarator.name.ok_or(Reported)?,
@@ -118,6 +119,14 @@ impl Checker<'_> {
         {
             self.context.warn(first.extent, "these parameters have names but no types");
         }
+        let is_automatic = !self.at_file_scope()
+            && matches!(specifiers.storage, None | Some(Storage::Auto | Storage::Register));
+        if let Some(cleanup) = declared.attributes.cleanup.filter(|_| !is_automatic) {
+            self.context.warn(
+                cleanup.extent,
+                "`cleanup` does nothing, since this has no block to end with",
+            );
+        }
         match specifiers.storage {
             Some(Storage::Typedef) => self.typedef(&declared),
             _ if self.origin == Origin::Library && self.at_file_scope() => {
@@ -128,7 +137,11 @@ impl Checker<'_> {
             Some(Storage::Extern) => self.global_variable(&declared),
             _ if self.at_file_scope() && !is_variable => self.global_variable(&declared),
             Some(Storage::Static) => self.static_local(&declared),
-            _ => self.local_variable(&declared),
+            _ => {
+                self.local_variable(&declared)?;
+                let cleanup = declared.attributes.cleanup.filter(|_| is_automatic);
+                cleanup.map_or(Ok(()), |function| self.add_cleanup(name, function))
+            }
         }
     }
 
@@ -178,9 +191,11 @@ impl Checker<'_> {
         self.require_size(declared)?;
         let id = self.body.new_local(self.text(name.name), ty, LocalKind::Variable, name.extent);
         let register = &declared.declarator.assembly_name;
-        let register_name = (!register.is_empty()).then(|| self.string_text(register));
+        let is_register = declared.specifiers.storage == Some(Storage::Register);
+        let register_name =
+            (is_register && !register.is_empty()).then(|| self.string_text(register));
         let local = self.body.local(id);
-        local.is_register = declared.specifiers.storage == Some(Storage::Register);
+        local.is_register = is_register;
         (local.align, local.register_name) = (declared.attributes.align, register_name);
         self.bind_new(name, Entity::Local(id));
         if self.types.is_variable_length(ty) {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use program::types::{Convention, Length, Qualifiers, Signature, Type, TypeId};
 
-use super::attribute::Attributes;
 use super::{Binding, Checker, Entity, Key, Space};
 use crate::context::Outcome;
 use crate::parse::syntax::{self, *};
@@ -34,7 +33,13 @@ impl Prototype {
 impl Checker<'_> {
     pub fn type_name(&mut self, name: &TypeName) -> Outcome<TypeId> {
         let base = self.base_type(&name.specifiers, false)?;
-        self.derive(base, &name.declarator, Convention::Default)
+        let attributes = self.attributes_of(&name.specifiers, &name.declarator);
+        let ty = self.derive(base, &name.declarator, attributes.convention)?;
+        let ty = self.with_mode(ty, &attributes);
+        Ok(match attributes.align {
+            Some(align) => self.types.alias(self.types.display(ty).into(), ty, Some(align)),
+            None => ty,
+        })
     }
 
     /// `is_bare` when no declarator follows.
@@ -282,8 +287,7 @@ impl Checker<'_> {
         specifiers: &Specifiers,
         declarator: &Declarator,
     ) -> TypeId {
-        let attributes = self.attributes(&specifiers.attributes, Attributes::default());
-        let attributes = self.attributes(&declarator.attributes, attributes);
+        let attributes = self.attributes_of(specifiers, declarator);
         if specifiers.storage.is_some_and(|it| it != Storage::Register) || attributes.has_alignas {
             self.context.error(
                 declarator.at(),

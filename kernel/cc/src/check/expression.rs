@@ -264,14 +264,22 @@ impl Checker<'_> {
         let Some(position) = statements.iter().rposition(|it| !matches!(it.kind, Empty)) else {
             return Ok(None);
         };
-        self.statements(&statements[..position]);
+        let cleanups = self.body.cleanups.len();
+        for index in 0..position {
+            self.statement_before(&statements[index], &statements[index + 1..]);
+        }
         let mut last = &statements[position];
         if let Labeled(labels, inner) = &last.kind {
             self.place_labels(labels);
             last = inner;
         }
         match &last.kind {
-            Expression(value) => self.operand(value).map(Some),
+            Expression(value) => {
+                let value = self.operand(value)?;
+                let value = self.with_cleanups(value, cleanups);
+                self.body.cleanups.truncate(cleanups);
+                Ok(Some(value))
+            }
             _ => self.statement(last).map(|()| None),
         }
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use program::types::{Float, Signature, TypeId};
 
-use super::attribute::Attributes;
 use super::body::Body;
 use super::declaration::Declared;
 use super::declarator::Prototype;
@@ -72,8 +71,7 @@ impl Checker<'_> {
             return self.fail(name.extent, "a function with a body cannot be a `typedef`");
         }
         let base = self.base_type(specifiers, false).unwrap_or(TypeId::ERROR);
-        let attributes = self.attributes(&specifiers.attributes, Attributes::default());
-        let attributes = self.attributes(&declarator.attributes, attributes);
+        let attributes = self.attributes_of(specifiers, declarator);
         let (mut ty, mut prototype) =
             self.derive_function(base, declarator, attributes.convention)?;
         let is_old = matches!(declarator.parameters(), Some(Parameters::Names(_)));
@@ -116,6 +114,7 @@ impl Checker<'_> {
         for Declaration { specifiers, declarators } in &written.declarations {
             let base = self.base_type(specifiers, false).unwrap_or(TypeId::ERROR);
             for (declarator, initializer) in declarators {
+                program::interrupt::poll();
                 let name = declarator.name.map(|it| it.name);
                 if initializer.is_some() || !names.iter().any(|it| Some(it.name) == name) {
                     self.context.error(
@@ -128,6 +127,7 @@ impl Checker<'_> {
         }
         let mut types = Vec::new();
         for (index, name) in names.iter().enumerate() {
+            program::interrupt::poll();
             if names[..index].iter().any(|earlier| earlier.name == name.name) {
                 self.context.error(name.extent, "two parameters have this name");
             }
@@ -210,8 +210,8 @@ impl Checker<'_> {
             label_count: body.jumps.label_count(),
             calls: body.calls,
             grows_stack: body.grows_stack,
-            runs_before_main: false,
-            runs_after_main: false,
+            runs_before_main: None,
+            runs_after_main: None,
         });
     }
 

@@ -31,8 +31,8 @@ pub struct Facts {
     pub inline: bool,
     /// Whether some declaration of a function is `extern` or not `inline`.
     pub wants_symbol: bool,
-    pub constructor: bool,
-    pub destructor: bool,
+    pub constructor: Option<i64>,
+    pub destructor: Option<i64>,
     /// Whether loose code gives it its first value, so that it must be writable.
     pub set_at_run_time: bool,
     /// The value of a `const` scalar.
@@ -62,6 +62,8 @@ impl Checker<'_> {
             linkage: Linkage::Internal,
             data: None,
             align: 1,
+            is_programs_own: false,
+            section: None,
             owner: None,
             extent,
         });
@@ -170,6 +172,7 @@ impl Checker<'_> {
         let is_outer = self.at_file_scope();
         let global = self.global(id);
         global.align = global.align.max(attributes.align.unwrap_or(1));
+        global.section = attributes.section.clone().or(global.section.take());
         if let Some(symbol) = attributes.alias.clone().or(written) {
             global.symbol = symbol.into();
         }
@@ -180,8 +183,8 @@ impl Checker<'_> {
         }
         let facts = self.facts(id);
         facts.noreturn |= attributes.noreturn;
-        facts.constructor |= attributes.constructor;
-        facts.destructor |= attributes.destructor;
+        facts.constructor = attributes.constructor.or(facts.constructor);
+        facts.destructor = attributes.destructor.or(facts.destructor);
         facts.inline |= specifiers.inline;
         facts.wants_symbol |=
             is_outer && (!specifiers.inline || specifiers.storage == Some(Storage::Extern));
@@ -266,6 +269,7 @@ impl Checker<'_> {
         let id = self.numbered_global(self.text(name.name), ty, name.extent);
 
         self.global(id).align = declared.attributes.align.unwrap_or(1);
+        self.global(id).section = declared.attributes.section.clone();
         self.bind_new(name, Entity::Global(id));
         declared.initializer.map_or(Ok(()), |written| self.initialize_global(id, written).map(drop))
     }
@@ -299,13 +303,22 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn is_programs_own(&self, id: GlobalId) -> bool {
+        let (facts, name) = (&self.facts[id.0 as usize], &self.globals[id.0 as usize].name);
+        facts.defined
+            || facts.has_storage
+            || self.surroundings.definitions.is_some_and(|it| it.is_assembly(name))
+    }
+
     /// Gives room to the variables that have no initializer, and drops unused inline functions.
     pub(super) fn finish_globals(&mut self) {
         for id in (0..self.globals.len() as u32).map(GlobalId) {
             if self.facts(id).has_storage && self.global(id).data.is_none() {
                 let _ = self.zero_fill(id);
             }
+            let is_programs_own = self.is_programs_own(id);
             let (global, facts) = (&mut self.globals[id.0 as usize], &self.facts[id.0 as usize]);
+            global.is_programs_own = is_programs_own;
             global.align = global.align.max(self.types.preferred_align(global.ty));
             if let Some((ty, _)) = facts.old_definition {
                 global.ty = ty;

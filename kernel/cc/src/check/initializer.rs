@@ -396,6 +396,7 @@ impl Checker<'_> {
     fn resolve(&self, steps: Vec<Step>) -> Vec<Part> {
         let mut parts: Vec<Part> = Vec::with_capacity(steps.len());
         for step in steps {
+            program::interrupt::poll();
             let (range, part) = match step {
                 Step::Set(part) => (self.covered(&part), Some(part)),
                 Step::Clear(offset, size) => {

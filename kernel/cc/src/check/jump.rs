@@ -26,9 +26,16 @@ pub struct Jumps {
     /// Declarations of variable length and statement expressions, each after the one before it.
     barriers: Vec<(Barrier, Extent)>,
     barrier: Barrier,
-    /// For each loop or switch around here: whether it is a loop, and whether a `break` leaves it.
-    pub breakable: Vec<(bool, bool)>,
+    pub breakable: Vec<Breakable>,
     pub switches: Vec<Switch>,
+}
+
+/// A loop or a switch around the statement at hand.
+pub struct Breakable {
+    pub is_loop: bool,
+    pub is_left_by_break: bool,
+    /// How many are in scope outside its body.
+    pub cleanups: usize,
 }
 
 pub struct Switch {

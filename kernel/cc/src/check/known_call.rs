@@ -21,7 +21,7 @@ impl Checker<'_> {
         if let Some(builtin) = name.strip_prefix("__builtin_") {
             return Some(self.wrapped(self.count_bits(builtin, arguments.first()?)?, ty, extent));
         }
-        if !self.facts[function.0 as usize].from_library {
+        if !self.facts[function.0 as usize].from_library || self.is_programs_own(function) {
             return None;
         }
         if let ("strcmp", [left, right]) = (name, arguments) {

@@ -7,6 +7,7 @@ mod bit_field;
 mod body;
 mod builtin;
 mod call;
+mod cleanup;
 mod conditional;
 mod constant;
 mod convert;

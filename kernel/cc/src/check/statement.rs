@@ -8,14 +8,15 @@ use super::Checker;
 use super::convert::Purpose;
 use crate::context::{Outcome, Reported};
 
+use super::jump::Breakable;
 use crate::parse::syntax::{self, Infix, StatementKind as Written};
 use crate::sources::Extent;
 use crate::tree::*;
 
 impl Checker<'_> {
     pub(super) fn statements(&mut self, statements: &[syntax::Statement]) {
-        for statement in statements {
-            let _ = self.statement(statement);
+        for (index, statement) in statements.iter().enumerate() {
+            self.statement_before(statement, &statements[index + 1..]);
         }
     }
 
@@ -67,7 +68,10 @@ impl Checker<'_> {
             }
             Written::For(written) => self.for_statement(written, extent)?,
             Written::Switch(value, body) => self.switch(value, body)?,
-            Written::Goto(label) => StatementKind::Goto(self.body.jumps.refer(*label, true)),
+            Written::Goto(label) => {
+                self.emit_cleanups(self.cleanups_at(label.name), extent);
+                StatementKind::Goto(self.body.jumps.refer(*label, true))
+            }
             Written::GotoAddress(address) => {
                 let address = self.operand(address)?;
                 if !self.types.is_pointer(address.ty) {
@@ -75,17 +79,8 @@ impl Checker<'_> {
                 }
                 StatementKind::GotoAddress(self.convert(address, TypeId::VOID_POINTER))
             }
-            Written::Break => match self.body.jumps.breakable.last_mut() {
-                Some((_, broken)) => {
-                    *broken |= self.body.reachable;
-                    StatementKind::Break
-                }
-                None => return self.fail(extent, "`break` is not inside a loop or a `switch`"),
-            },
-            Written::Continue if self.body.jumps.breakable.iter().any(|it| it.0) => {
-                StatementKind::Continue
-            }
-            Written::Continue => return self.fail(extent, "`continue` is not inside a loop"),
+            Written::Break => self.break_statement(extent)?,
+            Written::Continue => self.continue_statement(extent)?,
             Written::Return(value) => self.return_statement(value.as_ref(), extent)?,
             Written::Assembly(assembly) => StatementKind::Assembly(self.assembly(assembly)?.into()),
         };
@@ -165,9 +160,28 @@ impl Checker<'_> {
 
     /// Also returns whether a `break` leaves it.
     fn breakable(&mut self, is_loop: bool, body: &syntax::Statement) -> (Box<Statement>, bool) {
-        self.body.jumps.breakable.push((is_loop, false));
+        let cleanups = self.body.cleanups.len();
+        self.body.jumps.breakable.push(Breakable { is_loop, is_left_by_break: false, cleanups });
         let body = self.inner(body);
-        (body, self.body.jumps.breakable.pop().is_some_and(|(_, broken)| broken))
+        (body, self.body.jumps.breakable.pop().is_some_and(|it| it.is_left_by_break))
+    }
+
+    fn break_statement(&mut self, at: Extent) -> Outcome<StatementKind> {
+        let Some(innermost) = self.body.jumps.breakable.last_mut() else {
+            return self.fail(at, "`break` is not inside a loop or a `switch`");
+        };
+        innermost.is_left_by_break |= self.body.reachable;
+        let kept = innermost.cleanups;
+        self.emit_cleanups(kept, at);
+        Ok(StatementKind::Break)
+    }
+
+    fn continue_statement(&mut self, at: Extent) -> Outcome<StatementKind> {
+        let Some(innermost) = self.body.jumps.breakable.iter().rfind(|it| it.is_loop) else {
+            return self.fail(at, "`continue` is not inside a loop");
+        };
+        self.emit_cleanups(innermost.cleanups, at);
+        Ok(StatementKind::Continue)
     }
 
     fn repeat(
@@ -201,7 +215,7 @@ impl Checker<'_> {
         }
         let close = Extent { start: extent.end.saturating_sub(1).max(extent.start), ..extent };
         let (block, outcome) = self.in_block(extent, close, |checker| {
-            let _ = checker.statement(start);
+            checker.statement_before(start, std::slice::from_ref(body));
             let kind = checker.repeat(condition.as_ref(), step.as_ref(), body)?;
             checker.body.emit(kind, extent);
             Ok(())
@@ -240,6 +254,7 @@ impl Checker<'_> {
             if !self.types.is_void(result) {
                 self.context.warn(at, format!("this function should return {}", self.show(result)));
             }
+            self.emit_cleanups(0, at);
             return Ok(StatementKind::Return(None));
         };
         let value = self.operand(value)?;
@@ -248,6 +263,7 @@ impl Checker<'_> {
                 self.context.warn(value.extent, "this function is `void`, so the value is dropped");
             }
             self.body.emit(StatementKind::Expression(value), at);
+            self.emit_cleanups(0, at);
             return Ok(StatementKind::Return(None));
         }
         if let Some(local) = self.local_pointed_to(&value).filter(|_| self.types.is_pointer(result))
@@ -263,6 +279,7 @@ impl Checker<'_> {
                 "it ends when the function returns: use `malloc`, or let the caller pass the space",
             );
         }
-        Ok(StatementKind::Return(Some(self.convert_for(Purpose::Return, value, result)?)))
+        let value = self.convert_for(Purpose::Return, value, result)?;
+        Ok(StatementKind::Return(Some(self.with_cleanups(value, 0))))
     }
 }

@@ -12,7 +12,11 @@ use crate::tree::{Expr, ExprKind, Extent};
 
 impl Generator<'_, '_> {
     pub fn only_drops_bytes(&self, from: TypeId, to: TypeId) -> bool {
-        self.types.is_integer(from) && self.types.is_integer(to) && !self.types.is_bool(to)
+        let types = self.types;
+        types.is_integer(from)
+            && types.is_integer(to)
+            && !types.is_bool(to)
+            && types.size(to) <= types.size(from)
     }
 
     pub fn conversion(&mut self, whole: &Expr, from: &Expr) -> Operand {

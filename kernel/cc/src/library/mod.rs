@@ -25,6 +25,8 @@ const HEADERS: &[(&str, &str)] = headers![
     "alloca.h" "malloc.h" "memory.h" "wchar.h" "wctype.h" "uchar.h" "locale.h" "tgmath.h"
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
     "sys/syscall.h" "asm/unistd.h"
+    "getopt.h" "byteswap.h" "endian.h" "arpa/inet.h" "netinet/in.h"
+
     "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 
@@ -46,7 +48,8 @@ impl Headers {
 
     /// All but those whose macros take over ordinary words.
     pub fn common() -> Headers {
-        let rare = ["stdbool.h", "stdnoreturn.h", "iso646.h", "tgmath.h", "sys/param.h"];
+        let rare =
+            ["stdbool.h", "stdnoreturn.h", "iso646.h", "tgmath.h", "sys/param.h", "endian.h"];
         Headers(!rare.into_iter().filter_map(position).map(|at| 1 << at).sum::<u64>())
     }
 
@@ -79,9 +82,8 @@ pub fn refusal(name: &str) -> Option<&'static str> {
         "complex.h" => "Stackbook does not support complex numbers",
         "signal.h" | "sys/signal.h" => "Stackbook does not support signals",
         "sys/wait.h" | "wait.h" | "spawn.h" => "Stackbook runs one process, and has no `fork`",
-        "sys/socket.h" | "netdb.h" | "netinet/in.h" | "arpa/inet.h" => {
-            "Stackbook does not support sockets"
-        }
+        "sys/socket.h" | "netdb.h" => "Stackbook does not support sockets",
+        _ if name.ends_with("intrin.h") => "Stackbook does not support vector types or intrinsics",
         "fenv.h" => "Stackbook does not support the floating-point environment functions",
         "conio.h" | "windows.h" | "dos.h" | "graphics.h" | "io.h" | "tchar.h" | "stdafx.h" => {
             "that header is for DOS or Windows, and Stackbook is like Linux"

@@ -66,6 +66,7 @@ impl Macro {
                     return Err(context.help("they have no types, and `...` can only come last"));
                 }
             };
+            program::interrupt::poll();
             if parameters.contains(&name) {
                 return Err(context.error(parameter[0].extent, "two parameters have this name"));
             }

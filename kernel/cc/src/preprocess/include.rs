@@ -34,7 +34,7 @@ impl Preprocessor<'_> {
         let at = operands.last().map_or(at, |last| operands[0].extent.to(last.extent));
         self.spend(TOKENS_PER_SEARCH, at)?;
         let (name, quoted) = self.header_name(operands, at)?;
-        match self.find(&name, quoted).map_err(|error| self.not_found(&name, error, at))? {
+        match self.find(&name, quoted).map_err(|error| self.not_found(&name, quoted, error, at))? {
             Found::Standard(headers) => self.include_standard(headers),
             Found::File(path, bytes) => self.include_file(normalized(&path).into(), &bytes, at)?,
         }
@@ -85,8 +85,14 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn not_found(&mut self, name: &str, error: FileError, at: Extent) -> Reported {
-        let reason = library::refusal(name).map_or_else(|| error.to_string(), str::to_owned);
+    fn not_found(&mut self, name: &str, quoted: bool, error: FileError, at: Extent) -> Reported {
+        let reason = match library::refusal(name) {
+            Some(reason) => reason.to_owned(),
+            None if !quoted && error == FileError::NotFound => {
+                format!("Stackbook has no such header, and {error}")
+            }
+            None => error.to_string(),
+        };
         self.context.error(at, format!("cannot include `{name}`: {reason}"));
         let meant = did_you_mean(name, library::header_names());
         if let (None, Some(meant)) = (library::refusal(name), meant) {

@@ -57,6 +57,10 @@ pub struct Global {
     pub data: Option<Data>,
     /// What the type and the source ask for; gcc gives large arrays more.
     pub align: u64,
+    /// Whether the program defines it: in this unit, in an earlier cell, or in assembly.
+    pub is_programs_own: bool,
+    /// From the `section` attribute of a variable.
+    pub section: Option<String>,
     /// The function that holds a static local.
     pub owner: Option<GlobalId>,
     pub extent: Extent,
@@ -115,9 +119,9 @@ pub struct Function {
     /// Whether the tree holds a call, and whether it holds `alloca` or a variable-length array.
     pub calls: bool,
     pub grows_stack: bool,
-    /// From `__attribute__((constructor))` and `destructor`.
-    pub runs_before_main: bool,
-    pub runs_after_main: bool,
+    /// The priorities of `__attribute__((constructor))` and `destructor`.
+    pub runs_before_main: Option<i64>,
+    pub runs_after_main: Option<i64>,
 }
 
 #[derive(Debug)]

@@ -41,11 +41,17 @@ pub fn blocks(body: &Body) -> Vec<Block> {
     close(&mut blocks, body.code.len());
 
     let count = blocks.len();
+    let mut anywhere = None;
     for (index, block) in blocks.iter_mut().enumerate() {
         let last = &body.code[block.code.end - 1].form;
         let (targets, falls_through) = match last {
             Form::Jump(label) => (std::slice::from_ref(label), false),
             Form::Branch(_, label) => (std::slice::from_ref(label), true),
+            Form::Dispatch(table) if body.tables[*table as usize].label.is_none() => {
+                anywhere = Some(&body.tables[*table as usize].targets);
+                block.successors.push(count);
+                continue;
+            }
             Form::Dispatch(table) => (&body.tables[*table as usize].targets[..], false),
             Form::Fork(table) => (&body.tables[*table as usize].targets[..], true),
             _ => (&[][..], true),
@@ -61,6 +67,11 @@ pub fn blocks(body: &Body) -> Vec<Block> {
                 .successors
                 .insert(if skips_ahead { 0 } else { block.successors.len() }, index + 1);
         }
+    }
+    // As under gcc, all computed `goto`s go through one empty block, so that edges stay few.
+    if let Some(labels) = anywhere {
+        let successors = labels.iter().filter_map(|label| block_of.get(label).copied()).collect();
+        blocks.push(Block { code: 0..0, successors });
     }
     blocks
 }

@@ -5,92 +5,87 @@
 //! them. So a loop's counter lies above a variable that was declared before it.
 
 use super::body::{Area, Body, SlotId};
-use super::code::{Anchor, Operand, Use};
+use super::code::{Anchor, Memory, Operand, Use};
 use super::flow::{self, Block};
 
 /// Scalars that the code never mentions are left out.
 pub fn scalar_order(body: &Body) -> Vec<SlotId> {
     let blocks = flow::blocks(body);
     let graph = Graph::new(&blocks);
-    let mut defined = Sets::new(blocks.len(), body.slots.len());
-    let mut live = Sets::new(blocks.len(), body.slots.len());
     let mut order = Vec::new();
-    let mut met = vec![false; body.slots.len()];
+    let mut mentions: Vec<Vec<(usize, Use)>> = vec![Vec::new(); body.slots.len()];
     for block in graph.dominator_preorder() {
         for instruction in &body.code[blocks[block].code.clone()] {
             for (position, operand) in instruction.operands.iter().enumerate().rev() {
-                let Operand::Memory(memory, _) = operand else { continue };
-                let Anchor::Slot(slot) = memory.anchor else { continue };
-                if body.slot(slot).area != Area::Scalar {
-                    continue;
-                }
-                let usage = instruction.use_of(position);
-                if usage != Use::Write && !defined.contains(block, slot) {
-                    live.insert(block, slot);
-                }
-                if usage != Use::Read {
-                    defined.insert(block, slot);
-                }
-                if !std::mem::replace(&mut met[slot.0 as usize], true) {
-                    order.push(slot);
+                if let Operand::Memory(Memory { anchor: Anchor::Slot(slot), .. }, _) = *operand
+                    && body.slot(slot).area == Area::Scalar
+                {
+                    let mentions = &mut mentions[slot.0 as usize];
+                    order.extend(mentions.is_empty().then_some(slot));
+                    mentions.push((block, instruction.use_of(position)));
                 }
             }
         }
     }
-    if order.len() > 1 {
-        spread_liveness(&blocks, &graph.postorder, &defined, &mut live);
-        let merged = graph.merges(&defined);
-        let mut with_phi = Sets::new(1, body.slots.len());
-        for (index, (merged, live)) in merged.words.iter().zip(&live.words).enumerate() {
-            with_phi.words[index % with_phi.width] |= merged & live;
-        }
-        order.sort_by_key(|&slot| if with_phi.contains(0, slot) { slot.0 } else { u32::MAX });
+    if order.len() < 2 {
+        return order;
     }
+    let mut needs_phi = vec![false; body.slots.len()];
+    for group in order.chunks(Set::BITS as usize) {
+        program::interrupt::poll();
+        let found =
+            with_phi(&blocks, &graph, group.iter().map(|slot| &mentions[slot.0 as usize][..]));
+        for (bit, slot) in group.iter().enumerate() {
+            needs_phi[slot.0 as usize] = found >> bit & 1 != 0;
+        }
+    }
+    order.sort_by_key(|slot| if needs_phi[slot.0 as usize] { slot.0 } else { u32::MAX });
     order
 }
 
+/// Variables are taken a word's worth at a time, so that memory grows only with the blocks.
+type Set = u64;
+
+/// The variables that are live where two of their definitions meet. Each is given by the block and
+/// the kind of its every use.
+fn with_phi<'a>(
+    blocks: &[Block],
+    graph: &Graph,
+    variables: impl Iterator<Item = &'a [(usize, Use)]>,
+) -> Set {
+    let (mut defined, mut live) = (vec![0; blocks.len()], vec![0; blocks.len()]);
+    for (index, mentions) in variables.enumerate() {
+        for &(block, usage) in mentions {
+            if usage != Use::Write {
+                live[block] |= 1 << index & !defined[block];
+            }
+            if usage != Use::Read {
+                defined[block] |= 1 << index;
+            }
+        }
+    }
+    spread_liveness(blocks, &graph.postorder, &defined, &mut live);
+    graph.merges(&defined).into_iter().zip(live).fold(0, |all, (merged, live)| all | merged & live)
+}
+
 /// Grows `live` from what each block reads first to all that is live on entry to it.
-fn spread_liveness(blocks: &[Block], postorder: &[usize], defined: &Sets, live: &mut Sets) {
-    let width = live.width;
+fn spread_liveness(blocks: &[Block], postorder: &[usize], defined: &[Set], live: &mut [Set]) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &block in postorder {
             for &next in &blocks[block].successors {
-                for word in 0..width {
-                    let at = block * width + word;
-                    changed |= live.add(at, live.words[next * width + word] & !defined.words[at]);
-                }
+                let passed_on = live[next] & !defined[block];
+                changed |= add(&mut live[block], passed_on);
             }
         }
     }
 }
 
-/// A set of slots for each block.
-struct Sets {
-    width: usize,
-    words: Vec<u64>,
-}
-
-impl Sets {
-    fn new(blocks: usize, slots: usize) -> Sets {
-        let width = slots.div_ceil(64);
-        Sets { width, words: vec![0; blocks * width] }
-    }
-
-    fn contains(&self, block: usize, slot: SlotId) -> bool {
-        self.words[block * self.width + slot.0 as usize / 64] >> (slot.0 % 64) & 1 != 0
-    }
-
-    fn insert(&mut self, block: usize, slot: SlotId) {
-        self.add(block * self.width + slot.0 as usize / 64, 1 << (slot.0 % 64));
-    }
-
-    /// Returns whether any bit was new.
-    fn add(&mut self, word: usize, bits: u64) -> bool {
-        let new = bits & !self.words[word];
-        self.words[word] |= new;
-        new != 0
-    }
+/// Returns whether any was new.
+fn add(set: &mut Set, more: Set) -> bool {
+    let new = more & !*set;
+    *set |= new;
+    new != 0
 }
 
 struct Graph {
@@ -145,9 +140,8 @@ impl Graph {
     }
 
     /// The variables of which two definitions meet at each block: the iterated dominance frontier.
-    fn merges(&self, defined: &Sets) -> Sets {
-        let width = defined.width;
-        let mut merged = Sets { width, words: vec![0; defined.words.len()] };
+    fn merges(&self, defined: &[Set]) -> Vec<Set> {
+        let mut merged = vec![0; defined.len()];
         let mut visited_for = vec![UNREACHED; self.dominators.len()];
         let mut changed = true;
         while std::mem::take(&mut changed) {
@@ -155,11 +149,8 @@ impl Graph {
             for &(mut from, to) in &self.edges {
                 while from != self.dominators[to] && visited_for[from] != to {
                     visited_for[from] = to;
-                    for word in 0..width {
-                        let at = from * width + word;
-                        changed |=
-                            merged.add(to * width + word, defined.words[at] | merged.words[at]);
-                    }
+                    let arriving = defined[from] | merged[from];
+                    changed |= add(&mut merged[to], arriving);
                     from = self.dominators[from];
                 }
             }

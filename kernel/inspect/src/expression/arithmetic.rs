@@ -1,5 +1,6 @@
 //! C's operators on values that have been read.
 
+use cc::fold;
 use cc::tree::{BinaryOp, Comparison, UnaryOp};
 use program::types::TypeId;
 
@@ -41,10 +42,15 @@ impl<'a> Evaluator<'a> {
                     _ => self.types.common(self.number_type(&left), self.number_type(&right)),
                 };
                 let result = match (self.cast(left, ty)?, self.cast(right, ty)?) {
-                    (Integer(left, _), Integer(right, _)) => Integer(
-                        integer(operator, self.widened(left, ty), self.widened(right, ty))?,
-                        ty,
-                    ),
+                    (Integer(left, _), Integer(right, _)) => {
+                        let least = if operator.is_shift() { 0 } else { i128::MIN };
+                        let exact = fold::combine(
+                            operator,
+                            self.widened(left, ty),
+                            self.widened(right, ty).max(least),
+                        );
+                        Integer(exact.ok_or(ExpressionError::DivisionByZero)? as i64, ty)
+                    }
                     (Float(left, _), Float(right, _))
                         if let Some(result) = real(operator, left, right) =>
                     {
@@ -71,7 +77,7 @@ impl<'a> Evaluator<'a> {
             (Operand::Float(left, _), Operand::Float(right, _)) => left.partial_cmp(&right),
             _ => None,
         };
-        Ok(truth(cc::holds(comparison, order)))
+        Ok(truth(fold::holds(comparison, order)))
     }
 
     /// A `void *`, such as `$rsp`, moves by bytes.
@@ -92,24 +98,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn widened(&self, number: i64, ty: TypeId) -> i128 {
-        if self.types.is_signed(ty) { number.into() } else { (number as u64).into() }
+        self.types.integer(ty).map_or((number as u64).into(), |kind| fold::exact(number, kind))
     }
-}
-
-fn integer(operator: BinaryOp, left: i128, right: i128) -> Result<i64, ExpressionError> {
-    let shift = right.clamp(0, 64) as u32;
-    Ok(match operator {
-        BinaryOp::Add => left + right,
-        BinaryOp::Subtract => left - right,
-        BinaryOp::Multiply => left.wrapping_mul(right),
-        BinaryOp::Divide => left.checked_div(right).ok_or(ExpressionError::DivisionByZero)?,
-        BinaryOp::Remainder => left.checked_rem(right).ok_or(ExpressionError::DivisionByZero)?,
-        BinaryOp::And => left & right,
-        BinaryOp::Or => left | right,
-        BinaryOp::Xor => left ^ right,
-        BinaryOp::ShiftLeft => left << shift,
-        BinaryOp::ShiftRight => left >> shift,
-    } as i64)
 }
 
 fn real(operator: BinaryOp, left: f64, right: f64) -> Option<f64> {

@@ -1,11 +1,11 @@
 //! Which instruction forms are tested, and random instances of each with a state to run in.
 
 use iced_x86::{
-    Code, CpuidFeature, Decoder, DecoderOptions, Encoder, EncodingKind, Instruction,
-    InstructionInfoFactory, MandatoryPrefix, MemorySize, Mnemonic, OpCodeOperandKind,
-    OpCodeTableKind, OpKind, Register,
+    Code, Decoder, DecoderOptions, Encoder, EncodingKind, Instruction, InstructionInfoFactory,
+    MandatoryPrefix, MemorySize, Mnemonic, OpCodeOperandKind, OpCodeTableKind, OpKind, Register,
 };
 
+use crate::features::EMULATED;
 use crate::operands::Random;
 use crate::state::{CODE, DATA, DATA_SIZE, MXCSR, ST0, STATUS_WORD, State, TAGS, XMM0, put};
 
@@ -14,44 +14,6 @@ pub struct Case {
     pub before: State,
     /// Where in the data the memory operand is.
     pub operand: usize,
-}
-
-fn is_supported(feature: &CpuidFeature) -> bool {
-    use CpuidFeature::*;
-    [
-        INTEL8086,
-        INTEL186,
-        INTEL286,
-        INTEL386,
-        INTEL486,
-        X64,
-        CMOV,
-        CX8,
-        CMPXCHG16B,
-        FPU,
-        FPU287,
-        FPU387,
-        MMX,
-        FXSR,
-        SSE,
-        SSE2,
-        SSE3,
-        SSSE3,
-        SSE4_1,
-        SSE4_2,
-        POPCNT,
-        LZCNT,
-        BMI1,
-        BMI2,
-        ADX,
-        MOVBE,
-        MULTIBYTENOP,
-        PAUSE,
-        CET_IBT,
-        CLFSH,
-        PREFETCHW,
-    ]
-    .contains(feature)
 }
 
 /// Forms whose result depends on the system: on its segments, its kernel or its processor's name.
@@ -87,7 +49,7 @@ pub fn forms(bitness: u32) -> Vec<Code> {
             && form.address_size() != 16
             && !(form.operand_size() == 16
                 && (jumps || moves_frame || code.mnemonic() == Mnemonic::Bswap))
-            && code.cpuid_features().iter().all(is_supported)
+            && code.cpuid_features().iter().all(|feature| EMULATED.contains(feature))
             && !is_about_the_system(*code)
     };
     Code::values().filter(is_tested).collect()

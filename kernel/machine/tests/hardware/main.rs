@@ -4,6 +4,7 @@
 
 mod compare;
 mod emulated;
+mod features;
 mod forms;
 mod native;
 mod operands;

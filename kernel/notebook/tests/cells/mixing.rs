@@ -125,3 +125,21 @@ fn a_program_with_no_exit_is_told_so() {
         ==> error bad-address: Cell [1], line 3: This is the last instruction",
     );
 }
+
+#[test]
+fn a_function_that_gcc_would_replace_is_called_if_a_cell_defines_it() {
+    check(
+        "%%asm
+        abs: strcmp: movl $42, %eax
+        ret
+        ----
+        abs(-1) + strcmp(\"a\", \"b\")
+        ==> result 84;
+        ----
+        long labs(long n) { return 7; }
+        labs(-1);
+        ----
+        labs(-1)
+        ==> result 7;",
+    );
+}

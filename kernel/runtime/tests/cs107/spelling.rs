@@ -24,6 +24,7 @@ fn spellings() {
     check("M[R2] = .1 -3\r\nR1 = .5", &["M[R2] =.1 -3", "R1 = 0.5"]);
     check("R1 = R2-1\nR1 = R2 - -1", &["R1 = R2 - 1", "R1 = R2 - -1"]);
     check("M[4000] = 'a'", &["M[4000] = 97"]);
+    check("R1 = '\\012'\u{200b}\nR2 = '\\x41' ＊ 2", &["R1 = 10", "R2 = 65 * 2"]);
     check("--> call<f>; ret;", &["CALL <f>", "RET"]);
     check("bne R1,0,pc + 12\njmp PC–4000", &["BNE R1, 0, PC+12", "JMP PC-4000"]);
     check("R1 = itof R2; R3 = R1 *F 1e-3f", &["R1 = ItoF R2", "R3 = R1 *f 0.001"]);

@@ -23,11 +23,9 @@ impl Gnu<'_, '_> {
 
     pub(super) fn integers(&mut self, size: usize, tokens: &mut Tokens) -> Parsed<()> {
         self.each_item(tokens, |gnu, tokens| {
-            let text = tokens.peek().text;
-            let digits = text.strip_prefix("0x");
-            let wide = (size == 16)
-                .then(|| digits.map_or(text.parse(), |it| u128::from_str_radix(it, 16)));
-            let Some(Ok(number)) = wide else {
+            let (digits, radix) = literal::gnu_digits(tokens.peek().text);
+            let wide = (size == 16).then(|| u128::from_str_radix(digits, radix).ok()).flatten();
+            let Some(number) = wide.filter(|&number| number > u128::from(i64::MAX as u64)) else {
                 return gnu.assembler.store_expression(size, tokens);
             };
             tokens.advance();
@@ -48,7 +46,10 @@ impl Gnu<'_, '_> {
             let text = &tokens.text[tokens.since(start)];
             let marked =
                 ["0f", "0d", "0r", "0F", "0D"].iter().find_map(|mark| text.strip_prefix(mark));
-            let bytes = literal::float(marked.unwrap_or(text), size);
+            let bytes = match text.contains(['x', 'X']) {
+                true => Err(Problem::BadNumber(text.to_owned())),
+                false => literal::float(marked.unwrap_or(text), size),
+            };
             Ok(gnu
                 .assembler
                 .store(&bytes.map_err(|problem| problem.at(tokens.since(start)))?, 1)?)

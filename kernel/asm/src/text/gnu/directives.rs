@@ -174,6 +174,9 @@ impl Gnu<'_, '_> {
             Directive::Ignored => return Ok(()),
             Directive::Structure => return Err(Problem::NotInBlock("macro or repeat").into()),
             Directive::Macro => self.define_macro(tokens, block)?,
+            Directive::ExitMacro if self.expansions == 0 => {
+                self.assembler.warn(Problem::NotInBlock("macro or repeat"))
+            }
             Directive::ExitMacro => self.is_leaving_macro = true,
             Directive::PurgeMacro => {
                 drop(self.macros.remove(&tokens.advance().text.to_ascii_lowercase()))

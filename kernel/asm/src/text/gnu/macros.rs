@@ -115,11 +115,10 @@ impl Gnu<'_, '_> {
     ) -> Parsed<()> {
         let body = self.substitute(&definition.body, &definition.bind(arguments)?)?;
         self.calls += 1;
-        let outer = self.assembler.enter(Some(line))?;
-        self.run_block(&body);
-        self.assembler.leave(outer);
-        self.is_leaving_macro = false;
-        Ok(())
+        self.expand(Some(line), |gnu| {
+            gnu.run_block(&body);
+            Ok(())
+        })
     }
 
     /// `.irp` goes through arguments, and `.irpc` through characters.
@@ -136,13 +135,14 @@ impl Gnu<'_, '_> {
             true => unquoted(tokens.rest()).split_inclusive(|_| true).collect(),
             false => split_arguments(tokens.rest()).into_iter().map(|it| unquoted(it.1)).collect(),
         };
-        for value in values {
-            let body = self.substitute(body, &[(name, value)])?;
-            let outer = self.assembler.enter(None)?;
-            self.run_block(&body);
-            self.assembler.leave(outer);
-        }
-        Ok(())
+        self.expand(None, |gnu| {
+            // With no values, the body is read once.
+            for &value in if values.is_empty() { &[""] } else { &values[..] } {
+                let body = gnu.substitute(body, &[(name, value)])?;
+                gnu.run_block(&body);
+            }
+            Ok(())
+        })
     }
 
     fn substitute(

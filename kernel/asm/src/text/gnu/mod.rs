@@ -31,7 +31,9 @@ struct Gnu<'g, 'a> {
     calls: usize,
     previous_section: Option<Bookmark>,
     pushed_sections: Vec<Bookmark>,
-    /// Set by `.exitm` until the macro has been left.
+    /// How many macros and repeats are under way.
+    expansions: usize,
+    /// Set by `.exitm` until the innermost of those has been left.
     is_leaving_macro: bool,
     has_ended: bool,
 }
@@ -51,6 +53,7 @@ pub fn run(assembler: &mut Assembler, source: &Arc<Source>) {
         calls: 0,
         previous_section: None,
         pushed_sections: Vec::new(),
+        expansions: 0,
         is_leaving_macro: false,
         has_ended: false,
     };
@@ -176,7 +179,11 @@ impl Gnu<'_, '_> {
             "ndef" | "notdef" => !self.assembler.is_defined(tokens.advance().text),
             "b" | "nb" => tokens.at_end() == (test == "b"),
             "c" | "nc" | "eqs" | "nes" => {
-                let (left, right) = tokens.rest().split_once(',').unwrap_or_default();
+                let start = tokens.peek().start;
+                let comma =
+                    tokens.clone().find(|token| token.is(",")).map(|token| token.start - start);
+                let text = tokens.rest();
+                let (left, right) = comma.map_or(("", ""), |at| (&text[..at], &text[at + 1..]));
                 (left.trim() == right.trim()) != test.starts_with('n')
             }
             "" | "ne" => self.assembler.constant(tokens)? != 0,
@@ -193,12 +200,24 @@ impl Gnu<'_, '_> {
         let body = block.take_body(&macros::REPEATS, &[".endr"], starts_with)?;
         let count = self.assembler.count(tokens)?;
         self.assembler.spend(count as usize, 0)?;
-        let outer = self.assembler.enter(None)?;
-        for _ in 0..count {
-            self.run_block(body);
-        }
+        self.expand(None, |gnu| {
+            (0..count).for_each(|_| gnu.run_block(body));
+            Ok(())
+        })
+    }
+
+    /// Runs a repeat, or the macro that `call` uses, up to its end or an `.exitm`.
+    fn expand(
+        &mut self,
+        call: Option<&Line>,
+        run: impl FnOnce(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
+        let outer = self.assembler.enter(call)?;
+        self.expansions += 1;
+        let result = run(self);
+        (self.expansions, self.is_leaving_macro) = (self.expansions - 1, false);
         self.assembler.leave(outer);
-        Ok(())
+        result
     }
 
     fn include(&mut self, line: &Line, tokens: &mut Tokens) -> Parsed<()> {

@@ -34,9 +34,7 @@ impl Nasm<'_, '_> {
     /// data = item {"," item} [","]
     pub(super) fn data(&mut self, size: usize, tokens: &mut Tokens) -> Parsed<()> {
         self.assembler.begin_data();
-        if self.assembler.symbols.statement_start.is_none() && tokens.text.contains('$') {
-            self.assembler.symbols.statement_start = Some(self.assembler.current_address());
-        }
+        self.fix_address(tokens);
         while !tokens.at_end() {
             self.item(size, tokens)?;
             if !tokens.eat(",") {
@@ -44,6 +42,13 @@ impl Nasm<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// `$` is where the line starts, however much the line has stored so far.
+    fn fix_address(&mut self, tokens: &Tokens) {
+        if self.assembler.symbols.statement_start.is_none() && tokens.text.contains('$') {
+            self.assembler.symbols.statement_start = Some(self.assembler.current_address());
+        }
     }
 
     /// item = "?" | string | float | expression ["dup" (item | "(" data ")")]
@@ -73,6 +78,10 @@ impl Nasm<'_, '_> {
     /// times = count (directive | instruction)
     pub(super) fn times(&mut self, line: &Line, tokens: &mut Tokens) -> Parsed<()> {
         let count = self.assembler.count(tokens)?;
+        // A listing with no sections goes to one only when it meets data or code.
+        if !self.assembler.setting.style.is_bare {
+            self.fix_address(tokens);
+        }
         self.repeat(count, tokens, |nasm, tokens| nasm.operation(line, tokens))
     }
 

@@ -139,7 +139,9 @@ impl Nasm<'_, '_> {
                 let bytes = self.assembler.constant(tokens)?;
                 let fill = match tokens.eat(",") {
                     true if tokens.eat("db") => self.assembler.constant(tokens)? as u8,
-                    true if tokens.rest().eq_ignore_ascii_case("int3") => 0xcc,
+                    true if tokens.eat("int3") => 0xcc,
+                    true if tokens.eat("nop") => 0x90,
+                    true if tokens.eat("resb") => self.assembler.constant(tokens).map(|_| 0)?,
                     _ => fill,
                 };
                 self.assembler.align(bytes, Some(fill), u64::MAX)?;

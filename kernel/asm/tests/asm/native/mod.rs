@@ -1,5 +1,7 @@
 //! Holds our bytes against those of GNU as and nasm.
 
+#[path = "../../../../machine/tests/hardware/features.rs"]
+mod features;
 mod programs;
 mod sweep;
 

@@ -11,48 +11,16 @@ use iced_x86::{
 use program::{Syntax, Target};
 
 use super::Native;
+use super::features::EMULATED;
 use crate::{Random, build};
 
 /// Each instruction is padded to this size, so that the two outputs can be cut alike.
 const CELL: usize = 16;
 const SAMPLES_OF_A_FORM: usize = 8;
+const ABOUT_THE_SYSTEM: [Feature; 4] =
+    [Feature::CPUID, Feature::TSC, Feature::SYSCALL, Feature::RDRAND];
 
 fn is_in_scope(instruction: &Instruction) -> bool {
-    use Feature::*;
-    const FEATURES: [Feature; 32] = [
-        INTEL8086,
-        INTEL186,
-        INTEL386,
-        INTEL486,
-        X64,
-        CMOV,
-        CX8,
-        CMPXCHG16B,
-        CPUID,
-        TSC,
-        PAUSE,
-        FPU,
-        FPU287,
-        FPU387,
-        MMX,
-        SSE,
-        SSE2,
-        SSE3,
-        SSSE3,
-        SSE4_1,
-        SSE4_2,
-        POPCNT,
-        LZCNT,
-        BMI1,
-        BMI2,
-        ADX,
-        MOVBE,
-        SYSCALL,
-        MULTIBYTENOP,
-        CET_IBT,
-        RDRAND,
-        CLFSH,
-    ];
     let is_branch = |kind| {
         use OpKind::*;
         matches!(kind, NearBranch16 | NearBranch32 | NearBranch64 | FarBranch16 | FarBranch32)
@@ -74,7 +42,11 @@ fn is_in_scope(instruction: &Instruction) -> bool {
         || is_system
         || instruction.op_code().is_reserved_nop()
         || instruction.op_kinds().any(is_branch);
-    !is_left_out && instruction.cpuid_features().iter().all(|feature| FEATURES.contains(feature))
+    !is_left_out
+        && instruction
+            .cpuid_features()
+            .iter()
+            .all(|feature| EMULATED.contains(feature) || ABOUT_THE_SYSTEM.contains(feature))
 }
 
 fn samples(target: Target) -> BTreeMap<Code, Vec<Instruction>> {

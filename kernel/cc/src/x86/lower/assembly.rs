@@ -3,9 +3,12 @@
 use super::Lowering;
 use super::place::Place;
 use super::value::{Address, Class, Value};
-use crate::tree::{Assembly, AssemblyOperand, Expr, ExprKind, Extent};
+use crate::tree::{Assembly, AssemblyOperand, Expr, ExprKind, Extent, LocalId};
+use crate::x86::body::SlotId;
 use crate::x86::code::{Anchor, Check, Form, Memory};
-use crate::x86::register::{self, AX, BX, CX, DI, DX, Reg, Registers, SI, VECTOR, WITH_LOW_BYTE};
+use crate::x86::register::{
+    self, AX, BP, BX, CX, DI, DX, Reg, Registers, SI, SP, VECTOR, WITH_LOW_BYTE,
+};
 use crate::x86::template::{Location, Template, TemplateError};
 
 #[derive(Debug, thiserror::Error)]
@@ -69,8 +72,9 @@ impl Lowering<'_, '_> {
             Wanted::Pair => AX.bit() | DX.bit(),
             _ => 0,
         });
-        let mut placed =
-            Placement { taken: fixed.fold(clobbered, |all, it| all | it), ..Placement::default() };
+        let fixed = fixed.fold(0, |all, it| all | it);
+        let mut placed = Placement { taken: clobbered | fixed, ..Placement::default() };
+        self.place_named_registers(fixed, &mut placed);
         for (index, (operand, wanted)) in operands().zip(wanted).enumerate() {
             self.place_operand(operand, wanted, index < statement.outputs.len(), &mut placed)?;
         }
@@ -101,6 +105,52 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// For `register int x asm("ebx")`, if a register can hold it.
+    fn named_register(&self, id: LocalId) -> Option<Reg> {
+        let local = self.function.local(id);
+        let register = Reg::named(local.register_name.as_deref()?.trim_start_matches('%'))?;
+        let usable = match self.class(local.ty) {
+            Class::Integer { .. } => register::general(self.word) | SP.bit() | BP.bit(),
+            Class::Sse(_) => VECTOR,
+            _ => 0,
+        };
+        (usable & register.bit() != 0).then_some(register)
+    }
+
+    /// Such a variable has a slot, where it can be shown. It starts with what its register holds,
+    /// which is how programs look at `rsp` and `rbp`.
+    pub(super) fn declare_named_register(&mut self, id: LocalId, is_initialized: bool) {
+        let local = self.function.local(id);
+        let Some(name) = &local.register_name else { return };
+        let Some(register) = self.named_register(id) else {
+            return self.output.error(
+                local.extent,
+                format!("`{name}` is not a register that can hold this variable"),
+            );
+        };
+        if !is_initialized {
+            let slot = Memory::slot(SlotId(id.0));
+            self.put(slot, Value::Register(register), self.class(local.ty), Check::None);
+        }
+        if register != SP && register != BP {
+            self.named_registers.push((id, register));
+        }
+    }
+
+    /// While an `asm` statement runs, they are in their registers even if it does not list them.
+    fn place_named_registers(&self, mut filled: Registers, placed: &mut Placement) {
+        for &(id, register) in self.named_registers.iter().rev() {
+            if register.bit() & filled == 0 {
+                let (slot, home) = (SlotId(id.0), Value::Register(register));
+                let class = self.class(self.function.local(id).ty);
+                placed.inputs.push((home, Value::Stored(Memory::slot(slot)), class));
+                placed.outputs.push((Place::slot(slot), home, class));
+                filled |= register.bit();
+            }
+        }
+        placed.taken |= filled;
+    }
+
     fn clobbered(&self, names: &[String]) -> Result<Registers, AssemblyError> {
         let usable = register::general(self.word) | VECTOR;
         names.iter().try_fold(0, |all, name| match name.trim_start_matches('%') {
@@ -118,11 +168,8 @@ impl Lowering<'_, '_> {
         let class = self.class(value.ty);
         let has = |letters: &str| constraint.contains(|it| letters.contains(it));
         let letters = [('a', AX), ('b', BX), ('c', CX), ('d', DX), ('S', SI), ('D', DI)];
-        let named = match value.kind {
-            ExprKind::Local(id) => self.function.local(id).register_name.as_deref(),
-            _ => None,
-        };
-        let named = named.and_then(|name| Reg::named(name.trim_start_matches('%')));
+        let named =
+            if let ExprKind::Local(id) = value.kind { self.named_register(id) } else { None };
         let lettered = letters.into_iter().find(|it| constraint.contains(it.0)).map(|it| it.1);
         let is_constant = match &value.kind {
             ExprKind::AddressOf(it) | ExprKind::Decay(it) => matches!(it.kind, ExprKind::Global(_)),
@@ -131,6 +178,8 @@ impl Lowering<'_, '_> {
         let fits_register = matches!(class, Class::Integer { .. } | Class::Sse(_));
         Ok(match constraint.trim_start_matches('%').parse() {
             Ok(index) => Wanted::SameAs(index),
+            // Letters after these are not those of registers: `=@ccz`, `Yz`.
+            _ if has("@YB") => return Err(AssemblyError::Constraint(constraint.clone())),
             _ if is_constant && has("inegIJKLMNZX") => Wanted::Immediate,
             _ if fits_register && let Some(register) = named.or(lettered) => {
                 Wanted::Fixed(register)

@@ -10,7 +10,7 @@ use crate::tree::walk::{has_effects, same};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprKind, GlobalId, GlobalKind, Unit};
 use crate::x86::code::{Anchor, Check};
 
-/// The names that mean the library's function unless the unit defines one of them.
+/// The names that mean the library's function unless the program defines one of them.
 pub const REPLACED: [&str; 8] =
     ["printf", "puts", "putchar", "strcpy", "abs", "labs", "fabs", "fabsf"];
 

@@ -38,7 +38,7 @@ use super::body::{Body, SlotId, Virtual};
 use super::code::{Condition, Form, Instruction, Note, Operand};
 use super::register::{Reg, Registers};
 use crate::backend::Output;
-use crate::tree::{Function, GlobalId, LabelId, Unit};
+use crate::tree::{Function, GlobalId, LabelId, LocalId, Unit};
 
 /// What lowering needs to know of the rest of the unit.
 pub struct Context {
@@ -51,8 +51,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(unit: &Unit, canary: bool) -> Context {
-        let functions = unit.functions.iter().map(|function| unit.global(function.global));
-        let mut defined = functions.chain(unit.globals.iter().filter(|it| it.data.is_some()));
+        let mut defined = unit.globals.iter().filter(|global| global.is_programs_own);
         let library_is_standard = !defined.any(|it| inline::REPLACED.contains(&&*it.symbol));
         Context { canary, alignments: FxHashMap::default(), library_is_standard }
     }
@@ -79,6 +78,8 @@ struct Lowering<'a, 'unit> {
     scratch: locals::Scratch,
     /// The registers that the open blocks hold until they end.
     lasting: Vec<Reg>,
+    /// The variables in scope that are declared with a register's name.
+    named_registers: Vec<(LocalId, Reg)>,
     /// How many values wait on the x87 stack for an operation further out.
     x87_waiting: u32,
 
@@ -132,6 +133,7 @@ fn attempt<'a, 'unit>(
         jumps: statement::Jumps::default(),
         scratch: locals::Scratch::default(),
         lasting: Vec::new(),
+        named_registers: Vec::new(),
         x87_waiting: 0,
         return_pointer: None,
         register_save_area: None,

@@ -81,7 +81,7 @@ impl Lowering<'_, '_> {
         if is_outermost {
             self.place_over_aligned_locals();
         }
-        let lasting = self.lasting.len();
+        let (lasting, named) = (self.lasting.len(), self.named_registers.len());
         self.reserve_register_variables(&block.locals);
         for statement in &block.statements {
             self.statement(statement, levels);
@@ -94,6 +94,7 @@ impl Lowering<'_, '_> {
             self.unwind_to(levels);
         }
         self.jumps.levels.truncate(levels);
+        self.named_registers.truncate(named);
         for register in self.lasting.split_off(lasting) {
             self.pseudo(Form::Keep, &[register.sized(self.word)]);
         }
@@ -121,8 +122,8 @@ impl Lowering<'_, '_> {
     fn reserve_register_variables(&mut self, locals: &[LocalId]) {
         for &id in locals {
             let local = self.function.local(id);
-            if local.is_register && local.used && self.body.slot(SlotId(id.0)).area == Area::Scratch
-            {
+            let takes_any = local.is_register && local.register_name.is_none();
+            if takes_any && local.used && self.body.slot(SlotId(id.0)).area == Area::Scratch {
                 self.reserve_for_block();
                 let destroyed = register::caller_saved(self.word);
                 self.pseudo(Form::Keep, &[]).writes = destroyed;
@@ -156,6 +157,7 @@ impl Lowering<'_, '_> {
             StatementKind::Declare(id, initializer) => {
                 self.mark_declaration(*id);
                 initializer.iter().for_each(|initializer| self.initialize(*id, initializer));
+                self.declare_named_register(*id, initializer.is_some());
             }
             StatementKind::Allocate(id, size) => self.allocate_array(*id, size, outer_levels),
             StatementKind::Block(block) => self.block(block, None),

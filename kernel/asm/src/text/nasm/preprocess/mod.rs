@@ -43,6 +43,8 @@ struct Preprocessor<'n, 'a> {
     /// By name in lower case.
     macros: FxHashMap<String, Vec<Rc<Macro>>>,
     calls: Vec<Call>,
+    /// How many `%rep`s are under way.
+    repeats: usize,
     /// The names and numbers of what `%push` has opened.
     contexts: Vec<(String, usize)>,
     /// Numbers each macro call and context, for their labels.
@@ -65,6 +67,7 @@ pub fn run(nasm: Nasm, source: &Arc<Source>) {
         nasm,
         macros: FxHashMap::default(),
         calls: Vec::new(),
+        repeats: 0,
         contexts: Vec::new(),
         serial: 0,
         leaving: None,
@@ -165,7 +168,9 @@ impl Preprocessor<'_, '_> {
             "unmacro" => drop(self.macros.remove(&first_name(rest)?.to_ascii_lowercase())),
             "rotate" => self.rotate(rest)?,
             "rep" => self.repeat(rest, block)?,
+            "exitrep" if self.repeats == 0 => return Err(Problem::NotInBlock("repeat").into()),
             "exitrep" => self.leaving = Some(Leaving::Repeat),
+            "exitmacro" if self.calls.is_empty() => return Err(Problem::NotInBlock("macro").into()),
             "exitmacro" => self.leaving = Some(Leaving::Macro),
             "endrep" | "endmacro" | "endm" => {
                 return Err(Problem::NotInBlock("macro or repeat").into());
@@ -214,7 +219,10 @@ impl Preprocessor<'_, '_> {
         let body = block.take_body(&["%rep"], &["%endrep"], starts_with)?;
         for _ in 0..self.evaluate(count)? {
             self.nasm.assembler.spend(1, 0)?;
-            self.run_nested(body, None)?;
+            self.repeats += 1;
+            let result = self.run_nested(body, None);
+            self.repeats -= 1;
+            result?;
             if self.must_stop() {
                 break;
             }

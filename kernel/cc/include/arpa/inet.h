@@ -1,0 +1,2 @@
+// Of this header, only network byte order.
+#include <netinet/in.h>

@@ -1,0 +1,2 @@
+// Short options only.
+#include <unistd.h>
