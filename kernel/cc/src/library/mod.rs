@@ -26,7 +26,6 @@ const HEADERS: &[(&str, &str)] = headers![
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
     "sys/syscall.h" "asm/unistd.h"
     "getopt.h" "byteswap.h" "endian.h" "arpa/inet.h" "netinet/in.h"
-
     "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 
