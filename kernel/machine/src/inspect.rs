@@ -88,7 +88,7 @@ impl Machine {
     pub fn peek_integer(&self, address: u64, size: usize) -> Option<u64> {
         let offset = address as usize % page::SIZE;
         let open = self.memory.open.get(address - offset as u64);
-        if let Some(eight) = open.and_then(|page| page.bytes[offset..].first_chunk()) {
+        if let Some(eight) = open.and_then(|page| page.bytes()[offset..].first_chunk()) {
             return Some(u64::from_le_bytes(*eight) & mask(size));
         }
         let mut bytes = [0; 8];
@@ -107,8 +107,8 @@ impl Machine {
         }
         self.note_write(address, size);
         self.memory.change(address, bytes.len(), |page, within, among_all| {
-            page.bytes[within.clone()].copy_from_slice(&bytes[among_all]);
-            page.states[within].iter_mut().for_each(|byte| *byte &= state::FREED);
+            page.bytes_mut()[within.clone()].copy_from_slice(&bytes[among_all]);
+            page.kept_states_mut(within).iter_mut().for_each(|byte| *byte &= state::FREED);
         });
         true
     }
@@ -118,13 +118,15 @@ impl Machine {
         let offset = address as usize % page::SIZE;
         if self.observer.events.is_none()
             && let Some(page) = self.memory.open.candidate(address)
-            && address.wrapping_sub(page.store_address) <= page::SIZE as u64 - 8
-            && let Some(bytes) = page.bytes[offset..].first_chunk_mut()
-            && let Some(states) = page.states[offset..].first_chunk_mut()
+            && address.wrapping_sub(page.place.store_address) <= page::SIZE as u64 - 8
+            && let (bytes, shadow) = page.parts_mut()
+            && let Some(bytes) = bytes[offset..].first_chunk_mut()
         {
             let (kept, freed) = (!mask(size), state::repeated(state::FREED, size));
             *bytes = (u64::from_le_bytes(*bytes) & kept | value & !kept).to_le_bytes();
-            *states = (u64::from_le_bytes(*states) & (kept | freed)).to_le_bytes();
+            if let Some(states) = shadow.and_then(|it| it.states[offset..].first_chunk_mut()) {
+                *states = (u64::from_le_bytes(*states) & (kept | freed)).to_le_bytes();
+            }
             return true;
         }
         self.poke(address, &value.to_le_bytes()[..size])

@@ -200,6 +200,13 @@ impl Machine {
         self.memory.share()
     }
 
+    /// As [`Machine::share_pages`], for a clone that stands alone: it takes far less time, and the
+    /// clone has less in common with earlier ones.
+    pub fn close_pages(&mut self) {
+        self.objects.share();
+        self.memory.close();
+    }
+
     /// The host memory that this machine holds and `other` does not.
     pub fn bytes_beyond(&self, other: Option<&Machine>) -> usize {
         size_of::<Machine>()

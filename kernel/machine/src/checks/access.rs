@@ -110,7 +110,7 @@ impl Machine {
                 terminator = 1;
                 break;
             };
-            let rest = &page.bytes[next as usize % page::SIZE..];
+            let rest = &page.bytes()[next as usize % page::SIZE..];
             let rest = &rest[..rest.len().min(limit - length)];
             let zero = rest.iter().position(|&byte| byte == 0);
             length += zero.unwrap_or(rest.len());
@@ -186,7 +186,7 @@ impl Machine {
 
     pub(crate) fn is_plainly_writable(&mut self, address: u64, size: u64) -> bool {
         self.memory.open.candidate(address).is_some_and(|page| {
-            let offset = address.wrapping_sub(page.store_address);
+            let offset = address.wrapping_sub(page.place.store_address);
             offset.saturating_add(size.max(1)) <= page::SIZE as u64
         })
     }
@@ -263,7 +263,7 @@ impl Machine {
     /// Only the first use of unset bytes is reported.
     pub(crate) fn report_unset(&mut self, bytes: Range<u64>) {
         self.memory.change(bytes.start, (bytes.end - bytes.start) as usize, |page, within, _| {
-            let unset = page.states[within].iter_mut().filter(|byte| **byte & state::UNSET != 0);
+            let unset = page.kept_states_mut(within).iter_mut().filter(|byte| **byte & state::UNSET != 0);
             unset.for_each(|byte| *byte = state::REPORTED);
         });
         self.report(FindingKind::Uninitialized, |machine| {
@@ -275,7 +275,7 @@ impl Machine {
     /// Even with no known origin, a pointer into a freed block is a mistake.
     fn check_not_freed(&mut self, address: u64, size: u64, write: bool) {
         let first =
-            self.memory.page(address).map(|page| page.states[address as usize % page::SIZE]);
+            self.memory.page(address).map(|page| page.states()[address as usize % page::SIZE]);
         if size > 0 && first.is_some_and(|state| state & state::FREED != 0) {
             self.report_freed(span(address, size), write);
         }

@@ -1,6 +1,6 @@
 //! The usual case of a load or store, within one open page. Anything else is declined.
 
-use super::page::{Page, SIZE};
+use super::page::{Bytes, Page, Place, SIZE, Shadow, Shadowed};
 use super::state::{self, FREED, POINTER, UNSET, repeated};
 use crate::objects::Objects;
 use crate::word::{Tag, Word};
@@ -35,39 +35,41 @@ widths! {
 
 /// Some bytes that lie within one page.
 pub struct Cell<'a> {
-    page: &'a mut Page,
+    bytes: &'a mut Bytes,
+    shadow: Option<&'a mut Shadow>,
     offset: usize,
-    /// Whether the page is plain. The stack never is, so it is not always worth asking.
-    is_plain: bool,
 }
 
 #[inline(always)]
-fn integer_at(plane: &[u8; SIZE], offset: usize, size: usize) -> u64 {
+fn integer_at(plane: &Bytes, offset: usize, size: usize) -> u64 {
     let mut bytes = [0; 8];
     bytes[..size].copy_from_slice(&plane[offset..offset + size]);
     u64::from_le_bytes(bytes)
 }
 
 #[inline(always)]
-fn set_integer_at(plane: &mut [u8; SIZE], offset: usize, size: usize, value: u64) {
+fn set_integer_at(plane: &mut Bytes, offset: usize, size: usize, value: u64) {
     plane[offset..offset + size].copy_from_slice(&value.to_le_bytes()[..size]);
+}
+
+#[inline(always)]
+fn offset_in(place: &Place, address: u64, size: usize, write: bool) -> Option<usize> {
+    let offset = address.wrapping_sub(if write { place.store_address } else { place.address });
+    (offset <= SIZE.checked_sub(size)? as u64).then_some(offset as usize)
 }
 
 impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn within(page: &'a mut Page, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
-        let offset = address.wrapping_sub(if write { page.store_address } else { page.address });
-        (offset <= SIZE.checked_sub(size)? as u64).then_some(Cell {
-            page,
-            offset: offset as usize,
-            is_plain: false,
-        })
+        let offset = offset_in(&page.place, address, size, write)?;
+        let (bytes, shadow) = page.parts_mut();
+        Some(Cell { bytes, shadow, offset })
     }
 
-    /// For large arrays, whose states would take as much of the host's cache as their bytes.
     #[inline(always)]
-    pub fn sparing_states(self) -> Cell<'a> {
-        Cell { is_plain: self.page.is_plain, ..self }
+    pub fn within_lent(page: &'a mut Shadowed, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
+        let offset = offset_in(&page.place, address, size, write)?;
+        Some(Cell { bytes: &mut page.bytes, shadow: Some(&mut page.shadow), offset })
     }
 
     /// As [`Cell::within`], for a pointer, which must be plainly allowed there.
@@ -79,28 +81,39 @@ impl<'a> Cell<'a> {
         size: usize,
         write: bool,
     ) -> Option<Cell<'a>> {
+        Cell::allowed(objects, pointer, size, write, || Cell::within(page, pointer.value, size, write))
+    }
+
+    /// The cell that `find` gives for a pointer, if the pointer is plainly allowed there.
+    #[inline(always)]
+    pub fn allowed(
+        objects: &Objects,
+        pointer: Word,
+        size: usize,
+        write: bool,
+        find: impl FnOnce() -> Option<Cell<'a>>,
+    ) -> Option<Cell<'a>> {
         let is_known = pointer.tag != Tag::NONE;
         if is_known && !objects.plainly_holds(pointer.tag, pointer.value, size as u32) {
             return None;
         }
-        let cell = Cell::within(page, pointer.value, size, write)?.sparing_states();
-        (is_known || !write || cell.page.states[cell.offset] & FREED == 0).then_some(cell)
+        let cell = find()?;
+        let is_freed = |shadow: &&mut Shadow| shadow.states[cell.offset] & FREED != 0;
+        (is_known || !write || !cell.shadow.as_ref().is_some_and(is_freed)).then_some(cell)
     }
 
     #[inline(always)]
     pub fn load<W: Width, const COPY: bool>(&self) -> Option<Word> {
-        let value = integer_at(&self.page.bytes, self.offset, W::SIZE);
-        if self.is_plain {
-            return Some(value.into());
-        }
-        let states = integer_at(&self.page.states, self.offset, W::SIZE);
+        let value = integer_at(self.bytes, self.offset, W::SIZE);
+        let Some(shadow) = &self.shadow else { return Some(value.into()) };
+        let states = integer_at(&shadow.states, self.offset, W::SIZE);
         let tag = if W::IS_WORD && states == 0 {
             Tag::NONE
         } else if W::IS_WORD && states == repeated(POINTER, W::SIZE) {
             if !self.offset.is_multiple_of(W::SIZE) {
                 return None;
             }
-            self.page.tag(self.offset, W::SIZE)
+            shadow.tag(self.offset, W::SIZE)
         } else if states & repeated(UNSET | FREED, W::SIZE) == 0 {
             Tag::NONE
         } else if COPY && states & repeated(FREED, W::SIZE) == 0 {
@@ -114,30 +127,31 @@ impl<'a> Cell<'a> {
 
     #[inline(always)]
     pub fn store<W: Width, const COPY: bool>(self, Word { value, tag }: Word) -> Option<()> {
-        let Cell { page, offset, is_plain } = self;
+        let Cell { bytes, shadow, offset } = self;
+        let Some(shadow) = shadow else {
+            return (tag == Tag::NONE).then(|| set_integer_at(bytes, offset, W::SIZE, value));
+        };
         let states = if tag == Tag::NONE {
             0
         } else if tag.object().is_none() {
             std::hint::cold_path();
             let unset = tag.unset_bytes();
-            (COPY && unset != 0 && !page.is_plain).then_some(state::from_unset_bits(unset))?
+            (COPY && unset != 0).then_some(state::from_unset_bits(unset))?
         } else if W::IS_WORD && offset.is_multiple_of(W::SIZE) {
-            page.tags.as_mut()?[offset / W::SIZE] = tag;
+            *shadow.tags.get_mut(offset / W::SIZE)? = tag;
             repeated(POINTER, W::SIZE)
         } else {
             return None;
         };
-        set_integer_at(&mut page.bytes, offset, W::SIZE, value);
-        if !is_plain {
-            set_integer_at(&mut page.states, offset, W::SIZE, states);
-        }
+        set_integer_at(bytes, offset, W::SIZE, value);
+        set_integer_at(&mut shadow.states, offset, W::SIZE, states);
         Some(())
     }
 
     /// Frames are mostly small, and a call of `memset` would cost more than their bytes.
     #[inline(always)]
     pub fn set_few_states(self, size: usize, state: u8) -> Option<()> {
-        let states = self.page.states.get_mut(self.offset..)?.get_mut(..size)?;
+        let states = self.shadow?.states.get_mut(self.offset..)?.get_mut(..size)?;
         match size {
             16..=32 => fill_ends::<16>(states, state),
             8..16 => fill_ends::<8>(states, state),
@@ -149,8 +163,8 @@ impl<'a> Cell<'a> {
     }
 
     #[inline(always)]
-    pub fn set_states(self, size: usize, state: u8) {
-        self.page.states[self.offset..self.offset + size].fill(state);
+    pub fn set_states(self, size: usize, state: u8) -> Option<()> {
+        self.shadow.map(|shadow| shadow.states[self.offset..self.offset + size].fill(state))
     }
 }
 

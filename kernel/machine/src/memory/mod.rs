@@ -5,6 +5,7 @@
 
 pub(crate) mod cell;
 mod frozen;
+mod freezing;
 mod open;
 pub(crate) mod page;
 mod plane;
@@ -14,18 +15,21 @@ mod unaligned;
 
 use std::ops::Range;
 
-use frozen::FrozenPages;
+use frozen::{Frozen, FrozenPages};
 use open::OpenPages;
-use page::{Frozen, NOWHERE, Page, SIZE};
+use page::{Body, Bytes, NOWHERE, Page, SIZE, Shadowed};
 use plane::Plane;
 pub use regions::Region;
 use regions::Regions;
+use rustc_hash::FxHashSet;
 
 use crate::word::{Tag, Word};
 
 pub(crate) struct Memory {
     pub regions: Regions,
     pub open: OpenPages,
+    /// The addresses of the open pages that differ from their frozen selves.
+    changed: FxHashSet<u64>,
     frozen: FrozenPages,
     /// The size of a pointer.
     word: usize,
@@ -59,14 +63,14 @@ pub(crate) fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
 
 impl Memory {
     pub fn new(word: usize) -> Memory {
-        let (regions, open, frozen) = Default::default();
-        Memory { regions, open, frozen, word, watched: Vec::new() }
+        let (regions, open, changed, frozen) = Default::default();
+        Memory { regions, open, changed, frozen, word, watched: Vec::new() }
     }
 
     /// Pages that were mapped keep their contents.
     pub fn map(&mut self, region: Region) {
         if self.regions.all().iter().any(|old| overlap(&old.range, &region.range)) {
-            self.open.iter_mut().for_each(|page| page.store_address = NOWHERE);
+            self.open.iter_mut().for_each(|page| page.place.store_address = NOWHERE);
         }
         self.regions.insert(region);
     }
@@ -76,6 +80,7 @@ impl Memory {
             let mapped = region.range.start.max(range.start)..region.range.end.min(range.end);
             for address in mapped.step_by(SIZE) {
                 self.open.remove(address);
+                self.changed.remove(&address);
                 self.frozen.remove(address);
             }
         }
@@ -88,7 +93,7 @@ impl Memory {
 
     pub fn watch(&mut self, ranges: Vec<Range<u64>>) {
         self.watched = ranges;
-        self.open.iter_mut().for_each(|page| page.store_address = NOWHERE);
+        self.open.iter_mut().for_each(|page| page.place.store_address = NOWHERE);
     }
 
     fn frozen(&self, address: u64) -> Option<&Frozen> {
@@ -115,44 +120,56 @@ impl Memory {
 
     #[cold]
     fn open_page(&mut self, address: u64) -> Option<()> {
-        let is_stack = !self.regions.at(address)?.initialized;
+        let is_stack = self.regions.is_stack(address)?;
         let displaced = self.open.remove(address);
-        let page =
-            displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word, is_stack)))?;
+        let mut page = displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
+        if is_stack {
+            // The fast path counts on it.
+            page.shadow_mut();
+        }
         self.open.insert(page);
         Some(())
     }
 
     #[inline]
     fn page_to_change(&mut self, address: u64) -> Option<&mut Page> {
-        if self.page(address)?.store_address == address {
+        if self.page(address)?.place.store_address == address {
             return self.open.candidate(address);
         }
         let permissions = self.regions.at(address)?.permissions;
         let span = address..address + SIZE as u64;
         let is_watched = self.watched.iter().any(|range| overlap(range, &span));
         let page = self.open.candidate(address)?;
-        page.changed = true;
+        self.changed.insert(address);
         if permissions.write && !is_watched {
-            page.store_address = address;
+            page.place.store_address = address;
         }
         Some(page)
     }
 
-    /// Lends a page to the fast path, which must put it back among the open ones.
+    /// Takes out a page of the stack for the fast path, which must give it back.
     #[inline(always)]
-    pub fn take_page(&mut self, address: u64) -> Option<Box<Page>> {
-        let address = self.page(address)?.address;
-        self.open.remove(address)
+    pub fn lend(&mut self, address: u64) -> Option<Box<Shadowed>> {
+        let address = self.page(address).filter(|page| page.shadow().is_some())?.place.address;
+        let Page { place, body: Body::Shadowed(mut lent) } = self.open.remove(address)? else {
+            unreachable!("it has a shadow")
+        };
+        lent.place = place;
+        Some(lent)
+    }
+
+    #[inline(always)]
+    pub fn give_back(&mut self, lent: Box<Shadowed>) {
+        self.open.insert(Page { place: lent.place, body: Body::Shadowed(lent) });
     }
 
     /// False when some byte is not mapped.
     pub fn read(&self, address: u64, into: &mut [u8]) -> bool {
-        self.read_plane(address, into, |page| &page.bytes, |page| &page.bytes)
+        self.read_plane(address, into, Page::bytes, |page| &page.bytes)
     }
 
     pub fn read_states(&self, address: u64, into: &mut [u8]) -> bool {
-        self.read_plane(address, into, |page| &page.states, |page| &page.states)
+        self.read_plane(address, into, Page::states, |page| &page.states)
     }
 
     /// The byte and the state that fill the page at this address, if that is known at a glance.
@@ -169,7 +186,7 @@ impl Memory {
         &self,
         address: u64,
         into: &mut [u8],
-        of_open: impl Fn(&Page) -> &[u8; SIZE],
+        of_open: impl Fn(&Page) -> &Bytes,
         of_frozen: impl Fn(&Frozen) -> &Plane,
     ) -> bool {
         pieces(address, into.len()).all(|Piece { page, within, among_all }| {
@@ -190,9 +207,9 @@ impl Memory {
         let (word, offset) = (self.word, address as usize % SIZE);
         let page = self.page(address)?;
         let (mut bytes, mut states) = ([0; 8], [0; 8]);
-        if let Some(eight) = page.bytes[offset..].first_chunk() {
+        if let Some(eight) = page.bytes()[offset..].first_chunk() {
             bytes = *eight;
-            states.copy_from_slice(&page.states[offset..offset + 8]);
+            states.copy_from_slice(&page.states()[offset..offset + 8]);
         } else if !self.read(address, &mut bytes[..size]) {
             return None;
         } else {
@@ -215,7 +232,7 @@ impl Memory {
             let found = pointers.binary_search_by_key(&(offset / self.word), |&(at, _)| at.into());
             Some(pointers[found.ok()?].1)
         };
-        let open = self.open.get(page).map(|page| page.tag(offset, self.word));
+        let open = self.open.get(page).map(|page| page.shadow().map_or(Tag::NONE, |it| it.tag(offset, self.word)));
         open.or_else(frozen).unwrap_or_default()
     }
 
@@ -240,10 +257,10 @@ impl Memory {
             false => state::from_unset_bits(unset),
         };
         self.change(address, size, |page, within, among_all| {
-            page.bytes[within.clone()].copy_from_slice(&value.to_le_bytes()[among_all.clone()]);
-            page.states[within].copy_from_slice(&states.to_le_bytes()[among_all]);
+            page.bytes_mut()[within.clone()].copy_from_slice(&value.to_le_bytes()[among_all.clone()]);
+            page.set_states(within, &states.to_le_bytes()[among_all]);
             if is_pointer {
-                page.set_tag(offset, word, tag);
+                page.shadow_mut().set_tag(offset, word, tag);
             }
         });
     }
@@ -258,17 +275,15 @@ impl Memory {
     ) {
         for Piece { page, within, among_all } in pieces(address, size) {
             if let Some(page) = self.page_to_change(page) {
-                change(page, within.clone(), among_all);
-                page.is_plain = page.is_plain
-                    && page.states[within].iter().fold(0, |any, state| any | state) == state::SET;
+                change(page, within, among_all);
             }
         }
     }
 
     pub fn write(&mut self, address: u64, bytes: &[u8]) {
         self.change(address, bytes.len(), |page, within, among_all| {
-            page.bytes[within.clone()].copy_from_slice(&bytes[among_all]);
-            page.states[within].fill(state::SET);
+            page.bytes_mut()[within.clone()].copy_from_slice(&bytes[among_all]);
+            page.fill_states(within, state::SET);
         });
     }
 
@@ -283,10 +298,9 @@ impl Memory {
                 *self.frozen.entry(page) = Some(Frozen { bytes, states, pointers: None });
             } else if let Some(page) = self.page_to_change(page) {
                 if let Some(byte) = byte {
-                    page.bytes[within.clone()].fill(byte);
+                    page.bytes_mut()[within.clone()].fill(byte);
                 }
-                page.states[within].fill(state);
-                page.is_plain &= state == state::SET;
+                page.fill_states(within, state);
             }
         }
     }
@@ -310,58 +324,25 @@ impl Memory {
         let (word, offset) = (self.word, from as usize % SIZE);
         let Some(page) = self.page(from) else { return };
         let (mut bytes, mut states) = ([0; MOST], [0; MOST]);
-        bytes[..size].copy_from_slice(&page.bytes[offset..offset + size]);
-        states[..size].copy_from_slice(&page.states[offset..offset + size]);
+        bytes[..size].copy_from_slice(&page.bytes()[offset..offset + size]);
+        states[..size].copy_from_slice(&page.states()[offset..offset + size]);
         let mut pointers = Vec::new();
-        if page.tags.is_some() {
+        if let Some(shadow) = page.shadow().filter(|shadow| !shadow.tags.is_empty()) {
             for at in (offset.next_multiple_of(word) - offset..size).step_by(word) {
                 if states[at..at + word].iter().all(|&state| state == state::POINTER) {
-                    pointers.push((at, page.tag(offset + at, word)));
+                    pointers.push((at, shadow.tag(offset + at, word)));
                 }
             }
         }
         states[..size].iter_mut().for_each(|state| *state &= state::UNSET | state::REPORTED);
         self.change(to, size, |page, within, among_all| {
-            page.bytes[within.clone()].copy_from_slice(&bytes[among_all.clone()]);
-            page.states[within].copy_from_slice(&states[among_all]);
+            page.bytes_mut()[within.clone()].copy_from_slice(&bytes[among_all.clone()]);
+            page.set_states(within, &states[among_all]);
         });
         for (at, tag) in pointers {
             let mut value = [0; 8];
             value[..word].copy_from_slice(&bytes[at..at + word]);
             self.store(to + at as u64, word, Word { value: u64::from_le_bytes(value), tag });
         }
-    }
-
-    /// Freezes what has changed, so that clones made now share it. Gives the number of pages.
-    pub fn share(&mut self) -> usize {
-        let mut count = 0;
-        for page in self.open.iter_mut().filter(|page| page.changed) {
-            freeze_into(&mut self.frozen, page, self.word);
-            page.changed = false;
-            page.store_address = NOWHERE;
-            count += 1;
-        }
-        count
-    }
-
-    pub fn bytes_beyond(&self, other: Option<&Memory>) -> usize {
-        let nothing = FrozenPages::default();
-        self.open.iter().count() * size_of::<Page>()
-            + self.frozen.bytes_beyond(other.map_or(&nothing, |other| &other.frozen))
-    }
-}
-
-fn freeze_into(frozen: &mut FrozenPages, page: &Page, word: usize) {
-    let entry = frozen.entry(page.address);
-    *entry = Some(page.freeze(entry.as_ref(), word));
-}
-
-impl Clone for Memory {
-    fn clone(&self) -> Memory {
-        let mut frozen = self.frozen.clone();
-        for page in self.open.iter().filter(|page| page.changed) {
-            freeze_into(&mut frozen, page, self.word);
-        }
-        Memory { regions: self.regions.clone(), frozen, ..Memory::new(self.word) }
     }
 }

@@ -10,9 +10,9 @@ const MOST_SLOTS: usize = 1 << 20;
 #[derive(Default)]
 pub struct OpenPages {
     /// A power of two of them, or none. The table grows until no two pages want the same slot.
-    slots: Vec<Option<Box<Page>>>,
+    slots: Vec<Option<Page>>,
     /// Those that lost their slot in a table that can grow no more.
-    displaced: FxHashMap<u64, Box<Page>>,
+    displaced: FxHashMap<u64, Page>,
 }
 
 impl OpenPages {
@@ -25,25 +25,32 @@ impl OpenPages {
     #[inline(always)]
     pub fn candidate(&mut self, address: u64) -> Option<&mut Page> {
         let slot = self.slot_of(address);
-        self.slots.get_mut(slot)?.as_deref_mut()
+        self.slots.get_mut(slot)?.as_mut()
     }
 
     /// `address` is a page's first.
     #[inline]
     pub fn get(&self, address: u64) -> Option<&Page> {
         match self.slots.get(self.slot_of(address))? {
-            Some(page) if page.address == address => Some(page),
-            _ => self.displaced.get(&address).map(|page| &**page),
+            Some(page) if page.place.address == address => Some(page),
+            _ => self.displaced.get(&address),
+        }
+    }
+
+    pub fn get_mut(&mut self, address: u64) -> Option<&mut Page> {
+        match self.has_in_slot(address) {
+            true => self.candidate(address),
+            false => self.displaced.get_mut(&address),
         }
     }
 
     #[inline]
     pub fn has_in_slot(&mut self, address: u64) -> bool {
-        self.candidate(address).is_some_and(|page| page.address == address)
+        self.candidate(address).is_some_and(|page| page.place.address == address)
     }
 
     #[inline]
-    pub fn remove(&mut self, address: u64) -> Option<Box<Page>> {
+    pub fn remove(&mut self, address: u64) -> Option<Page> {
         if self.has_in_slot(address) {
             let slot = self.slot_of(address);
             return self.slots[slot].take();
@@ -52,8 +59,8 @@ impl OpenPages {
     }
 
     #[inline]
-    pub fn insert(&mut self, page: Box<Page>) {
-        let slot = self.slot_of(page.address);
+    pub fn insert(&mut self, page: Page) {
+        let slot = self.slot_of(page.place.address);
         match self.slots.get_mut(slot) {
             Some(vacant @ None) => *vacant = Some(page),
             _ => self.make_room_for(page),
@@ -61,31 +68,31 @@ impl OpenPages {
     }
 
     #[cold]
-    fn make_room_for(&mut self, page: Box<Page>) {
+    fn make_room_for(&mut self, page: Page) {
         while self.slots.is_empty()
-            || self.slots.len() < MOST_SLOTS && self.candidate(page.address).is_some()
+            || self.slots.len() < MOST_SLOTS && self.candidate(page.place.address).is_some()
         {
             self.grow();
         }
-        let slot = self.slot_of(page.address);
+        let slot = self.slot_of(page.place.address);
         if let Some(other) = self.slots[slot].replace(page) {
-            self.displaced.insert(other.address, other);
+            self.displaced.insert(other.place.address, other);
         }
     }
 
     fn grow(&mut self) {
-        let larger = vec![None; (self.slots.len() * 2).max(FIRST_SLOTS)];
+        let larger = (0..(self.slots.len() * 2).max(FIRST_SLOTS)).map(|_| None).collect();
         for page in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
-            let slot = self.slot_of(page.address);
+            let slot = self.slot_of(page.place.address);
             self.slots[slot] = Some(page);
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Page> {
-        self.slots.iter().flatten().chain(self.displaced.values()).map(|page| &**page)
+        self.slots.iter().flatten().chain(self.displaced.values())
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Page> {
-        self.slots.iter_mut().flatten().chain(self.displaced.values_mut()).map(|page| &mut **page)
+        self.slots.iter_mut().flatten().chain(self.displaced.values_mut())
     }
 }

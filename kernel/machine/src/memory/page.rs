@@ -1,107 +1,158 @@
-//! A page in its two forms: open, for a running machine, and frozen, to be shared by checkpoints.
+//! A page that is open, for a running machine to read and write.
 
-use std::sync::Arc;
+use std::ops::Range;
 
-use super::plane::Plane;
 use super::state;
 use crate::word::Tag;
 
 pub const SIZE: usize = program::target::PAGE_SIZE as usize;
-const TAGS: usize = SIZE / 4;
+pub type Bytes = [u8; SIZE];
 
 /// No address is within a page of this one, so a test against it always fails.
 pub const NOWHERE: u64 = 1 << 63;
 
-#[derive(Clone)]
-#[repr(C)]
 pub struct Page {
+    pub place: Place,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
     pub address: u64,
     /// `address` when a store needs no bookkeeping, else [`NOWHERE`].
     pub store_address: u64,
-    /// One for each word. It counts only while the word's state is [`state::POINTER`].
-    pub tags: Option<Box<[Tag; TAGS]>>,
-    /// Whether every state is known to be [`state::SET`], so that an access need not touch them.
-    pub is_plain: bool,
-    pub changed: bool,
-    alignment: [u8; 6],
-    pub bytes: [u8; SIZE],
+}
+
+pub enum Body {
+    /// Every state is [`state::SET`]. Large arrays are mostly such pages, whose states would take
+    /// as much of the host's memory and cache as their bytes.
+    Plain(Box<Bytes>),
+    Shadowed(Box<Shadowed>),
+}
+
+#[repr(C)]
+pub struct Shadowed {
+    /// The page's own, while this is lent to the fast path without it.
+    pub place: Place,
+    pub bytes: Bytes,
     /// CPUs take a load to depend on a store that was exactly a page away.
-    gap: [u64; 66],
-    pub states: [u8; SIZE],
+    gap: [u64; 64],
+    pub shadow: Shadow,
+}
+
+/// What is known about a page's bytes.
+#[repr(C)]
+pub struct Shadow {
+    /// One for each word, or none at all. It counts only while the state is [`state::POINTER`].
+    pub tags: Box<[Tag]>,
+    pub states: Bytes,
+}
+
+impl Shadowed {
+    pub fn zeroed() -> Box<Shadowed> {
+        Box::new(Shadowed {
+            place: Place { address: NOWHERE, store_address: NOWHERE },
+            bytes: [0; SIZE],
+            gap: [0; _],
+            shadow: Shadow { tags: Box::default(), states: [state::SET; SIZE] },
+        })
+    }
+}
+
+impl Shadow {
+    #[inline(always)]
+    pub fn tag(&self, offset: usize, word: usize) -> Tag {
+        self.tags.get(offset / word).copied().unwrap_or_default()
+    }
+
+    pub fn set_tag(&mut self, offset: usize, word: usize, tag: Tag) {
+        if self.tags.is_empty() {
+            self.tags = vec![Tag::NONE; SIZE / word].into();
+        }
+        self.tags[offset / word] = tag;
+    }
 }
 
 impl Page {
     #[inline(always)]
-    pub fn tag(&self, offset: usize, word: usize) -> Tag {
-        self.tags.as_ref().map_or(Tag::NONE, |tags| tags[offset / word % TAGS])
-    }
-
-    pub fn set_tag(&mut self, offset: usize, word: usize, tag: Tag) {
-        self.is_plain = false;
-        self.tags.get_or_insert_with(|| Box::new([Tag::NONE; TAGS]))[offset / word] = tag;
-    }
-
-    /// Shares with `before` whatever has not changed.
-    pub fn freeze(&self, before: Option<&Frozen>, word: usize) -> Frozen {
-        let pointers = self.tags.as_ref().map(|tags| {
-            let is_pointer = |&index: &usize| {
-                let states = &self.states[index * word..][..4];
-                states[0] == state::POINTER || states[1..].contains(&state::UNALIGNED_FIRST)
-            };
-            (0..SIZE / word).filter(is_pointer).map(|index| (index as u16, tags[index])).collect()
-        });
-        Frozen {
-            bytes: Plane::of(&self.bytes, before.map(|page| &page.bytes)),
-            states: match self.is_plain {
-                true => Plane::Uniform(state::SET),
-                false => Plane::of(&self.states, before.map(|page| &page.states)),
-            },
-            pointers,
+    pub fn bytes(&self) -> &Bytes {
+        match &self.body {
+            Body::Plain(bytes) => bytes,
+            Body::Shadowed(both) => &both.bytes,
         }
+    }
+
+    #[inline(always)]
+    pub fn shadow(&self) -> Option<&Shadow> {
+        match &self.body {
+            Body::Plain(_) => None,
+            Body::Shadowed(both) => Some(&both.shadow),
+        }
+    }
+
+    #[inline(always)]
+    pub fn states(&self) -> &Bytes {
+        self.shadow().map_or(&[state::SET; SIZE], |shadow| &shadow.states)
+    }
+
+    #[inline(always)]
+    pub fn parts_mut(&mut self) -> (&mut Bytes, Option<&mut Shadow>) {
+        match &mut self.body {
+            Body::Plain(bytes) => (bytes, None),
+            Body::Shadowed(both) => (&mut both.bytes, Some(&mut both.shadow)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut(&mut self) -> &mut Bytes {
+        self.parts_mut().0
+    }
+
+    /// For changes that leave a set byte set: on a plain page there is nothing to change.
+    #[inline]
+    pub fn kept_states_mut(&mut self, within: Range<usize>) -> &mut [u8] {
+        self.parts_mut().1.map_or(&mut [], |shadow| &mut shadow.states[within])
+    }
+
+    /// A plain page is given one.
+    #[inline]
+    pub fn shadow_mut(&mut self) -> &mut Shadow {
+        if let Body::Plain(bytes) = &self.body {
+            self.body = with_shadow(bytes);
+        }
+        self.parts_mut().1.expect("it has just been given one")
+    }
+
+    #[inline]
+    pub fn set_states(&mut self, within: Range<usize>, states: &[u8]) {
+        if self.shadow().is_some() || states.iter().fold(0, |any, it| any | it) != state::SET {
+            self.shadow_mut().states[within].copy_from_slice(states);
+        }
+    }
+
+    #[inline]
+    pub fn fill_states(&mut self, within: Range<usize>, state: u8) {
+        match state {
+            state::SET => self.kept_states_mut(within).fill(state),
+            _ => self.shadow_mut().states[within].fill(state),
+        }
+    }
+
+    /// Every state must be [`state::SET`].
+    pub fn drop_shadow(&mut self) {
+        if let Body::Shadowed(both) = &self.body {
+            self.body = Body::Plain(Box::new(both.bytes));
+        }
+    }
+
+    pub fn host_size(&self) -> usize {
+        self.shadow().map_or(SIZE, |shadow| size_of::<Shadowed>() + size_of_val(&*shadow.tags))
     }
 }
 
-#[derive(Clone)]
-pub struct Frozen {
-    pub bytes: Plane,
-    pub states: Plane,
-    /// Each tagged word's index, in order.
-    pub pointers: Option<Arc<[(u16, Tag)]>>,
-}
-
-impl Frozen {
-    pub const fn zeroed(state: u8) -> Frozen {
-        Frozen { bytes: Plane::Uniform(0), states: Plane::Uniform(state), pointers: None }
-    }
-
-    pub fn open(&self, address: u64, word: usize, is_stack: bool) -> Box<Page> {
-        let mut page = Box::new(Page {
-            address,
-            store_address: NOWHERE,
-            tags: None,
-            is_plain: !is_stack && matches!(self.states, Plane::Uniform(state::SET)),
-            changed: false,
-            alignment: [0; _],
-            gap: [0; _],
-            bytes: [0; SIZE],
-            states: [0; SIZE],
-        });
-        self.bytes.read(0, &mut page.bytes);
-        self.states.read(0, &mut page.states);
-        for &(index, tag) in self.pointers.as_deref().unwrap_or_default() {
-            page.set_tag(usize::from(index) * word, word, tag);
-        }
-        page
-    }
-
-    /// The host memory held that `other` does not hold too.
-    pub fn bytes_beyond(&self, other: Option<&Frozen>) -> usize {
-        let pointers = match (&self.pointers, other.and_then(|page| page.pointers.as_ref())) {
-            (Some(ours), Some(theirs)) if Arc::ptr_eq(ours, theirs) => 0,
-            (ours, _) => ours.as_deref().map_or(0, size_of_val),
-        };
-        pointers
-            + self.bytes.bytes_beyond(other.map(|page| &page.bytes))
-            + self.states.bytes_beyond(other.map(|page| &page.states))
-    }
+#[cold]
+fn with_shadow(bytes: &Bytes) -> Body {
+    let mut both = Shadowed::zeroed();
+    both.bytes = *bytes;
+    Body::Shadowed(both)
 }

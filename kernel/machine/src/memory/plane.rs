@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::page::SIZE;
+use super::page::{Bytes, SIZE};
 
 /// Beyond this many, changes take more room than a copy of the page.
 const MOST_CHANGES: usize = SIZE / size_of::<Change>();
@@ -17,7 +17,7 @@ pub enum Plane {
 /// Serves a page for a row of checkpoints, so that a program which changes a few bytes on each of
 /// many pages does not copy them all each time. Changes are only ever added at the end.
 pub struct Journal {
-    first: [u8; SIZE],
+    first: Box<Bytes>,
     changes: Mutex<Vec<Change>>,
 }
 
@@ -34,17 +34,12 @@ impl Journal {
 
     fn read(&self, changes: &[Change], offset: usize, into: &mut [u8]) {
         into.copy_from_slice(&self.first[offset..offset + into.len()]);
-        for change in changes {
-            let at = usize::from(u16::from_le_bytes(change.offset)).wrapping_sub(offset);
-            if let Some(byte) = into.get_mut(at) {
-                *byte = change.byte;
-            }
-        }
+        apply(changes, offset, into);
     }
 
     /// Adds what it takes to get from the first `count` changes to `now`, and gives the new count.
     /// `None` when that is too much, or another machine has gone on from there already.
-    fn extend(&self, count: u16, now: &[u8; SIZE]) -> Option<u16> {
+    fn extend(&self, count: u16, now: &Bytes) -> Option<u16> {
         let (mut changes, count) = (self.changes(), usize::from(count));
         let mut before = [0; SIZE];
         self.read(&changes[..count], 0, &mut before);
@@ -61,7 +56,18 @@ impl Journal {
     }
 }
 
-fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec<Change>> {
+/// `bytes` are those from `offset` on.
+#[inline(always)]
+fn apply(changes: &[Change], offset: usize, bytes: &mut [u8]) {
+    for change in changes {
+        let at = usize::from(u16::from_le_bytes(change.offset)).wrapping_sub(offset);
+        if let Some(byte) = bytes.get_mut(at) {
+            *byte = change.byte;
+        }
+    }
+}
+
+fn differences(before: &Bytes, now: &Bytes, most: usize) -> Option<Vec<Change>> {
     // Counting is done many bytes at a time, and listing only one.
     let in_piece = |(old, new): (&[u8; 128], &[u8; 128])| {
         usize::from(
@@ -87,7 +93,7 @@ fn differences(before: &[u8; SIZE], now: &[u8; SIZE], most: usize) -> Option<Vec
 }
 
 impl Plane {
-    pub fn of(bytes: &[u8; SIZE], before: Option<&Plane>) -> Plane {
+    pub fn of(bytes: &Bytes, before: Option<&Plane>) -> Plane {
         if bytes[1..] == bytes[..SIZE - 1] {
             return Plane::Uniform(bytes[0]);
         }
@@ -96,7 +102,23 @@ impl Plane {
         {
             return Plane::Mixed(journal.clone(), count);
         }
-        Plane::Mixed(Arc::new(Journal { first: *bytes, changes: Mutex::default() }), 0)
+        Plane::holding(Box::new(*bytes))
+    }
+
+    /// Takes no time, and shares nothing.
+    pub fn holding(first: Box<Bytes>) -> Plane {
+        Plane::Mixed(Arc::new(Journal { first, changes: Mutex::default() }), 0)
+    }
+
+    pub fn copy(&self) -> Box<Bytes> {
+        match self {
+            Plane::Uniform(byte) => Box::new([*byte; SIZE]),
+            Plane::Mixed(journal, count) => {
+                let mut bytes = journal.first.clone();
+                apply(&journal.changes()[..usize::from(*count)], 0, &mut *bytes);
+                bytes
+            }
+        }
     }
 
     pub fn read(&self, offset: usize, into: &mut [u8]) {
@@ -118,7 +140,7 @@ impl Plane {
             {
                 with_slack(count.saturating_sub(*shared))
             }
-            (Plane::Mixed(_, count), _) => size_of::<Journal>() + with_slack(*count),
+            (Plane::Mixed(_, count), _) => size_of::<Journal>() + SIZE + with_slack(*count),
         }
     }
 }

@@ -22,6 +22,11 @@ impl Regions {
         &self.0
     }
 
+    /// None where nothing is mapped.
+    pub fn is_stack(&self, address: u64) -> Option<bool> {
+        self.at(address).map(|region| !region.initialized)
+    }
+
     pub fn at(&self, address: u64) -> Option<&Region> {
         let index = self.0.partition_point(|region| region.range.end <= address);
         self.0.get(index).filter(|region| region.range.start <= address)

@@ -16,9 +16,9 @@ impl Memory {
         }
         self.change(address, 4, |page, within, among_all| {
             if among_all.start == 0 {
-                page.set_tag(address as usize % page::SIZE, 4, tag);
+                page.shadow_mut().set_tag(address as usize % page::SIZE, 4, tag);
             }
-            page.states[within].copy_from_slice(&STATES[among_all]);
+            page.set_states(within, &STATES[among_all]);
         });
     }
 }

@@ -26,6 +26,11 @@ impl Bookmark {
         (steps > LONG_REPLAY).then(|| steps - LEAD)
     }
 
+    /// Frees its memory for the replay that will replace it.
+    pub fn clear(&self) {
+        *self.open() = None;
+    }
+
     pub fn move_to(&self, process: Process) {
         *self.open() = Some(process);
     }

@@ -201,8 +201,9 @@ impl Run {
         let start = self.bookmark.start_for(step, self.history.before(step));
         let mut replay = Replay::new(self, start);
         if let Some(steps) = Bookmark::place_in(step.saturating_sub(replay.step())) {
+            self.bookmark.clear();
             replay.advance(steps);
-            replay.machine_mut().share_pages();
+            replay.machine_mut().close_pages();
             self.bookmark.move_to(replay.process().clone());
         }
         replay.advance(step.saturating_sub(replay.step()));

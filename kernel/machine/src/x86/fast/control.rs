@@ -81,7 +81,7 @@ fn settle_return(run: &mut Run, op: &Op, stack_pointer: u64) -> Option<()> {
     if call.traits.any(Traits::FROM_ASSEMBLY) && red_zone > 0 {
         let size = red_zone as usize;
         stack_cell::<false>(run, stack_pointer.wrapping_sub(red_zone), size, true)?
-            .set_states(size, state::LOST_IN_CALL);
+            .set_states(size, state::LOST_IN_CALL)?;
     }
     run.machine.note_destroyed(&call);
     if call.traits.any(Traits::KEEPS_REGISTERS) {

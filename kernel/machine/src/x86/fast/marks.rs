@@ -19,7 +19,7 @@ steps! {
         let address = run.machine.cpu.value(op.base).wrapping_add(op.displacement);
         let size = op.immediate as usize;
         let cell = stack_cell::<NEAR>(run, address, size, true)?;
-        if NEAR { cell.set_few_states(size, state::UNSET)? } else { cell.set_states(size, state::UNSET) }
+        if NEAR { cell.set_few_states(size, state::UNSET)? } else { cell.set_states(size, state::UNSET)? }
         ON
     }
 

@@ -22,7 +22,7 @@ use super::Instructions;
 use crate::Machine;
 use crate::calls::MOST_CALLS;
 use crate::cpu::Register;
-use crate::memory::page::{Page, SIZE};
+use crate::memory::page::{SIZE, Shadowed};
 use crate::notes::FunctionNotes;
 use op::{Context, ENTRIES, Entry, Exit, Op, UNLINKED, entry_slot};
 use translate::LONGEST_TRACE;
@@ -86,12 +86,12 @@ impl Traces {
         };
         let stack = machine.stack_range();
         let address = machine.cpu.value(Register::RSP).clamp(stack.start, stack.end - 1);
-        let Some(mut frame) = machine.memory.take_page(address) else {
+        let Some(mut frame) = machine.memory.lend(address) else {
             return Handover::Instruction;
         };
         let first_step = machine.steps;
         let handover = self.run_from(link, machine, &mut frame, instructions, last_start);
-        machine.memory.open.insert(frame);
+        machine.memory.give_back(frame);
         if machine.steps != first_step {
             machine.host_call_done = false;
             machine.has_arrived = matches!(handover, Handover::Between);
@@ -113,7 +113,7 @@ impl Traces {
         &mut self,
         link: u32,
         machine: &mut Machine,
-        frame: &mut Box<Page>,
+        frame: &mut Box<Shadowed>,
         instructions: &mut Instructions,
         last_start: u64,
     ) -> Handover {
@@ -153,7 +153,7 @@ impl Traces {
         &self,
         mut index: usize,
         machine: &mut Machine,
-        frame: &mut Box<Page>,
+        frame: &mut Box<Shadowed>,
         last_start: u64,
     ) -> Option<(usize, bool)> {
         let depths = machine.observer.depths.clone().unwrap_or(0..=usize::MAX);
@@ -230,15 +230,15 @@ impl Traces {
 
 /// Makes the page that an operation wants the frame's, if it is another of the stack's.
 #[inline(always)]
-fn change_frame(machine: &mut Machine, frame: &mut Box<Page>, op: &Op) -> bool {
+fn change_frame(machine: &mut Machine, frame: &mut Box<Shadowed>, op: &Op) -> bool {
     let address = machine.cpu.value(Register::RBP).wrapping_add(op.displacement);
     if !op.needs_frame
-        || address.wrapping_sub(frame.address) < SIZE as u64
+        || address.wrapping_sub(frame.place.address) < SIZE as u64
         || !machine.stack_range().contains(&address)
     {
         return false;
     }
-    let Some(page) = machine.memory.take_page(address) else { return false };
-    machine.memory.open.insert(std::mem::replace(frame, page));
+    let Some(page) = machine.memory.lend(address) else { return false };
+    machine.memory.give_back(std::mem::replace(frame, page));
     true
 }

@@ -11,7 +11,7 @@ use crate::Machine;
 use crate::calls::Traits;
 use crate::cpu::Register;
 use crate::float;
-use crate::memory::page::Page;
+use crate::memory::page::Shadowed;
 use crate::notes::FunctionNotes;
 use crate::word::ObjectId;
 use crate::x86::alu::Operation;
@@ -19,7 +19,7 @@ use crate::x86::alu::Operation;
 pub const UNLINKED: u32 = u32::MAX;
 
 /// Runs the first of the operations and goes on to the others. The page is the running frame's.
-pub type Handler = fn(&mut Machine, &mut Page, &[Op], &Context) -> Exit;
+pub type Handler = fn(&mut Machine, &mut Shadowed, &[Op], &Context) -> Exit;
 
 /// An instruction, or a check that a mark asks for. Which fields count depends on the handler.
 #[derive(Clone, Copy)]
@@ -102,7 +102,7 @@ pub struct Exit {
 pub struct Run<'a> {
     pub machine: &'a mut Machine,
     /// It is not in the machine's memory meanwhile, so nothing here may open or read pages there.
-    pub frame: &'a mut Page,
+    pub frame: &'a mut Shadowed,
     pub context: &'a Context<'a>,
 }
 
@@ -188,7 +188,7 @@ impl<First: Step, Rest: Chain> Chain for Then<First, Rest> {
 #[inline(never)]
 pub fn handle<C: Chain>(
     machine: &mut Machine,
-    frame: &mut Page,
+    frame: &mut Shadowed,
     ops: &[Op],
     context: &Context,
 ) -> Exit {

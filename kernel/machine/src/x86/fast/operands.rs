@@ -3,10 +3,11 @@
 use program::target::STACK_SIZE;
 
 use super::op::{Op, Run};
+use crate::Machine;
 use crate::cpu::Register;
 use crate::memory::Memory;
 pub use crate::memory::cell::{B1, B2, B4, B8, Cell, W4, W8, Width, Widths};
-use crate::memory::page::{Page, SIZE};
+use crate::memory::page::{SIZE, Shadowed};
 use crate::word::{Tag, Word, mask};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,23 +117,25 @@ impl Destination for Vector {
 }
 
 #[inline(always)]
-fn page_at<'a>(frame: &'a mut Page, memory: &'a mut Memory, address: u64) -> Option<&'a mut Page> {
-    let in_frame = address.wrapping_sub(frame.address) < SIZE as u64;
-    if in_frame { Some(frame) } else { memory.open.candidate(address) }
+fn cell_at<'a>(frame: &'a mut Shadowed, memory: &'a mut Memory, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
+    match address.wrapping_sub(frame.place.address) < SIZE as u64 {
+        true => Cell::within_lent(frame, address, size, write),
+        false => Cell::within(memory.open.candidate(address)?, address, size, write),
+    }
 }
 
 impl<'a> Cell<'a> {
     /// In the frame's page or any other that is open.
     #[inline(always)]
     pub fn at(run: &'a mut Run, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
-        Cell::within(page_at(run.frame, &mut run.machine.memory, address)?, address, size, write)
+        cell_at(run.frame, &mut run.machine.memory, address, size, write)
     }
 
     /// As [`Cell::at`], for a pointer, which must be plainly allowed there.
     #[inline(always)]
     pub fn through(run: &'a mut Run, pointer: Word, size: usize, write: bool) -> Option<Cell<'a>> {
-        let page = page_at(run.frame, &mut run.machine.memory, pointer.value)?;
-        Cell::reached(page, &run.machine.objects, pointer, size, write)
+        let (frame, Machine { memory, objects, .. }) = (&mut *run.frame, &mut *run.machine);
+        Cell::allowed(objects, pointer, size, write, #[inline(always)] || cell_at(frame, memory, pointer.value, size, write))
     }
 }
 
@@ -145,7 +148,7 @@ pub fn stack_cell<'a, const NEAR: bool>(
     write: bool,
 ) -> Option<Cell<'a>> {
     if NEAR {
-        return Cell::within(run.frame, address, size, write);
+        return Cell::within_lent(run.frame, address, size, write);
     }
     if run.machine.stack_range().contains(&address) {
         Cell::at(run, address, size, write)
@@ -162,7 +165,7 @@ impl Place for Frame {
     #[inline(always)]
     fn cell<'a>(run: &'a mut Run, op: &Op, size: usize, write: bool) -> Option<Cell<'a>> {
         let address = run.machine.cpu.value(Register::RBP).wrapping_add(op.displacement);
-        Cell::within(run.frame, address, size, write)
+        Cell::within_lent(run.frame, address, size, write)
     }
 }
 
@@ -203,7 +206,7 @@ impl Place for InGlobal {
             return None;
         }
         let page = run.machine.memory.open.candidate(address)?;
-        Some(Cell::within(page, address, size, write)?.sparing_states())
+        Cell::within(page, address, size, write)
     }
 }
 
