@@ -263,7 +263,8 @@ impl Machine {
     /// Only the first use of unset bytes is reported.
     pub(crate) fn report_unset(&mut self, bytes: Range<u64>) {
         self.memory.change(bytes.start, (bytes.end - bytes.start) as usize, |page, within, _| {
-            let unset = page.kept_states_mut(within).iter_mut().filter(|byte| **byte & state::UNSET != 0);
+            let unset =
+                page.kept_states_mut(within).iter_mut().filter(|byte| **byte & state::UNSET != 0);
             unset.for_each(|byte| *byte = state::REPORTED);
         });
         self.report(FindingKind::Uninitialized, |machine| {

@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use super::arithmetic::Operation;
 use super::environment::{Environment, NanRule, Rounding, exception};
 use super::format::{Class, F80, Float, Format, Number};
+use super::registers::Registers;
+use super::{HostFloat, Pair, Stack};
 
 /// The condition codes in the status word.
 pub mod condition {
@@ -18,17 +20,12 @@ use condition::{C0, C1, C2, C3};
 const STACK_FAULT: u16 = 1 << 6;
 const ERROR_SUMMARY_AND_BUSY: u16 = 0x8080;
 const TOP_SHIFT: u32 = 11;
-pub(super) const DEFAULT_CONTROL: u16 = 0x037f;
-const FULL_PRECISION: u16 = 0x0300;
+const DEFAULT_CONTROL: u16 = 0x037f;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fpu {
-    /// By physical number, which is also the MMX register's.
-    pub(crate) registers: [F80; 8],
-    /// A bit for each physical register that is not empty. It is as wide as hosts load it, since
-    /// a load that is wider than the store before it has to wait.
-    pub(crate) occupied: u32,
-    top: u8,
+    pub(crate) registers: Registers,
+    pub(crate) stack: Stack,
     control: u16,
     /// C0, C2, C3 and the stack fault. The environment has the rest of the status word.
     conditions: u16,
@@ -38,9 +35,8 @@ pub struct Fpu {
 impl Default for Fpu {
     fn default() -> Fpu {
         Fpu {
-            registers: [F80::default(); 8],
-            occupied: 0,
-            top: 0,
+            registers: Registers::default(),
+            stack: Stack::default(),
             control: DEFAULT_CONTROL,
             conditions: 0,
             environment: Environment { nan_rule: NanRule::LargerPayload, ..Default::default() },
@@ -54,6 +50,11 @@ impl Fpu {
         self.control
     }
 
+    #[inline(always)]
+    pub(crate) fn has_default_control(&self) -> bool {
+        self.control == DEFAULT_CONTROL
+    }
+
     #[inline]
     pub fn set_control(&mut self, control: u16) {
         self.control = control & 0x1f3f | 0x0040;
@@ -63,7 +64,7 @@ impl Fpu {
     pub fn status(&self) -> u16 {
         let summary = if self.pending_exceptions() == 0 { 0 } else { ERROR_SUMMARY_AND_BUSY };
         let c1 = if self.environment.rounded_up { C1 } else { 0 };
-        let top = u16::from(self.top) << TOP_SHIFT;
+        let top = u16::from(self.stack.top) << TOP_SHIFT;
         u16::from(self.environment.exceptions) | self.conditions | summary | c1 | top
     }
 
@@ -71,7 +72,7 @@ impl Fpu {
         self.environment.exceptions = status as u8 & exception::ALL;
         self.environment.rounded_up = status & C1 != 0;
         self.conditions = status & (C0 | C2 | C3 | STACK_FAULT);
-        self.top = (status >> TOP_SHIFT) as u8 & 7;
+        self.stack.top = (status >> TOP_SHIFT) as u8 & 7;
     }
 
     /// Sets the condition codes in `mask`.
@@ -90,62 +91,35 @@ impl Fpu {
         self.environment.exceptions & !(self.control as u8)
     }
 
-    #[inline(always)]
-    pub(crate) fn physical(&self, index: usize) -> usize {
-        (usize::from(self.top) + index) & 7
-    }
-
     /// `st(index)`, unless it is empty; for looking, as it has no effect.
-    #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<F80> {
-        let physical = self.physical(index);
-        // Field by field, as it was stored, since a wider load would have to wait for both stores.
-        let F80 { significand, sign_exponent } = self.registers[physical];
-        (self.occupied >> physical & 1 != 0).then_some(F80 { significand, sign_exponent })
+        self.stack.holding(index).map(|physical| self.registers.get(physical))
     }
 
     /// `st(index)` as an operand: an empty register is a stack underflow.
-    #[inline(always)]
     pub fn st(&mut self, index: usize) -> F80 {
         self.peek(index).unwrap_or_else(|| self.stack_fault(false))
     }
 
-    #[inline(always)]
     pub fn set_st(&mut self, index: usize, value: F80) {
-        let physical = self.physical(index);
-        self.registers[physical] = value;
-        self.occupied |= 1 << physical;
+        self.registers.set(self.stack.occupy(index), value);
     }
 
-    #[inline(always)]
     pub fn push(&mut self, value: F80) {
-        self.rotate(7);
         self.environment.rounded_up = false;
-        let value = if self.peek(0).is_some() { self.stack_fault(true) } else { value };
+        let value = if self.stack.push().is_some() { value } else { self.stack_fault(true) };
         self.set_st(0, value);
     }
 
     /// Drops `st(0)`.
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.free(0);
-        self.rotate(1);
-    }
-
-    #[inline(always)]
-    pub(crate) fn free(&mut self, index: usize) {
-        self.occupied &= !(1 << self.physical(index));
-    }
-
-    /// Makes `st(index)` the top.
-    #[inline(always)]
-    pub(crate) fn rotate(&mut self, index: usize) {
-        self.top = self.physical(index) as u8;
+        self.stack.pop();
     }
 
     /// What every MMX instruction does to the stack that it shares.
     pub(crate) fn enter_mmx(&mut self) {
-        (self.top, self.occupied) = (0, 0xff);
+        self.stack = Stack { top: 0, occupied: 0xff };
     }
 
     #[cold]
@@ -186,27 +160,25 @@ impl Fpu {
         F::pack(self.rounding(|environment| environment.fit(value.unpack(), F::FORMAT)))
     }
 
+    /// As [`Fpu::store`], under the default control word.
+    #[inline(always)]
+    pub(crate) fn store_pair<F: HostFloat>(&mut self, value: Pair) -> Option<F> {
+        self.environment.narrow_pair(value)
+    }
+
+    /// As [`Fpu::arithmetic`], under the default control word.
+    #[inline(always)]
+    pub(crate) fn on_pairs(&mut self, operation: Operation, a: Pair, b: Pair) -> Option<Pair> {
+        self.environment.on_pairs(operation, a, b)
+    }
+
     /// What does not fit in `bits` bits gives the most negative integer.
     #[inline]
     pub fn to_integer(&mut self, value: F80, bits: u32, truncate: bool) -> i64 {
         self.rounding(|environment| environment.integer(value.unpack(), bits, truncate))
     }
 
-    #[inline(always)]
     pub fn arithmetic(&mut self, operation: Operation, a: impl Float, b: impl Float) -> F80 {
-        let (left, right) = (a.unpack(), b.unpack());
-        if left.class == Class::Normal
-            && right.class == Class::Normal
-            && self.control & FULL_PRECISION == FULL_PRECISION
-            && let Some(exact) = operation.exact(left, right)
-        {
-            return F80::pack(self.environment.round(exact, F80::FORMAT));
-        }
-        self.unusual_arithmetic(operation, a, b)
-    }
-
-    #[inline(never)]
-    fn unusual_arithmetic(&mut self, operation: Operation, a: impl Float, b: impl Float) -> F80 {
         let (a, b, format) = (a.unpack(), b.unpack(), self.format());
         F80::pack(self.rounding(|environment| environment.arithmetic(operation, a, b, format)))
     }
@@ -242,7 +214,7 @@ impl Fpu {
 
     /// `fxam`.
     pub(crate) fn examine(&mut self) {
-        let number = self.registers[self.physical(0)].unpack();
+        let number = self.registers.get(self.stack.physical(0)).unpack();
         let class = match number.class {
             _ if self.peek(0).is_none() => C3 | C0,
             Class::Unsupported => 0,
@@ -257,8 +229,8 @@ impl Fpu {
 
     /// Two bits for each physical register: valid, zero, special or empty.
     pub(crate) fn tag_word(&self) -> u16 {
-        let tag = |physical: usize| match self.registers[physical].unpack().class {
-            _ if self.occupied >> physical & 1 == 0 => 3,
+        let tag = |physical: usize| match self.registers.get(physical).unpack().class {
+            _ if self.stack.occupied >> physical & 1 == 0 => 3,
             Class::Normal => 0,
             Class::Zero => 1,
             _ => 2,

@@ -28,6 +28,8 @@ pub trait HostFloat:
     /// From the low bits.
     fn from_lane(bits: u64) -> Self;
     fn to_lane(self) -> u64;
+    fn from_double(value: f64) -> Self;
+    fn to_double(self) -> f64;
     /// Finite, and too large to have been rounded up from a denormal.
     fn is_ordinary(self) -> bool;
     fn is_zero(self) -> bool;
@@ -54,6 +56,16 @@ macro_rules! host_float {
             #[inline(always)]
             fn to_lane(self) -> u64 {
                 self.to_bits().into()
+            }
+
+            #[inline(always)]
+            fn from_double(value: f64) -> Self {
+                value as _
+            }
+
+            #[inline(always)]
+            fn to_double(self) -> f64 {
+                self.into()
             }
 
             #[inline(always)]

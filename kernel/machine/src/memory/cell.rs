@@ -33,6 +33,18 @@ widths! {
     W8 = 8, true;
 }
 
+impl Widths {
+    /// For numbers that are never pointers.
+    pub fn plain(size: usize) -> Option<Widths> {
+        match size {
+            2 => Some(Widths::B2),
+            4 => Some(Widths::B4),
+            8 => Some(Widths::B8),
+            _ => None,
+        }
+    }
+}
+
 /// Some bytes that lie within one page.
 pub struct Cell<'a> {
     bytes: &'a mut Bytes,
@@ -67,7 +79,12 @@ impl<'a> Cell<'a> {
     }
 
     #[inline(always)]
-    pub fn within_lent(page: &'a mut Shadowed, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
+    pub fn within_lent(
+        page: &'a mut Shadowed,
+        address: u64,
+        size: usize,
+        write: bool,
+    ) -> Option<Cell<'a>> {
         let offset = offset_in(&page.place, address, size, write)?;
         Some(Cell { bytes: &mut page.bytes, shadow: Some(&mut page.shadow), offset })
     }
@@ -81,7 +98,9 @@ impl<'a> Cell<'a> {
         size: usize,
         write: bool,
     ) -> Option<Cell<'a>> {
-        Cell::allowed(objects, pointer, size, write, || Cell::within(page, pointer.value, size, write))
+        Cell::allowed(objects, pointer, size, write, || {
+            Cell::within(page, pointer.value, size, write)
+        })
     }
 
     /// The cell that `find` gives for a pointer, if the pointer is plainly allowed there.

@@ -28,7 +28,9 @@ impl Memory {
                 Some(Page { body: Body::Plain(bytes), .. }) => {
                     *self.frozen.entry(address) = Some(Frozen::plain(Plane::holding(bytes)));
                 }
-                Some(page) => *self.frozen.entry(address) = Some(Frozen::of(&page, None, self.word)),
+                Some(page) => {
+                    *self.frozen.entry(address) = Some(Frozen::of(&page, None, self.word))
+                }
                 None => {}
             }
         }

@@ -4,8 +4,8 @@
 //! with every other clone in which they are the same.
 
 pub(crate) mod cell;
-mod frozen;
 mod freezing;
+mod frozen;
 mod open;
 pub(crate) mod page;
 mod plane;
@@ -122,7 +122,8 @@ impl Memory {
     fn open_page(&mut self, address: u64) -> Option<()> {
         let is_stack = self.regions.is_stack(address)?;
         let displaced = self.open.remove(address);
-        let mut page = displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
+        let mut page =
+            displaced.or_else(|| Some(self.frozen(address)?.open(address, self.word)))?;
         if is_stack {
             // The fast path counts on it.
             page.shadow_mut();
@@ -232,7 +233,10 @@ impl Memory {
             let found = pointers.binary_search_by_key(&(offset / self.word), |&(at, _)| at.into());
             Some(pointers[found.ok()?].1)
         };
-        let open = self.open.get(page).map(|page| page.shadow().map_or(Tag::NONE, |it| it.tag(offset, self.word)));
+        let open = self
+            .open
+            .get(page)
+            .map(|page| page.shadow().map_or(Tag::NONE, |it| it.tag(offset, self.word)));
         open.or_else(frozen).unwrap_or_default()
     }
 
@@ -257,7 +261,8 @@ impl Memory {
             false => state::from_unset_bits(unset),
         };
         self.change(address, size, |page, within, among_all| {
-            page.bytes_mut()[within.clone()].copy_from_slice(&value.to_le_bytes()[among_all.clone()]);
+            page.bytes_mut()[within.clone()]
+                .copy_from_slice(&value.to_le_bytes()[among_all.clone()]);
             page.set_states(within, &states.to_le_bytes()[among_all]);
             if is_pointer {
                 page.shadow_mut().set_tag(offset, word, tag);

@@ -130,6 +130,13 @@ steps! {
         branch_on_order(op, left & right, 0)
     }
 
+    /// After floats were compared in the same trace. The displacement has the flags to look at, and
+    /// `signed` says whether to branch when any is set or when none is.
+    BranchOnStatus<>(run, op) {
+        let (status, _) = run.machine.cpu.flags.operands();
+        if (status & op.displacement != 0) == op.signed { to_target(op) } else { ON }
+    }
+
     /// A jump to the start of a function, with which the trace goes on.
     TailCall<>(run, op) {
         run.machine.tail_call(op.immediate);

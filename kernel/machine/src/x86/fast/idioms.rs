@@ -3,7 +3,9 @@
 
 use std::any::TypeId;
 
-use super::control::{BranchOnOrder as If, BranchOnSign as IfSign, CallDirectly, Jump, Return};
+use super::control::{
+    BranchOnOrder as If, BranchOnSign as IfSign, BranchOnStatus, CallDirectly, Jump, Return,
+};
 use super::floating::*;
 use super::fuse::{BASE, BOTH, FIRST, INDEX, Idiom, OnRax, SECOND};
 use super::integer::*;
@@ -11,6 +13,7 @@ use super::marks::{CheckIndex, CheckProduct, PointToLocal};
 use super::op::{Dispatch, Then, handle};
 use super::operands::*;
 use super::stack::*;
+use super::x87::*;
 
 macro_rules! chain {
     () => { Dispatch };
@@ -217,7 +220,13 @@ pub fn of_i386() -> Vec<Idiom> {
         [Release<W4>, Store<W4> => SECOND]
         [Release<W4>, Registers<Add, W4>]
         [LoadFloat<Frame, Double>, WithMemory<Times, Frame, Double>]
-        [LoadFloat<Frame, Double>, OnStack<Plus, true>]
+        [LoadFloat<Frame, Double>, OnStack<Plus>]
+        [LoadFloat<Frame, Double>, OnStack<Times>]
+        [LoadFloat<Frame, Double>, CopyFloat]
+        [LoadFloat<Frame, Double>, StoreFloat<Frame, Double>]
+        [ExpectStack, LoadFloat<Frame, Double>]
+        [OnStack<Plus>, StoreFloat<Frame, Double>]
+        [CompareTop, CopyFloat, BranchOnStatus]
         [Registers<Add, W4>, LoadFloat<InGlobal, Double>]
         [Constant<W4>, Mov<W4>, MultiplyWide<Second, W4>]
     };

@@ -13,6 +13,7 @@ mod operands;
 mod select;
 mod stack;
 mod translate;
+mod x87;
 
 use std::sync::Arc;
 

@@ -117,7 +117,13 @@ impl Destination for Vector {
 }
 
 #[inline(always)]
-fn cell_at<'a>(frame: &'a mut Shadowed, memory: &'a mut Memory, address: u64, size: usize, write: bool) -> Option<Cell<'a>> {
+fn cell_at<'a>(
+    frame: &'a mut Shadowed,
+    memory: &'a mut Memory,
+    address: u64,
+    size: usize,
+    write: bool,
+) -> Option<Cell<'a>> {
     match address.wrapping_sub(frame.place.address) < SIZE as u64 {
         true => Cell::within_lent(frame, address, size, write),
         false => Cell::within(memory.open.candidate(address)?, address, size, write),
@@ -135,7 +141,14 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn through(run: &'a mut Run, pointer: Word, size: usize, write: bool) -> Option<Cell<'a>> {
         let (frame, Machine { memory, objects, .. }) = (&mut *run.frame, &mut *run.machine);
-        Cell::allowed(objects, pointer, size, write, #[inline(always)] || cell_at(frame, memory, pointer.value, size, write))
+        Cell::allowed(
+            objects,
+            pointer,
+            size,
+            write,
+            #[inline(always)]
+            || cell_at(frame, memory, pointer.value, size, write),
+        )
     }
 }
 

@@ -3,17 +3,18 @@
 
 use std::sync::Arc;
 
-use iced_x86::{ConditionCode, FlowControl, Mnemonic, OpKind};
+use iced_x86::{ConditionCode, FlowControl, Mnemonic, OpKind, RflagsBits};
 use program::Mark;
 use program::mark::{ElementCount, Subscript, When};
 use program::object::Language;
 
 use super::control::*;
 use super::marks::*;
-use super::op::{Kind, Op, UNLINKED, kind};
+use super::op::{self, Kind, Op, UNLINKED, kind};
 use super::operands::*;
-use super::select::{Selection, each};
+use super::select::{Forecast, Selection, each};
 use super::stack::UnsetBelow;
+use super::x87::{self, ExpectStack};
 use crate::Machine;
 use crate::calls::Traits;
 use crate::cpu::Register;
@@ -23,10 +24,19 @@ use crate::word::mask;
 use crate::x86::Instructions;
 use crate::x86::alu::Operation;
 use crate::x86::decode::Decoded;
+use crate::x86::flags::{CARRY, PARITY, ZERO};
 use crate::x86::integer::binary_operation;
 
 /// In instructions.
 pub const LONGEST_TRACE: u8 = 96;
+
+/// Not the x87's condition codes, which iced counts among the flags.
+const STATUS_FLAGS: u32 = RflagsBits::OF
+    | RflagsBits::SF
+    | RflagsBits::ZF
+    | RflagsBits::AF
+    | RflagsBits::CF
+    | RflagsBits::PF;
 
 pub struct Translation<'a> {
     machine: &'a Machine,
@@ -36,10 +46,18 @@ pub struct Translation<'a> {
     blank: Op,
     /// The return addresses of the calls that have been followed.
     calls: Vec<u64>,
-    /// What the flags are known to come from, and its size.
-    flags: Option<(Operation, usize)>,
+    flags: FlagsFrom,
+    forecast: Forecast,
     /// The `UseRegisters` of the present straight run of assembly.
     usage: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum FlagsFrom {
+    Unknown,
+    /// With its size.
+    Arithmetic(Operation, usize),
+    FloatComparison,
 }
 
 /// Where a trace goes after an instruction.
@@ -61,7 +79,8 @@ pub fn translate(
         ops: Vec::new(),
         blank: blank(),
         calls: Vec::new(),
-        flags: None,
+        flags: FlagsFrom::Unknown,
+        forecast: Forecast { stack: machine.cpu.fpu.stack, is_relied_on: false },
         usage: None,
     };
     let mut pc = start;
@@ -129,7 +148,8 @@ impl<'a> Translation<'a> {
         'a: 'b,
     {
         let op = Op { signed: decoded.notes.signed, ..self.blank };
-        Selection { machine: self.machine, decoded, instruction: &decoded.instruction, op }
+        let (machine, forecast) = (self.machine, self.forecast);
+        Selection { machine, decoded, instruction: &decoded.instruction, op, forecast }
     }
 
     fn instruction(&mut self, decoded: &Decoded, steps: u8) -> Option<Then> {
@@ -176,19 +196,28 @@ impl<'a> Translation<'a> {
         }
         let mut selection = self.select(decoded);
         let (kind, op) = (selection.straight()?, selection.op);
+        let before = std::mem::replace(&mut self.forecast, selection.forecast);
+        if self.forecast.is_relied_on && !before.is_relied_on {
+            let immediate = x87::as_immediate(before.stack);
+            self.emit(op::kind::<ExpectStack>(), Op { immediate, ..self.blank });
+        }
         let binary = binary_operation(instruction.mnemonic());
         let is_register = instruction.op0_kind() == OpKind::Register;
         if binary.is_some_and(|(_, keeps)| keeps) && is_register && op.first == Register::RSP {
             self.move_stack_pointer(decoded)?;
         }
         self.emit(kind, op);
-        if instruction.rflags_modified() != 0 {
+        if instruction.rflags_modified() & STATUS_FLAGS != 0 {
             let size = if is_register {
                 instruction.op0_register().size()
             } else {
                 instruction.memory_size().size()
             };
-            self.flags = binary.map(|(operation, _)| (operation, size));
+            self.flags = match binary {
+                Some((operation, _)) => FlagsFrom::Arithmetic(operation, size),
+                None if selection.compares_floats() => FlagsFrom::FloatComparison,
+                None => FlagsFrom::Unknown,
+            };
         }
         Some(next)
     }
@@ -296,7 +325,12 @@ impl<'a> Translation<'a> {
         let condition = instruction.condition_code();
         let op = Op { immediate: side, condition, ..self.blank };
         let (kind, op) = match (self.flags, orders_of(condition)) {
-            (Some((operation, size)), Some((orders, signed))) => {
+            (FlagsFrom::FloatComparison, _)
+                if let Some((displacement, signed)) = status_test(condition) =>
+            {
+                (kind::<BranchOnStatus>(), Op { displacement, signed, ..op })
+            }
+            (FlagsFrom::Arithmetic(operation, size), Some((orders, signed))) => {
                 let displacement = if signed { 1 << (8 * size - 1) } else { 0 };
                 let ordered = Op { orders, displacement, ..op };
                 let is_sign = matches!(condition, ConditionCode::s | ConditionCode::ns);
@@ -378,6 +412,19 @@ impl<'a> Translation<'a> {
         }
         Some(())
     }
+}
+
+/// The flags that a condition looks at, and whether it holds when any is set or when none is.
+fn status_test(condition: ConditionCode) -> Option<(u64, bool)> {
+    use ConditionCode::*;
+    let flags = match condition {
+        b | ae => CARRY,
+        e | ne => ZERO,
+        be | a => CARRY | ZERO,
+        p | np => PARITY,
+        _ => return Option::None,
+    };
+    Some((flags, matches!(condition, b | e | be | p)))
 }
 
 /// On which of less, equal and greater a condition holds, and whether that order is signed.

@@ -137,7 +137,7 @@ impl General<'_, '_> {
             OpKind::Register if register.is_xmm() => self.sse().xmm[register.number()],
             OpKind::Register if register.is_mm() => {
                 self.fpu().enter_mmx();
-                self.fpu().registers[register.number()].significand.into()
+                self.fpu().registers.get(register.number()).significand.into()
             }
             OpKind::Memory => {
                 let address = self.operand_address(operand)?;
@@ -157,8 +157,9 @@ impl General<'_, '_> {
             self.sse().xmm[register.number()] = value;
         } else if register.is_mm() {
             self.fpu().enter_mmx();
-            self.fpu().registers[register.number()] =
-                F80 { significand: value as u64, sign_exponent: 0xffff };
+            self.fpu()
+                .registers
+                .set(register.number(), F80 { significand: value as u64, sign_exponent: 0xffff });
         } else {
             self.set_register(register, value as u64);
         }

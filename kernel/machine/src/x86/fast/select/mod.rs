@@ -2,6 +2,7 @@
 
 mod floating;
 mod integer;
+mod x87;
 
 use iced_x86::{Instruction, OpKind, Register as Named};
 use program::object::Language;
@@ -13,6 +14,7 @@ use crate::word::sign_extend;
 use crate::x86::decode::Decoded;
 use crate::x86::operands::locate;
 use crate::{Machine, Reading};
+pub use x87::Forecast;
 
 /// Binds a type's name to each of the listed variants in turn, so that `body` is compiled for each.
 /// Any other variant makes the enclosing function give up.
@@ -35,6 +37,7 @@ pub struct Selection<'a> {
     pub decoded: &'a Decoded,
     pub instruction: &'a Instruction,
     pub op: Op,
+    pub forecast: Forecast,
 }
 
 impl Shapes {

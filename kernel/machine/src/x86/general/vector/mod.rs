@@ -76,7 +76,7 @@ impl General<'_, '_> {
             }
             Mnemonic::Emms => {
                 self.fpu().enter_mmx();
-                self.fpu().occupied = 0;
+                self.fpu().stack.occupied = 0;
                 Ok(())
             }
             Mnemonic::Fxsave | Mnemonic::Fxsave64 => self.fxsave(),

@@ -84,7 +84,7 @@ impl General<'_, '_> {
             }
             Ffree | Ffreep => {
                 let index = self.instruction.op0_register().number();
-                self.fpu().free(index);
+                self.fpu().stack.free(index);
             }
             _ if operate_on_stack(self.fpu(), mnemonic).is_some() => {}
             _ => self.x87_state_instruction()?,
@@ -230,7 +230,7 @@ fn operate_on_stack(fpu: &mut Fpu, mnemonic: Mnemonic) -> Option<()> {
         }
         Fxam => fpu.examine(),
         Fincstp | Fdecstp => {
-            fpu.rotate(if mnemonic == Fincstp { 1 } else { 7 });
+            fpu.stack.rotate(if mnemonic == Fincstp { 1 } else { 7 });
             fpu.set_conditions(C1, 0);
         }
         Fnop | Fneni | Fndisi | Fnsetpm => {}

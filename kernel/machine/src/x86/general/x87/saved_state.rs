@@ -76,14 +76,15 @@ impl General<'_, '_> {
         let fpu = self.fpu();
         fpu.set_control(control);
         fpu.set_status(status);
-        fpu.occupied = (0..8).map(|index| u32::from(tags >> (2 * index) & 3 != 3) << index).sum();
+        fpu.stack.occupied =
+            (0..8).map(|index| u8::from(tags >> (2 * index) & 3 != 3) << index).sum();
         Ok(address.offset(7 * size))
     }
 
     fn store_stack(&mut self, address: Word, stride: u32) -> Outcome {
         (0..8).try_for_each(|index| {
             let fpu = self.fpu();
-            let value = fpu.registers[fpu.physical(index)].to_bits();
+            let value = fpu.registers.get(fpu.stack.physical(index)).to_bits();
             self.store(address.offset(index as u64 * u64::from(stride)), stride, value)
         })
     }
@@ -92,7 +93,7 @@ impl General<'_, '_> {
         for index in 0..8 {
             let value = F80::from_bits(self.load(address.offset(index as u64 * stride), 10)?);
             let fpu = self.fpu();
-            fpu.registers[fpu.physical(index)] = value;
+            fpu.registers.set(fpu.stack.physical(index), value);
         }
         Ok(())
     }
@@ -106,7 +107,7 @@ impl General<'_, '_> {
     pub(in super::super) fn fxsave(&mut self) -> Outcome {
         let (area, fpu) = (self.aligned_address()?, self.fpu());
         let words = u128::from(fpu.control()) | u128::from(fpu.status()) << 16;
-        let header = words | u128::from(fpu.occupied) << 32;
+        let header = words | u128::from(fpu.stack.occupied) << 32;
         self.store(area, 16, header)?;
         let mxcsr_and_its_mask = u128::from(self.sse().mxcsr()) | 0xffff << 32;
         self.store(area.offset(16), 16, mxcsr_and_its_mask << 64)?;
@@ -124,7 +125,7 @@ impl General<'_, '_> {
         let fpu = self.fpu();
         fpu.set_control(header as u16);
         fpu.set_status((header >> 16) as u16);
-        fpu.occupied = ((header >> 32) as u8).into();
+        fpu.stack.occupied = (header >> 32) as u8;
         self.load_stack(area.offset(FXSAVE_X87), 16)?;
         for (number, address) in self.xmm_places(area) {
             self.sse().xmm[number] = self.load(address, 16)?;
@@ -135,7 +136,5 @@ impl General<'_, '_> {
 
 /// `fninit` empties the registers but leaves their bits.
 fn reset(fpu: &mut Fpu) {
-    let registers = fpu.registers;
-    *fpu = Fpu::default();
-    fpu.registers = registers;
+    fpu.registers = std::mem::take(fpu).registers;
 }
