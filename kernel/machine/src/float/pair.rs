@@ -11,11 +11,10 @@ use super::environment::{Environment, exception};
 use super::format::{Class, Number};
 use super::{F80, Float, HostFloat, Operation};
 
-const BIAS: u64 = 1023;
-/// Biased exponents. No product or quotient of such numbers, nor its error, leaves a double's range.
-const REACH: Range<u64> = BIAS - 400..BIAS + 400;
+/// No product or quotient of such magnitudes, nor its error, leaves a double's range.
+const REACH: Range<f64> = power_of_two(-400)..power_of_two(400);
 /// How many more digits the x87 keeps than a double.
-const EXTRA_BITS: u64 = 11;
+const EXTRA_BITS: i32 = 11;
 
 /// The number is exactly `high + low`, and `low` is less than the last digit of `high`. A zero has
 /// its sign in both.
@@ -25,12 +24,8 @@ pub struct Pair {
     pub(super) low: f64,
 }
 
-fn exponent_of(bits: u64) -> u64 {
-    bits >> 52 & 0x7ff
-}
-
-fn power_of_two(biased_exponent: u64) -> f64 {
-    f64::from_bits(biased_exponent << 52)
+const fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((f64::MAX_EXP - 1 + exponent) as u64) << 52)
 }
 
 /// The rounded sum and what it lacks. `tail` must be the smaller, or not reach below `head`'s digits.
@@ -40,10 +35,10 @@ fn gather(head: f64, tail: f64) -> Pair {
     Pair { high, low: tail - (high - head) }
 }
 
-/// The first 26 bits, so that the product of two is exact.
+/// Cuts a number to its first bits.
 #[inline(always)]
-fn upper_half(value: f64) -> f64 {
-    f64::from_bits(value.to_bits() & u64::MAX << 27)
+fn first_bits(value: f64, count: u32) -> f64 {
+    f64::from_bits(value.to_bits() & u64::MAX << (f64::MANTISSA_DIGITS - count))
 }
 
 impl Pair {
@@ -60,7 +55,7 @@ impl Pair {
         let high = value.to_double();
         let is_usual = match F::PRECISION < f64::MANTISSA_DIGITS {
             true => value.is_ordinary(),
-            false => REACH.contains(&exponent_of(high.to_bits())),
+            false => REACH.contains(&high.abs()),
         };
         (is_usual || value.is_zero()).then(|| Pair::narrow(high))
     }
@@ -75,13 +70,14 @@ impl Pair {
 
     pub(super) fn from_extended(value: F80) -> Option<Pair> {
         let Number { class, negative, exponent, significand } = value.unpack();
-        let exponent = BIAS.wrapping_add_signed(exponent.into());
         let magnitude = match class {
             Class::Zero => Pair::narrow(0.0),
-            Class::Normal if REACH.contains(&exponent) => Pair {
-                high: (significand >> EXTRA_BITS) as f64 * power_of_two(exponent - 52),
-                low: (significand % (1 << EXTRA_BITS)) as f64 * power_of_two(exponent - 63),
-            },
+            Class::Normal if exponent.abs() < 1000 && REACH.contains(&power_of_two(exponent)) => {
+                Pair {
+                    high: (significand >> EXTRA_BITS) as f64 * power_of_two(exponent - 52),
+                    low: (significand % (1 << EXTRA_BITS)) as f64 * power_of_two(exponent - 63),
+                }
+            }
             _ => return None,
         };
         Some(if negative { -magnitude } else { magnitude })
@@ -116,10 +112,10 @@ impl Pair {
         (self.high - other.high).partial_cmp(&(other.low - self.low))
     }
 
-    /// Its upper half, and exactly the rest.
+    /// Its first 26 bits, of which any product is exact, and exactly the rest.
     #[inline(always)]
     fn halves(self) -> (f64, f64) {
-        let upper = upper_half(self.high);
+        let upper = first_bits(self.high, 26);
         (upper, self.high - upper + self.low)
     }
 }
@@ -150,18 +146,21 @@ impl Environment {
         let head = a.high + b.high;
         let from_b = head - a.high;
         let tail = (a.high - (head - from_b)) + (b.high - from_b) + (a.low + b.low);
+        // When nearly all cancels, the tail can be too large to be rounded as one.
+        if tail.abs() > head.abs() * power_of_two(-EXTRA_BITS - 3) {
+            return None;
+        }
         // One double holds all of the tail unless an operand is 2^38 times the other.
         let product = (a.high * b.high).abs();
-        self.round_pair(head, tail, || {
-            product >= head * head * power_of_two(BIAS - 38) || product == 0.0
-        })
+        self.round_pair(head, tail, || product >= head * head * power_of_two(-38) || product == 0.0)
     }
 
     #[inline(always)]
     fn multiply_pairs(&mut self, a: Pair, b: Pair) -> Option<Pair> {
         let ((a_upper, a_rest), (b_upper, b_rest)) = (a.halves(), b.halves());
         // A rest has 27 bits in a double, and otherwise up to 39.
-        let fits_beside = |short: f64, other: Pair| other.low == 0.0 || short.to_bits() << 25 == 0;
+        let fits_beside =
+            |short: f64, other: Pair| other.low == 0.0 || short == first_bits(short, 14);
         self.round_pair(a_upper * b_upper, a_upper * b_rest + a_rest * b.high, || {
             a_rest == 0.0 && fits_beside(a_upper, b) || b_rest == 0.0 && fits_beside(b_upper, a)
         })
@@ -169,9 +168,9 @@ impl Environment {
 
     #[inline(always)]
     fn divide_pairs(&mut self, a: Pair, b: Pair) -> Option<Pair> {
-        let (head, (b_upper, b_rest)) = (upper_half(a.high / b.high), b.halves());
+        let (head, (b_upper, b_rest)) = (first_bits(a.high / b.high, 26), b.halves());
         let remainder = a.high - head * b_upper - head * b_rest + a.low;
-        let by_power_of_two = b.high.to_bits() << 12 == 0;
+        let by_power_of_two = b.high == first_bits(b.high, 1);
         self.round_pair(head, remainder / b.high, || {
             b.low == 0.0 && (remainder == 0.0 || by_power_of_two)
         })
@@ -179,35 +178,28 @@ impl Environment {
 
     /// `head + tail` is the true result, or else within a 2,500th of the last digit to be kept.
     #[inline(always)]
-    fn round_pair(
-        &mut self,
-        head: f64,
-        tail: f64,
-        is_exact: impl FnOnce() -> bool,
-    ) -> Option<Pair> {
-        let Pair { high, low: rest } = gather(head, tail);
-        // Just below a power of two, `high` has been rounded up to it.
-        let is_below = (high.to_bits() ^ rest.to_bits()) >> 63;
-        let exponent = exponent_of(high.to_bits().wrapping_sub(is_below));
-        if !REACH.contains(&exponent) {
-            return (high == 0.0).then(|| {
-                self.rounded_up = false;
-                Pair::narrow(if head == 0.0 { head } else { high })
-            });
+    fn round_pair(&mut self, head: f64, tail: f64, is_exact: impl Fn() -> bool) -> Option<Pair> {
+        if tail == 0.0 && (REACH.contains(&head.abs()) && is_exact() || head == 0.0) {
+            self.rounded_up = false;
+            return Some(Pair::narrow(head));
         }
+        // The head is known long before the tail, so the result is taken to have its exponent.
+        let unit = first_bits(head.abs(), 1);
         // This number's last digit is worth what the result's is, so adding it does the rounding.
-        let rounder = f64::from_bits((exponent - EXTRA_BITS) << 52 | 1 << 51);
-        let low = (rest + rounder) - rounder;
-        let dropped = rest - low;
+        let rounder = unit * (1.5 * power_of_two(-EXTRA_BITS));
+        let kept = (tail + rounder) - rounder;
+        let (result, dropped) = (gather(head, kept), tail - kept);
+        let magnitude = result.high.abs();
+        if !(unit < magnitude && magnitude < 2.0 * unit && REACH.contains(&unit)) {
+            return None;
+        }
         // An error could hide a tie, or that nothing was dropped.
-        const DIGIT: f64 = f64::EPSILON / 1.5;
-        let is_clear = || {
-            (dropped.abs() - rounder * (DIGIT / 4.0)).abs()
-                < rounder * (DIGIT / 4.0 - DIGIT / 1024.0)
-        };
+        const DIGIT: f64 = power_of_two(-63);
+        let is_clear =
+            || (dropped.abs() - unit * (DIGIT / 4.0)).abs() < unit * (DIGIT / 4.0 - DIGIT / 1024.0);
         (is_exact() || is_clear()).then(|| {
-            self.note_dropped(high, dropped);
-            Pair { high, low }
+            self.note_dropped(head, dropped);
+            result
         })
     }
 
@@ -232,9 +224,8 @@ impl Environment {
     #[inline(always)]
     fn note_dropped(&mut self, result: f64, dropped: f64) {
         self.rounded_up = dropped * result < 0.0;
-        if self.exceptions & exception::INEXACT == 0 && dropped != 0.0 {
-            std::hint::cold_path();
-            self.exceptions |= exception::INEXACT;
+        if self.exceptions & exception::INEXACT == 0 {
+            self.exceptions |= if dropped == 0.0 { 0 } else { exception::INEXACT };
         }
     }
 }
