@@ -134,7 +134,7 @@ impl Search<'_> {
         for (&value, &tag) in cpu.values.iter().zip(&cpu.tags) {
             self.pointer(Word { value, tag });
         }
-        let mmx = cpu.fpu.registers.iter().map(|register| register.significand.into());
+        let mmx = (0..8).map(|number| cpu.fpu.registers.get(number).significand.into());
         for wide in cpu.sse.xmm.into_iter().chain(mmx) {
             (0..4).for_each(|lane| self.reach.guess((wide >> (32 * lane)) as u32));
         }

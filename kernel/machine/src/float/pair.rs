@@ -5,14 +5,14 @@
 //! settle the rounding, or a number is out of reach, the answer is `None`.
 
 use std::cmp::Ordering;
-use std::ops::{Neg, Range};
+use std::ops::Neg;
 
 use super::environment::{Environment, exception};
 use super::format::{Class, Number};
 use super::{F80, Float, HostFloat, Operation};
 
-/// No product or quotient of such magnitudes, nor its error, leaves a double's range.
-const REACH: Range<f64> = power_of_two(-400)..power_of_two(400);
+/// With exponents within this of zero, no product or quotient leaves a double's range, nor its error.
+const REACH: i32 = 400;
 /// How many more digits the x87 keeps than a double.
 const EXTRA_BITS: i32 = 11;
 
@@ -26,6 +26,14 @@ pub struct Pair {
 
 const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((f64::MAX_EXP - 1 + exponent) as u64) << 52)
+}
+
+/// Whether it is normal, and no further from 1 than [`REACH`].
+#[inline(always)]
+fn is_in_reach<F: HostFloat>(value: F) -> bool {
+    let bias = F::FORMAT.max_exponent;
+    let exponent = ((value.to_lane() >> (F::PRECISION - 1)) as i32 & (2 * bias + 1)) - bias;
+    (-REACH.min(bias - 1)..REACH.min(bias + 1)).contains(&exponent)
 }
 
 /// The rounded sum and what it lacks. `tail` must be the smaller, or not reach below `head`'s digits.
@@ -52,12 +60,7 @@ impl Pair {
 
     #[inline(always)]
     pub fn from_float<F: HostFloat>(value: F) -> Option<Pair> {
-        let high = value.to_double();
-        let is_usual = match F::PRECISION < f64::MANTISSA_DIGITS {
-            true => value.is_ordinary(),
-            false => REACH.contains(&high.abs()),
-        };
-        (is_usual || value.is_zero()).then(|| Pair::narrow(high))
+        (is_in_reach(value) || value.is_zero()).then(|| Pair::narrow(value.to_double()))
     }
 
     #[inline(always)]
@@ -72,12 +75,10 @@ impl Pair {
         let Number { class, negative, exponent, significand } = value.unpack();
         let magnitude = match class {
             Class::Zero => Pair::narrow(0.0),
-            Class::Normal if exponent.abs() < 1000 && REACH.contains(&power_of_two(exponent)) => {
-                Pair {
-                    high: (significand >> EXTRA_BITS) as f64 * power_of_two(exponent - 52),
-                    low: (significand % (1 << EXTRA_BITS)) as f64 * power_of_two(exponent - 63),
-                }
-            }
+            Class::Normal if (-REACH..REACH).contains(&exponent) => Pair {
+                high: (significand >> EXTRA_BITS) as f64 * power_of_two(exponent - 52),
+                low: (significand % (1 << EXTRA_BITS)) as f64 * power_of_two(exponent - 63),
+            },
             _ => return None,
         };
         Some(if negative { -magnitude } else { magnitude })
@@ -161,9 +162,12 @@ impl Environment {
         // A rest has 27 bits in a double, and otherwise up to 39.
         let fits_beside =
             |short: f64, other: Pair| other.low == 0.0 || short == first_bits(short, 14);
-        self.round_pair(a_upper * b_upper, a_upper * b_rest + a_rest * b.high, || {
-            a_rest == 0.0 && fits_beside(a_upper, b) || b_rest == 0.0 && fits_beside(b_upper, a)
-        })
+        self.round_pair(
+            a_upper * b_upper,
+            a_upper * b_rest + a_rest * b.high,
+            #[inline(always)]
+            || a_rest == 0.0 && fits_beside(a_upper, b) || b_rest == 0.0 && fits_beside(b_upper, a),
+        )
     }
 
     #[inline(always)]
@@ -171,15 +175,18 @@ impl Environment {
         let (head, (b_upper, b_rest)) = (first_bits(a.high / b.high, 26), b.halves());
         let remainder = a.high - head * b_upper - head * b_rest + a.low;
         let by_power_of_two = b.high == first_bits(b.high, 1);
-        self.round_pair(head, remainder / b.high, || {
-            b.low == 0.0 && (remainder == 0.0 || by_power_of_two)
-        })
+        self.round_pair(
+            head,
+            remainder / b.high,
+            #[inline(always)]
+            || b.low == 0.0 && (remainder == 0.0 || by_power_of_two),
+        )
     }
 
     /// `head + tail` is the true result, or else within a 2,500th of the last digit to be kept.
     #[inline(always)]
     fn round_pair(&mut self, head: f64, tail: f64, is_exact: impl Fn() -> bool) -> Option<Pair> {
-        if tail == 0.0 && (REACH.contains(&head.abs()) && is_exact() || head == 0.0) {
+        if tail == 0.0 && (is_in_reach(head) && is_exact() || head == 0.0) {
             self.rounded_up = false;
             return Some(Pair::narrow(head));
         }
@@ -190,7 +197,7 @@ impl Environment {
         let kept = (tail + rounder) - rounder;
         let (result, dropped) = (gather(head, kept), tail - kept);
         let magnitude = result.high.abs();
-        if !(unit < magnitude && magnitude < 2.0 * unit && REACH.contains(&unit)) {
+        if !(unit < magnitude && magnitude < 2.0 * unit && is_in_reach(head)) {
             return None;
         }
         // An error could hide a tie, or that nothing was dropped.

@@ -27,6 +27,17 @@ struct Change {
     byte: u8,
 }
 
+impl Change {
+    #[inline(always)]
+    fn offset(self) -> usize {
+        usize::from(u16::from_le_bytes(self.offset)) % SIZE
+    }
+}
+
+fn apply(changes: &[Change], page: &mut Bytes) {
+    changes.iter().for_each(|change| page[change.offset()] = change.byte);
+}
+
 impl Journal {
     fn changes(&self) -> MutexGuard<'_, Vec<Change>> {
         self.changes.lock().unwrap_or_else(PoisonError::into_inner)
@@ -34,15 +45,19 @@ impl Journal {
 
     fn read(&self, changes: &[Change], offset: usize, into: &mut [u8]) {
         into.copy_from_slice(&self.first[offset..offset + into.len()]);
-        apply(changes, offset, into);
+        for change in changes {
+            if let Some(byte) = into.get_mut(change.offset().wrapping_sub(offset)) {
+                *byte = change.byte;
+            }
+        }
     }
 
     /// Adds what it takes to get from the first `count` changes to `now`, and gives the new count.
     /// `None` when that is too much, or another machine has gone on from there already.
     fn extend(&self, count: u16, now: &Bytes) -> Option<u16> {
         let (mut changes, count) = (self.changes(), usize::from(count));
-        let mut before = [0; SIZE];
-        self.read(&changes[..count], 0, &mut before);
+        let mut before = *self.first;
+        apply(&changes[..count], &mut before);
         if before == *now {
             return Some(count as u16);
         }
@@ -53,17 +68,6 @@ impl Journal {
         }
         changes.extend(added);
         Some(changes.len() as u16)
-    }
-}
-
-/// `bytes` are those from `offset` on.
-#[inline(always)]
-fn apply(changes: &[Change], offset: usize, bytes: &mut [u8]) {
-    for change in changes {
-        let at = usize::from(u16::from_le_bytes(change.offset)).wrapping_sub(offset);
-        if let Some(byte) = bytes.get_mut(at) {
-            *byte = change.byte;
-        }
     }
 }
 
@@ -115,7 +119,7 @@ impl Plane {
             Plane::Uniform(byte) => Box::new([*byte; SIZE]),
             Plane::Mixed(journal, count) => {
                 let mut bytes = journal.first.clone();
-                apply(&journal.changes()[..usize::from(*count)], 0, &mut *bytes);
+                apply(&journal.changes()[..usize::from(*count)], &mut bytes);
                 bytes
             }
         }

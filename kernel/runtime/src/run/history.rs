@@ -9,16 +9,17 @@ const PARTS: u64 = 250;
 /// Replaying this much takes too little time to be worth a checkpoint.
 const SHORTEST_GAP: u64 = 250_000;
 
-/// Freezing a changed page takes about as long as running this many instructions.
+/// Freezing a changed page, or opening it again, takes about as long as this many instructions.
 const PAGE_WORK: u64 = 500;
-/// The gap that keeps a jump under a hundredth of a run of a billion instructions.
-const LONGEST_WANTED_GAP: u64 = 4_000_000;
+/// A jump of this much work takes well under a hundredth of a run of a billion instructions.
+const LONGEST_WANTED_JUMP: u64 = 5_000_000;
 
-/// Checkpoints may take a twentieth of the time; or up to half, where they would otherwise lie
-/// too far apart.
+/// Checkpoints may take a twentieth of the time; or most of it, where a jump would otherwise be
+/// too long. A jump replays the gap, and opens again the pages that change in it.
 fn affordable_gap(changed_pages: u64, new_bytes: u64) -> u64 {
     let work = (changed_pages * PAGE_WORK).max(new_bytes / 4);
-    (20 * work).min(LONGEST_WANTED_GAP).max(work)
+    let wanted = LONGEST_WANTED_JUMP.saturating_sub(changed_pages * PAGE_WORK);
+    (20 * work).min(wanted).max(work / 2)
 }
 
 struct Checkpoint {

@@ -93,6 +93,30 @@ fn on_every_kind_of_arithmetic_and_on_mistakes_in_hot_code() {
 }
 
 #[test]
+fn on_floats_of_every_size() {
+    let text = r"
+        static double table[4] = {0.1, -3, 1e-310, 1e200};
+        static double absolute(double x) { return x < 0 ? -x : x; }
+        int main(void) {
+            double x = 0.3, y = -0.0, huge = 1, *at = table;
+            float single = 1.1f;
+            long long whole = 5;
+            for (int i = 0; i < 900; i++) {
+                double next = x * x - y * y + table[i % 2] / (i + 1);
+                y = absolute(x * y + 1) / (2 + x * x) - at[i % 3];
+                x = absolute(next) > 2 ? 1 / next : next;
+                single = single * single / (single + 0.25f) + (i % 5 ? 0.25f : x);
+                huge = i % 16 ? huge * -1e25 + (huge == huge) : table[i / 16 % 4];
+                whole = whole * 3 % 1000000000000000003 + (long long)(whole / 7.0);
+            }
+            return x > y;
+        }";
+    for target in [Target::X86_64, Target::I386] {
+        check(target.name(), compile(target, text));
+    }
+}
+
+#[test]
 fn on_assembly_that_breaks_the_convention_late() {
     let text = "
                 .globl main
