@@ -12,7 +12,8 @@ WORKLOADS = sorted((ROOT / "tests/c/workloads").glob("*.c"))
 UNICORN = Path(__file__).with_name("on_unicorn")
 TARGETS = {"x86-64": ("-m64", "qemu-x86_64"), "i386": ("-m32", "qemu-i386")}
 ROUNDS = 3
-# Unicorn would take many minutes, so it runs about a twentieth of each workload.
+# Unicorn would take many minutes, so it runs about a twentieth of each workload. It has no libc
+# under it, and so sits out those that live in libc.
 SHORTENED = {"fib": 29, "matmul": 90, "sieve": 500_000, "sort": 30_000, "tree": 15}
 
 Times = dict[str, float]
@@ -71,22 +72,31 @@ def on_unicorn(setup: Setup, source: Path, target: str, host: Path) -> Times:
     return times
 
 
+def print_times(title: str, runs: dict[str, Times]) -> None:
+    peers = list(next(iter(runs.values())))
+    rows = [[name, *times.values()] for name, times in runs.items()]
+    slowdowns = [geometric_mean(it[peer] / it["CPU"] for it in runs.values()) for peer in peers]
+    print_table(title, ["Workload", *peers], [*rows, ["mean slowdown", *slowdowns]])
+
+
 def beside_peers(setup: Setup) -> list[Goal]:
     host, goals = build_unicorn_host(setup), []
     sources = [source for source in WORKLOADS if setup.only in source.stem]
     for target in TARGETS:
-        runs = [
-            whole_runs(setup, it, target) | on_unicorn(setup, it, target, host) for it in sources
-        ]
-        rows = [[source.stem, *it.values()] for source, it in zip(sources, runs, strict=True)]
-        slowdowns = [geometric_mean(it[name] / it["CPU"] for it in runs) for name in runs[0]]
-        title = f"Long runs on {target}, processor seconds"
-        print_table(title, ["Workload", *runs[0]], [*rows, ["mean slowdown", *slowdowns]])
-        memcheck = [it["Memcheck"] / it["Stackbook"] for it in runs]
-        hooks = [it["with hooks"] / it["Stackbook"] for it in runs]
+        runs = {it.stem: whole_runs(setup, it, target) for it in sources}
+        print_times(f"Long runs on {target}, processor seconds", runs)
+        memcheck = [it["Memcheck"] / it["Stackbook"] for it in runs.values()]
         goals += [
             at_least(f"Speed against Memcheck, {target}", geometric_mean(memcheck), 1),
             at_least("The same, on the worst workload", min(memcheck), 0.6),
-            at_least(f"Against Unicorn with hooks, {target}", geometric_mean(hooks), 10),
         ]
+        bare = {
+            it.stem: runs[it.stem] | on_unicorn(setup, it, target, host)
+            for it in sources
+            if it.stem in SHORTENED
+        }
+        if bare:
+            print_times(f"Those that Unicorn can run, on {target}", bare)
+            hooks = geometric_mean(it["with hooks"] / it["Stackbook"] for it in bare.values())
+            goals.append(at_least(f"Against Unicorn with hooks, {target}", hooks, 10))
     return goals

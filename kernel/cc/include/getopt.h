@@ -1,2 +1,9 @@
-// Short options only.
-#include <unistd.h>
+// Options on the command line, with GNU's long ones.
+#include <bits/getopt.h>
+#define no_argument 0
+#define required_argument 1
+#define optional_argument 2
+#pragma extensions
+struct option { const char *name; int has_arg; int *flag; int val; };
+int getopt_long(int count, char *const *arguments, const char *options,
+    const struct option *long_options, int *index);

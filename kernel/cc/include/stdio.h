@@ -73,6 +73,7 @@ int vdprintf(int descriptor, const char *format, va_list arguments);
 int asprintf(char **text, const char *format, ...);
 int vasprintf(char **text, const char *format, va_list arguments);
 FILE *fdopen(int descriptor, const char *mode);
+FILE *fmemopen(void *buffer, size_t size, const char *mode);
 int fileno(FILE *stream);
 int fseeko(FILE *stream, off_t offset, int whence);
 off_t ftello(FILE *stream);

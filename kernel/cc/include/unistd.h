@@ -1,5 +1,6 @@
 // System calls. Those for processes are declared so that the linker can refuse them by name.
 #include <sys/types.h>
+#include <bits/getopt.h>
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
@@ -17,11 +18,6 @@ typedef int intptr_t;
 #endif
 
 extern char **environ;
-extern char *optarg;
-extern int optind;
-extern int opterr;
-extern int optopt;
-int getopt(int count, char *const *arguments, const char *options);
 ssize_t read(int descriptor, void *buffer, size_t size);
 ssize_t write(int descriptor, const void *buffer, size_t size);
 int close(int descriptor);

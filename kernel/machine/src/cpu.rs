@@ -29,6 +29,9 @@ impl Register {
     pub const R15: Register = Register(15);
     pub const CS107_RV: Register = Register(29);
     pub const CS107_SP: Register = Register(30);
+    /// Those in which x86-64 passes a function's first integers and pointers.
+    pub const ARGUMENTS: [Register; 6] =
+        [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
     /// Stands for a base or an index that an address does without.
     pub(crate) const ZERO: Register = Register(32);
     /// The base of `%fs` on x86-64 and of `%gs` on i386.

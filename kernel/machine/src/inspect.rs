@@ -52,6 +52,12 @@ impl Machine {
         self.cpu.flags.bits()
     }
 
+    /// Far quicker than working out all the flags.
+    #[inline]
+    pub fn has_direction_flag(&self) -> bool {
+        self.cpu.flags.goes_down()
+    }
+
     pub fn set_rflags(&mut self, bits: u64) {
         self.cpu.flags.set_bits(bits);
     }

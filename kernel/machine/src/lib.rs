@@ -9,7 +9,7 @@
 //! | `calls.rs` | the call stack |
 //! | `observe.rs` | breakpoints, watches and events, for replay |
 //! | `finding.rs` | mistakes and faults |
-//! | `checks/access.rs` | checked reads and writes, for the library |
+//! | `checks/access.rs`, `checks/ranges.rs` | checked reads and writes, for the library |
 //! | `checks/heap.rs` | heap blocks and leaks |
 //! | `checks/convention.rs` | arguments, and the registers that a call destroys |
 //!
@@ -46,5 +46,5 @@ pub use machine::{Machine, Stop};
 pub use memory::Region;
 pub use objects::{End, Moment, Object, Origin};
 pub use observe::{Event, Write};
-pub use word::Word;
+pub use word::{Word, mask, sign_extend};
 pub use x86::flags::{AUXILIARY, CARRY, DIRECTION, OVERFLOW, PARITY, SIGN, ZERO};

@@ -131,6 +131,15 @@ impl Machine {
 
     /// Runs exactly `fuel` instructions, unless something else stops it first.
     pub fn run(&mut self, fuel: u64) -> Stop {
+        match self.run_to_host_call(fuel) {
+            Ok(number) => Stop::Host(number),
+            Err(stop) => *stop,
+        }
+    }
+
+    /// As [`Machine::run`], in a form that fits in registers: a program may make a host call every
+    /// few instructions, and a `Stop` is slow to hand from one function to the next.
+    pub fn run_to_host_call(&mut self, fuel: u64) -> Result<u32, Box<Stop>> {
         let limit = self.steps.saturating_add(fuel);
         let mut code = self.code.take();
         let stop = self.run_until(&mut code, limit);
@@ -138,27 +147,32 @@ impl Machine {
         stop
     }
 
-    #[inline]
-    fn run_until(&mut self, code: &mut Code, limit: u64) -> Stop {
+    #[inline(always)]
+    fn run_until(&mut self, code: &mut Code, limit: u64) -> Result<u32, Box<Stop>> {
         loop {
             if let Some(write) = self.observer.watch_hit.take() {
-                return Stop::Watch(Box::new(write));
+                return Err(Box::new(Stop::Watch(write)));
             }
             if std::mem::take(&mut self.has_arrived) {
                 if self.observer.breakpoints.binary_search(&self.cpu.pc).is_ok() {
-                    return Stop::Breakpoint;
+                    return Err(Box::new(Stop::Breakpoint));
                 }
                 if self.observer.depths.as_ref().is_some_and(|range| !range.contains(&self.depth()))
                 {
-                    return Stop::Depth;
+                    return Err(Box::new(Stop::Depth));
                 }
             }
             if self.steps >= limit {
-                return Stop::OutOfFuel;
+                return Err(Box::new(Stop::OutOfFuel));
             }
-            let advance = if self.target == Target::Cs107 { cs107::advance } else { x86::advance };
-            if let Err(stop) = advance(self, code, limit) {
-                return stop;
+            let advanced = match self.target {
+                Target::Cs107 => cs107::advance(self, code, limit),
+                _ => x86::advance(self, code, limit),
+            };
+            match advanced {
+                Ok(()) => {}
+                Err(Stop::Host(number)) => return Ok(number),
+                Err(stop) => return Err(Box::new(stop)),
             }
         }
     }

@@ -41,7 +41,7 @@ pub(crate) struct Observer {
     pub breakpoints: Arc<[u64]>,
     pub depths: Option<RangeInclusive<usize>>,
     pub events: Option<Vec<Event>>,
-    pub watch_hit: Option<Write>,
+    pub watch_hit: Option<Box<Write>>,
 }
 
 impl Clone for Observer {
@@ -94,9 +94,16 @@ impl Machine {
     /// To be called just before the bytes change.
     #[inline]
     pub(crate) fn note_write(&mut self, address: u64, size: u64) {
+        if self.observer.events.is_some() || !self.memory.watched().is_empty() {
+            self.observe_write(address, size);
+        }
+    }
+
+    #[cold]
+    fn observe_write(&mut self, address: u64, size: u64) {
         let bytes = address..address.saturating_add(size);
         if self.memory.watched().iter().any(|watched| overlap(watched, &bytes)) {
-            self.observer.watch_hit = Some(self.describe_write(bytes.clone()));
+            self.observer.watch_hit = Some(Box::new(self.describe_write(bytes.clone())));
         }
         self.note(|machine| Event::Write(machine.describe_write(bytes)));
     }

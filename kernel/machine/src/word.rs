@@ -145,12 +145,12 @@ impl Tag {
 
 /// All ones in the low `size` bytes, of 1 to 8.
 #[inline(always)]
-pub(crate) const fn mask(size: usize) -> u64 {
+pub const fn mask(size: usize) -> u64 {
     u64::MAX >> (64 - 8 * size)
 }
 
 #[inline(always)]
-pub(crate) const fn sign_extend(value: u64, size: usize) -> i64 {
+pub const fn sign_extend(value: u64, size: usize) -> i64 {
     let unused = 64 - 8 * size;
     (value << unused) as i64 >> unused
 }

@@ -52,6 +52,8 @@ pub enum Limit {
     LibraryWork(u64),
     #[error("the program printed more than {} MiB", crate::MAX_OUTPUT >> 20)]
     Output,
+    #[error("the program read more than {} MiB of input", crate::MAX_INPUT >> 20)]
+    Input,
     #[error("qsort found no room on the heap, which holds at most {} MiB", crate::MAX_HEAP >> 20)]
     Heap,
     #[error("Stackbook does not support the system call `{0}`")]

@@ -187,9 +187,8 @@ impl Process {
         &self.system.notes
     }
 
-    /// Instructions run, and the library's work as if it were instructions.
     pub(crate) fn effort(&self) -> u64 {
-        self.step() + self.system.library_work
+        self.system.effort(&self.machine)
     }
 
     pub(crate) fn begin_run(&mut self) {
@@ -222,22 +221,21 @@ impl Process {
     pub(crate) fn advance(&mut self, step: u64, effort: u64) -> Halt {
         loop {
             let allowed = step.saturating_sub(self.step());
-            let outcome =
-                match self.machine.run(allowed.min(effort.saturating_sub(self.effort()).max(1))) {
-                    Stop::OutOfFuel => return Halt::Arrived,
-                    Stop::Host(number) => self.call_library(number),
-                    Stop::SystemCall { legacy } => system::calls::perform(
-                        &mut self.host(Convention::System { legacy }),
-                        legacy,
-                    ),
-                    Stop::Fault(fault) => Err(fault.into()),
-                    other => return Halt::Noticed(other),
-                };
+            let fuel = allowed.min(effort.saturating_sub(self.effort()).max(1));
+            let outcome = match self.machine.run_to_host_call(fuel).map_err(|stop| *stop) {
+                Ok(number) => self.call_library(number),
+                Err(Stop::OutOfFuel) => return Halt::Arrived,
+                Err(Stop::SystemCall { legacy }) => {
+                    system::calls::perform(&mut self.host(Convention::System { legacy }), legacy)
+                }
+                Err(Stop::Fault(fault)) => Err(fault.into()),
+                Err(other) => return Halt::Noticed(other),
+            };
             self.system.library_work += CALL_WORK;
             match outcome {
                 Ok(()) | Err(Interrupt::Failed(_)) => self.machine.finish_host_call(),
                 Err(Interrupt::NeedsInput) => return Halt::NeedsInput,
-                Err(Interrupt::End(ending)) => return Halt::Ended(ending),
+                Err(Interrupt::End(ending)) => return Halt::Ended(*ending),
             }
             if self.effort() >= effort {
                 return self.advance(step.min(self.step() + 1), u64::MAX);
@@ -253,7 +251,7 @@ impl Process {
             Kind::CallsBack | Kind::Jumps | Kind::Step => Convention::Step,
             _ => Convention::Function,
         };
-        let mut call = Call { precision, name: function.names[0], ..self.host(convention) };
+        let mut call = Call { precision, name: function.name, ..self.host(convention) };
         call.note_direction_flag();
         (function.body)(&mut call)?;
         call.leave();

@@ -25,7 +25,7 @@ const HEADERS: &[(&str, &str)] = headers![
     "alloca.h" "malloc.h" "memory.h" "wchar.h" "wctype.h" "uchar.h" "locale.h" "tgmath.h"
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
     "sys/syscall.h" "asm/unistd.h"
-    "getopt.h" "byteswap.h" "endian.h" "arpa/inet.h" "netinet/in.h"
+    "getopt.h" "byteswap.h" "endian.h" "arpa/inet.h" "netinet/in.h" "bits/getopt.h"
     "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 

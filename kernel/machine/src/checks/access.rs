@@ -1,4 +1,4 @@
-//! Checked reads and writes, for instructions and for the library alike.
+//! Checked loads and stores, for instructions and for the library alike.
 //!
 //! A mistake is reported and the access goes ahead; only what the hardware refuses is an error.
 
@@ -10,9 +10,9 @@ use program::target::STACK_SIZE;
 use crate::Machine;
 use crate::finding::{BadAccess, Detail, Fault};
 use crate::inspect::span;
-use crate::memory::cell::{Cell, W4, W8};
+use crate::memory::cell::{B4, Cell, W4, W8};
 use crate::memory::{page, state};
-use crate::objects::{Object, Origin};
+use crate::objects::Origin;
 use crate::word::{Tag, Word};
 
 /// What a read does with its bytes, and so which of them must have been set.
@@ -31,6 +31,7 @@ const STACK_GUARD: u64 = 1 << 20;
 
 impl Machine {
     /// Reads a value of up to 8 bytes that is going to be used. A pointer keeps its object.
+    #[inline]
     pub fn load(&mut self, pointer: Word, size: usize) -> Result<Word, Fault> {
         self.load_as(pointer, size, Reading::Use)
     }
@@ -53,17 +54,19 @@ impl Machine {
         Ok(word)
     }
 
-    /// Most loads of a word, such as the library's of its arguments, need nothing more.
-    #[inline]
-    fn load_plainly(&mut self, pointer: Word, size: usize) -> Option<Word> {
+    /// Most loads of an `int` or a word, such as the library's of its arguments, need nothing more.
+    #[inline(always)]
+    pub(super) fn load_plainly(&mut self, pointer: Word, size: usize) -> Option<Word> {
         // Only the general way knows the tags that CS107 keeps on unaligned words.
-        if size != self.word || self.pending.element.is_some() || !pointer.value.is_multiple_of(4) {
+        if self.pending.element.is_some() || !pointer.value.is_multiple_of(4) {
             return None;
         }
         let page = self.memory.open.candidate(pointer.value)?;
-        match size {
-            8 => Cell::reached(page, &self.objects, pointer, 8, false)?.load::<W8, false>(),
-            _ => Cell::reached(page, &self.objects, pointer, 4, false)?.load::<W4, false>(),
+        match (size, self.word) {
+            (8, 8) => Cell::reached(page, &self.objects, pointer, 8, false)?.load::<W8, false>(),
+            (4, 8) => Cell::reached(page, &self.objects, pointer, 4, false)?.load::<B4, false>(),
+            (4, _) => Cell::reached(page, &self.objects, pointer, 4, false)?.load::<W4, false>(),
+            _ => None,
         }
     }
 
@@ -77,99 +80,23 @@ impl Machine {
         Ok(())
     }
 
-    /// Most stores of a word, such as the library's pushes, need nothing more.
-    #[inline]
-    fn store_plainly(&mut self, pointer: Word, size: usize, word: Word) -> Option<()> {
-        if size != self.word || self.pending.element.is_some() || self.observer.events.is_some() {
+    /// Most stores of an `int` or a word, such as the library's pushes, need nothing more.
+    #[inline(always)]
+    pub(super) fn store_plainly(&mut self, pointer: Word, size: usize, word: Word) -> Option<()> {
+        if self.pending.element.is_some() || self.observer.events.is_some() {
             return None;
         }
         let page = self.memory.open.candidate(pointer.value)?;
-        match size {
-            8 => Cell::reached(page, &self.objects, pointer, 8, true)?.store::<W8, true>(word),
-            _ => Cell::reached(page, &self.objects, pointer, 4, true)?.store::<W4, true>(word),
+        match (size, self.word) {
+            (8, 8) => Cell::reached(page, &self.objects, pointer, 8, true)?.store::<W8, true>(word),
+            (4, 8) => Cell::reached(page, &self.objects, pointer, 4, true)?.store::<B4, true>(word),
+            (4, _) => Cell::reached(page, &self.objects, pointer, 4, true)?.store::<W4, true>(word),
+            _ => None,
         }
     }
 
-    pub fn read(&mut self, pointer: Word, into: &mut [u8], how: Reading) -> Result<(), Fault> {
-        let is_stray = self.prepare_read(pointer, into.len() as u64)?;
-        if !is_stray {
-            self.memory.read_states(pointer.value, into);
-            self.check_states(pointer.value, into, how);
-        }
-        self.memory.read(pointer.value, into);
-        Ok(())
-    }
-
-    /// The bytes up to a zero, which is checked but left out; or the first `limit` if none is zero.
-    pub fn read_string(&mut self, pointer: Word, limit: usize) -> Result<Vec<u8>, Fault> {
-        let mut length = 0;
-        let mut terminator = 0;
-        while length < limit && terminator == 0 {
-            let next = pointer.value.wrapping_add(length as u64);
-            let Some(page) = self.memory.page(next) else {
-                terminator = 1;
-                break;
-            };
-            let rest = &page.bytes()[next as usize % page::SIZE..];
-            let rest = &rest[..rest.len().min(limit - length)];
-            let zero = rest.iter().position(|&byte| byte == 0);
-            length += zero.unwrap_or(rest.len());
-            terminator = usize::from(zero.is_some());
-        }
-        let mut text = vec![0; length + terminator];
-        self.check_string(pointer, &mut text);
-        self.read(pointer, &mut text, Reading::Use)?;
-        text.truncate(length);
-        Ok(text)
-    }
-
-    /// A string that runs through unset bytes on its way out of its object is blamed on those,
-    /// since whether it gets that far depends on what they happen to hold.
-    fn check_string(&mut self, pointer: Word, scratch: &mut [u8]) {
-        let object = pointer.tag.object().and_then(|id| self.objects.get(id));
-        if let Some(Object { range, ended: None, .. }) = object
-            && range.contains(&pointer.value)
-            && let Ok(inside) = usize::try_from(range.end - pointer.value)
-            && inside < scratch.len()
-        {
-            self.memory.read_states(pointer.value, &mut scratch[..inside]);
-            self.check_states(pointer.value, &scratch[..inside], Reading::Use);
-        }
-    }
-
-    pub fn write(&mut self, pointer: Word, bytes: &[u8]) -> Result<(), Fault> {
-        self.prepare_write(pointer, bytes.len() as u64)?;
-        self.memory.write(pointer.value, bytes);
-        Ok(())
-    }
-
-    /// As `memset`. Whole pages cost next to nothing.
-    pub fn fill(&mut self, pointer: Word, size: u64, byte: u8) -> Result<(), Fault> {
-        self.prepare_write(pointer, size)?;
-        self.memory.fill(pointer.value, size as usize, Some(byte), state::SET);
-        Ok(())
-    }
-
-    /// As `memmove`: unset bytes stay unset, and pointers keep their objects.
-    pub fn copy(&mut self, to: Word, from: Word, size: u64) -> Result<(), Fault> {
-        if !self.prepare_read(from, size)? && from.tag == Tag::NONE {
-            self.check_not_freed(from.value, size, false);
-        }
-        self.prepare_write(to, size)?;
-        self.memory.copy(to.value, from.value, size as usize);
-        Ok(())
-    }
-
-    /// Gives whether the bytes lie outside the pointer's object.
-    fn prepare_read(&mut self, pointer: Word, size: u64) -> Result<bool, Fault> {
-        let is_stray = self.check_object(pointer, size, false);
-        match self.memory.regions.first_refused(pointer.value, size, false) {
-            Some(_) => Err(self.refuse_access(pointer, size, false)),
-            None => Ok(is_stray),
-        }
-    }
-
-    fn prepare_write(&mut self, pointer: Word, size: u64) -> Result<(), Fault> {
+    #[inline]
+    pub(super) fn prepare_write(&mut self, pointer: Word, size: u64) -> Result<(), Fault> {
         let address = pointer.value;
         self.check_object(pointer, size, true);
         if !self.is_plainly_writable(address, size)
@@ -184,6 +111,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn is_plainly_writable(&mut self, address: u64, size: u64) -> bool {
         self.memory.open.candidate(address).is_some_and(|page| {
             let offset = address.wrapping_sub(page.place.store_address);
@@ -193,7 +121,7 @@ impl Machine {
 
     /// Reports an access that is outside the pointer's object or too late, and says if it was.
     #[inline]
-    fn check_object(&mut self, pointer: Word, size: u64, write: bool) -> bool {
+    pub(super) fn check_object(&mut self, pointer: Word, size: u64, write: bool) -> bool {
         let is_plain = pointer.tag == Tag::NONE
             || u32::try_from(size).is_ok_and(|size| {
                 size == 0 || self.objects.plainly_holds(pointer.tag, pointer.value, size)
@@ -243,7 +171,7 @@ impl Machine {
         });
     }
 
-    fn check_states(&mut self, address: u64, states: &[u8], how: Reading) {
+    pub(super) fn check_states(&mut self, address: u64, states: &[u8], how: Reading) {
         let any = states.iter().fold(0, |any, state| any | state);
         if any & state::FREED != 0 {
             return self.report_freed(span(address, states.len() as u64), false);
@@ -274,7 +202,7 @@ impl Machine {
     }
 
     /// Even with no known origin, a pointer into a freed block is a mistake.
-    fn check_not_freed(&mut self, address: u64, size: u64, write: bool) {
+    pub(super) fn check_not_freed(&mut self, address: u64, size: u64, write: bool) {
         let first =
             self.memory.page(address).map(|page| page.states()[address as usize % page::SIZE]);
         if size > 0 && first.is_some_and(|state| state & state::FREED != 0) {
@@ -289,7 +217,7 @@ impl Machine {
         });
     }
 
-    fn refuse_access(&mut self, pointer: Word, size: u64, write: bool) -> Fault {
+    pub(super) fn refuse_access(&mut self, pointer: Word, size: u64, write: bool) -> Fault {
         let refused = self.memory.regions.first_refused(pointer.value, size, write);
         let refused = refused.unwrap_or(pointer.value);
         let stack = self.stack_range();

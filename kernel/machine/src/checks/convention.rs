@@ -21,9 +21,6 @@ const MOST_KEPT: usize = 1 << 15;
 /// What the library leaves in a register that it need not keep.
 pub const SPOILED: u64 = 0xdead_beef_dead_beef;
 
-const ARGUMENTS: [Register; 6] =
-    [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
-
 #[derive(Clone, Default)]
 pub(crate) struct Convention {
     /// Registers that a call destroyed and nothing has written since.
@@ -146,7 +143,6 @@ pub(super) fn caller_saved(target: Target) -> RegisterSet {
 
 impl Machine {
     /// An argument of a library function or a system call. A pointer keeps its object.
-    #[inline]
     pub fn argument(&mut self, register: Register) -> Word {
         let read = 1 << register.index();
         self.resolve_doubts(read, None);
@@ -158,7 +154,6 @@ impl Machine {
 
     /// Destroys the registers that a real library function may, but for rax. Call it when the
     /// arguments have been read, and before setting the result.
-    #[inline]
     pub fn spoil_caller_saved(&mut self) {
         let (general, junk) = (caller_saved(self.target), self.wrap(SPOILED));
         let mut spoil = |set| members(set).for_each(|register| self.cpu.set(register, junk.into()));
@@ -176,6 +171,7 @@ impl Machine {
     }
 
     /// At a library function's host call.
+    #[inline]
     pub(crate) fn check_alignment(&mut self) {
         if let Some(call) = self.calls.stack.last()
             && self.target == Target::X86_64
@@ -210,7 +206,8 @@ impl Machine {
             self.convention.habits = Habits { frees_callees: is_private, ..Habits::default() };
             if !call.traits.any(Traits::FROM_ASSEMBLY) && self.target == Target::X86_64 {
                 let from_library = call.traits.any(Traits::FROM_LIBRARY);
-                self.convention.written |= set_of(&ARGUMENTS[..if from_library { 2 } else { 6 }]);
+                self.convention.written |=
+                    set_of(&Register::ARGUMENTS[..if from_library { 2 } else { 6 }]);
             }
             self.convention.kept.push(Kept {
                 values,

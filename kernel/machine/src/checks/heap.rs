@@ -176,19 +176,25 @@ impl Machine {
     /// Reports the blocks that nothing leads to from the program's variables, the frames of the
     /// user's calls that are under way, or `roots`. Call it when the program exits.
     pub fn report_leaks(&mut self, roots: &[u64]) {
-        let mut by_call: BTreeMap<_, Vec<Object>> = BTreeMap::new();
+        let mut by_call: BTreeMap<u64, Vec<&Object>> = BTreeMap::new();
         for block in self.unreachable_blocks(roots) {
-            let line = self.image.location(block.made.pc);
-            let key = line.map(|location| (location.source.name.clone(), location.line));
-            by_call.entry(key).or_default().push(block.clone());
+            by_call.entry(block.made.pc).or_default().push(block);
         }
-        let mut groups: Vec<_> = by_call.into_values().collect();
-        groups.iter_mut().for_each(|blocks| blocks.sort_by_key(|block| block.made.step));
-        groups.sort_by_key(|blocks| blocks[0].made.step);
-        for mut blocks in groups {
+        let mut by_line: BTreeMap<_, Vec<&Object>> = BTreeMap::new();
+        for (pc, blocks) in by_call {
+            let line = self.image.location(pc).map(|it| (&it.source.name, it.line));
+            by_line.entry(line).or_default().extend(blocks);
+        }
+        let summary = |mut blocks: Vec<&Object>| {
+            blocks.sort_by_key(|block| block.made.step);
             let bytes = blocks.iter().map(|block| block.range.end - block.range.start).sum();
-            let (pc, count) = (blocks[0].made.pc, blocks.len() as u64);
-            blocks.truncate(LISTED_LEAKS);
+            let listed = Vec::from_iter(blocks.iter().copied().take(LISTED_LEAKS).cloned());
+            (listed, blocks.len() as u64, bytes)
+        };
+        let mut leaks: Vec<_> = by_line.into_values().map(summary).collect();
+        leaks.sort_by_key(|(blocks, ..)| blocks[0].made.step);
+        for (blocks, count, bytes) in leaks {
+            let pc = blocks[0].made.pc;
             let detail = Detail::Leak { blocks, count, bytes };
             let (kind, step) = (FindingKind::Leak, self.steps);
             self.record(Finding { kind, step, pc, library_pc: None, detail });
@@ -200,10 +206,12 @@ impl Machine {
         if blocks.is_empty() {
             return blocks;
         }
+        // Searching through the records themselves would miss the host's cache at every turn.
+        let starts: Vec<u64> = blocks.iter().map(|block| block.range.start).collect();
         let mut reached = vec![false; blocks.len()];
         let mut to_scan = self.root_ranges();
         let mut reach = |value: u64, to_scan: &mut Vec<_>| {
-            let above = blocks.partition_point(|block| block.range.start <= value);
+            let above = starts.partition_point(|&start| start <= value);
             if above > 0 && value <= blocks[above - 1].range.end && !reached[above - 1] {
                 reached[above - 1] = true;
                 to_scan.push(blocks[above - 1].range.clone());

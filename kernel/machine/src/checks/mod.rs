@@ -6,3 +6,4 @@ pub(crate) mod heap;
 pub(crate) mod locals;
 pub(crate) mod marks;
 mod private;
+mod ranges;

@@ -74,6 +74,7 @@ impl Machine {
 
     /// A `loop` that goes back over a call counts on the value from before it. Any other
     /// instruction is taken to read a result.
+    #[inline]
     pub(crate) fn resolve_doubts(&mut self, read: RegisterSet, loops_to: Option<u64>) {
         let convention = &mut self.convention;
         if loops_to.is_none_or(|start| start > convention.destroyer.call_site) {

@@ -9,6 +9,7 @@ mod frozen;
 mod open;
 pub(crate) mod page;
 mod plane;
+mod ranges;
 mod regions;
 pub(crate) mod state;
 mod unaligned;
@@ -307,47 +308,6 @@ impl Memory {
                 }
                 page.fill_states(within, state);
             }
-        }
-    }
-
-    /// Moves bytes with their states and tags; the ranges may overlap.
-    pub fn copy(&mut self, to: u64, from: u64, size: usize) {
-        const CHUNK: usize = 512;
-        let backwards = to.wrapping_sub(from) < size as u64;
-        // Chunks end at aligned addresses, so that no pointer is split between two.
-        let lead = from as usize % CHUNK;
-        let count = (lead + size).div_ceil(CHUNK);
-        for index in 0..count {
-            let index = if backwards { count - 1 - index } else { index };
-            let start = (index * CHUNK).saturating_sub(lead);
-            let end = ((index + 1) * CHUNK - lead).min(size);
-            self.copy_chunk::<CHUNK>(to + start as u64, from + start as u64, end - start);
-        }
-    }
-
-    fn copy_chunk<const MOST: usize>(&mut self, to: u64, from: u64, size: usize) {
-        let (word, offset) = (self.word, from as usize % SIZE);
-        let Some(page) = self.page(from) else { return };
-        let (mut bytes, mut states) = ([0; MOST], [0; MOST]);
-        bytes[..size].copy_from_slice(&page.bytes()[offset..offset + size]);
-        states[..size].copy_from_slice(&page.states()[offset..offset + size]);
-        let mut pointers = Vec::new();
-        if let Some(shadow) = page.shadow().filter(|shadow| !shadow.tags.is_empty()) {
-            for at in (offset.next_multiple_of(word) - offset..size).step_by(word) {
-                if states[at..at + word].iter().all(|&state| state == state::POINTER) {
-                    pointers.push((at, shadow.tag(offset + at, word)));
-                }
-            }
-        }
-        states[..size].iter_mut().for_each(|state| *state &= state::UNSET | state::REPORTED);
-        self.change(to, size, |page, within, among_all| {
-            page.bytes_mut()[within.clone()].copy_from_slice(&bytes[among_all.clone()]);
-            page.set_states(within, &states[among_all]);
-        });
-        for (at, tag) in pointers {
-            let mut value = [0; 8];
-            value[..word].copy_from_slice(&bytes[at..at + word]);
-            self.store(to + at as u64, word, Word { value: u64::from_le_bytes(value), tag });
         }
     }
 }

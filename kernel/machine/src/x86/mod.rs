@@ -41,6 +41,7 @@ struct Known {
 }
 
 /// Runs at least one instruction, and none beyond step `limit`.
+#[inline(always)]
 pub(crate) fn advance(machine: &mut Machine, code: &mut Code, limit: u64) -> Result<(), Stop> {
     let Code { functions, x86: Cache { instructions, traces }, .. } = code;
     let handover = traces.run(machine, instructions, limit);

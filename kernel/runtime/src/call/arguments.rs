@@ -7,8 +7,6 @@ use super::{Call, Outcome, Pointer, sign_extend, truncate};
 use crate::number::{Precision, Real};
 use crate::system::Note;
 
-pub(super) const SYSTEM_V: [Register; 6] =
-    [Register::RDI, Register::RSI, Register::RDX, Register::RCX, Register::R8, Register::R9];
 const XMM_ARGUMENTS: u64 = 8;
 
 #[derive(Clone)]
@@ -42,12 +40,14 @@ impl Arguments {
         Arguments { origin: Origin::Unnamed, ..self.clone() }
     }
 
+    #[inline(always)]
     fn take_from_stack(&mut self, call: &Call, bytes: u64) -> Pointer {
         let place = self.stack;
-        self.stack = place.wrapping_add(bytes.next_multiple_of(call.word()));
+        self.stack = place.wrapping_add((bytes + call.word() - 1) & !(call.word() - 1));
         place.into()
     }
 
+    #[inline(always)]
     fn word(&mut self, call: &mut Call, bytes: u64) -> Outcome<Word> {
         let index = self.integers_taken;
         self.integers_taken += 1;
@@ -59,20 +59,24 @@ impl Arguments {
         Ok(call.machine.load(place, bytes as usize)?)
     }
 
+    #[inline(always)]
     pub fn integer(&mut self, call: &mut Call, bytes: u64) -> Outcome<u64> {
         Ok(truncate(self.word(call, bytes)?.value, bytes))
     }
 
+    #[inline(always)]
     pub fn signed(&mut self, call: &mut Call, bytes: u64) -> Outcome<i64> {
         Ok(sign_extend(self.word(call, bytes)?.value, bytes))
     }
 
+    #[inline(always)]
     pub fn pointer(&mut self, call: &mut Call) -> Outcome<Pointer> {
         let whole = self.word(call, call.word())?;
         let address = truncate(whole.value, call.word());
         Ok(if address == whole.value { whole } else { address.into() })
     }
 
+    #[inline]
     pub fn real(&mut self, call: &mut Call, precision: Precision) -> Outcome<Real> {
         let precision = call.nearest_precision(precision);
         let has_xmm = call.target() == Target::X86_64;
@@ -105,7 +109,7 @@ impl Arguments {
             return Ok(Arguments::new(&[], list.value));
         }
         Ok(Arguments {
-            registers: &SYSTEM_V,
+            registers: &Register::ARGUMENTS,
             integers_taken: call.load(list, 4)? / 8,
             reals_taken: call.load(list.offset(4), 4)?.saturating_sub(48) / 16,
             stack: call.load(list.offset(8), 8)?,
@@ -116,7 +120,7 @@ impl Arguments {
     /// An x86-64 `va_list` is passed by its address, so its owner finds these arguments gone.
     pub fn use_up(&self, call: &mut Call) -> Outcome {
         let Origin::List { list, .. } = self.origin else { return Ok(()) };
-        call.store(list, 4, 8 * self.integers_taken.min(SYSTEM_V.len() as u64))?;
+        call.store(list, 4, 8 * self.integers_taken.min(Register::ARGUMENTS.len() as u64))?;
         call.store(list.offset(4), 4, 48 + 16 * self.reals_taken)?;
         call.store(list.offset(8), 8, self.stack)
     }

@@ -4,12 +4,13 @@ mod arguments;
 mod memory;
 mod results;
 mod signature;
+mod text;
 
 use machine::{Fault, Machine, Register};
 use program::Target;
 
 pub use self::arguments::Arguments;
-pub use self::memory::units;
+
 pub use self::results::CS107_SCRATCH;
 pub use self::signature::{Argument, Body, LongLong, Rest, VaList, Variadic};
 use crate::ending::Ending;
@@ -28,7 +29,7 @@ pub enum Interrupt {
     Failed(Errno),
     /// It is made again from its start once there is input.
     NeedsInput,
-    End(Ending),
+    End(Box<Ending>),
 }
 
 impl From<Errno> for Interrupt {
@@ -37,9 +38,16 @@ impl From<Errno> for Interrupt {
     }
 }
 
+impl From<Ending> for Interrupt {
+    #[cold]
+    fn from(ending: Ending) -> Interrupt {
+        Interrupt::End(Box::new(ending))
+    }
+}
+
 impl From<Fault> for Interrupt {
     fn from(fault: Fault) -> Interrupt {
-        Interrupt::End(Ending::Fault(fault))
+        Ending::Fault(fault).into()
     }
 }
 
@@ -83,6 +91,7 @@ impl Call<'_> {
         self.machine.stack_pointer()
     }
 
+    #[inline]
     pub fn arguments(&self) -> Arguments {
         use Register as R;
         let registers: &[Register] = match self.convention {
@@ -90,7 +99,7 @@ impl Call<'_> {
                 &[R::RBX, R::RCX, R::RDX, R::RSI, R::RDI, R::RBP]
             }
             Convention::System { legacy: false } => &[R::RDI, R::RSI, R::RDX, R::R10, R::R8, R::R9],
-            _ if self.target() == Target::X86_64 => &arguments::SYSTEM_V,
+            _ if self.target() == Target::X86_64 => &R::ARGUMENTS,
             _ => &[],
         };
         let stack = self.stack_pointer().wrapping_add(self.word());
@@ -102,10 +111,11 @@ impl Call<'_> {
     }
 
     /// The ABI promises a function that the flag is clear.
+    #[inline]
     pub fn note_direction_flag(&mut self) {
         let is_x86_function =
             self.convention == Convention::Function && self.target() != Target::Cs107;
-        if is_x86_function && self.machine.rflags() & machine::DIRECTION != 0 {
+        if self.machine.has_direction_flag() && is_x86_function {
             self.system.note(Note::DirectionFlagSet(self.name));
         }
     }
@@ -125,11 +135,6 @@ impl Call<'_> {
         self.system.library_work += bytes.min(1 << 32) / BYTES_AN_INSTRUCTION;
     }
 
-    /// Instructions run, and the library's work as if it were instructions.
-    pub fn effort(&self) -> u64 {
-        self.machine.steps() + self.system.library_work
-    }
-
     /// Sets `errno` for a failure and goes on, for a function whose error value is unusual.
     pub fn recover<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
         if let Err(Interrupt::Failed(errno)) = outcome {
@@ -145,9 +150,9 @@ impl Call<'_> {
 }
 
 pub fn truncate(value: u64, bytes: u64) -> u64 {
-    value & u64::MAX >> (64 - 8 * bytes)
+    value & machine::mask(bytes as usize)
 }
 
 pub fn sign_extend(value: u64, bytes: u64) -> i64 {
-    (value << (64 - 8 * bytes)) as i64 >> (64 - 8 * bytes)
+    machine::sign_extend(value, bytes as usize)
 }

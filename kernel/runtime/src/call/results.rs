@@ -4,7 +4,6 @@ use machine::Register;
 use machine::float::F80;
 use program::Target;
 
-use super::arguments::SYSTEM_V;
 use super::{Call, Convention, Outcome, Pointer, sign_extend, truncate};
 use crate::number::Real;
 use crate::system::Errno;
@@ -14,6 +13,7 @@ pub const CS107_SCRATCH: u8 = 27;
 
 impl Call<'_> {
     /// Once the arguments have been read: destroys what a real function might.
+    #[inline(always)]
     pub fn leave(&mut self) {
         if self.convention == Convention::Function {
             self.machine.spoil_caller_saved();
@@ -26,6 +26,7 @@ impl Call<'_> {
         self.machine.set_register(Register::result(self.target()), result);
     }
 
+    #[inline]
     pub fn set_integer_result(&mut self, value: u64, bytes: u64) {
         match self.convention {
             Convention::System { .. } => {
@@ -50,8 +51,12 @@ impl Call<'_> {
             }
             (Target::Cs107, _) => self.set_integer_result(value.to_f64().to_bits(), 8),
             (Target::I386, _) | (_, Real::LongDouble(_)) => {
-                let bits = Real::LongDouble(value.to_extended()).to_bits();
-                self.machine.fpu_mut().push(F80::from_bits(bits));
+                let fpu = self.machine.fpu_mut();
+                let extended = match value {
+                    Real::LongDouble(_) => F80::from_bits(value.to_bits()),
+                    _ => fpu.load(value.to_f64()),
+                };
+                fpu.push(extended);
             }
             (Target::X86_64, _) => self.machine.set_xmm(0, value.to_bits()),
         }
@@ -78,7 +83,8 @@ impl Call<'_> {
 
     /// For the call that the stub is about to make.
     pub fn pass_arguments(&mut self, arguments: [Pointer; 3]) -> Outcome {
-        for ((argument, register), index) in arguments.into_iter().zip(SYSTEM_V).zip(0..) {
+        for ((argument, register), index) in arguments.into_iter().zip(Register::ARGUMENTS).zip(0..)
+        {
             match self.target() {
                 Target::X86_64 => self.machine.set_register(register, argument),
                 _ => self.store_pointer((self.stack_pointer() + 4 * index).into(), argument)?,

@@ -10,6 +10,7 @@
 
 use super::{Arguments, Call, Interrupt, Outcome, Pointer};
 use crate::number::Real;
+use crate::system::{Errno, Whence};
 
 #[derive(Clone, Copy)]
 pub struct LongLong(pub i64);
@@ -43,6 +44,7 @@ pub trait Argument: Sized {
 macro_rules! arguments {
     ($($type:ty => |$call:pat_param, $from:ident| $fetch:expr;)*) => {
         $(impl Argument for $type {
+            #[inline(always)]
             fn fetch($call: &mut Call, $from: &mut Arguments) -> Outcome<Self> {
                 Ok($fetch)
             }
@@ -58,6 +60,10 @@ arguments! {
     LongLong => |call, from| LongLong(from.signed(call, 8)?);
     Pointer => |call, from| from.pointer(call)?;
     Real => |call, from| from.real(call, call.precision)?;
+    Whence => |call, from| {
+        let all = [Whence::Start, Whence::Current, Whence::End];
+        *all.get(from.integer(call, 4)? as usize).ok_or(Errno::INVALID)?
+    };
     Rest => |_, from| Rest(from.unnamed());
     VaList => |call, from| VaList(from.va_list(call)?);
 }
@@ -110,11 +116,13 @@ macro_rules! body {
         where
             Code: FnOnce(&mut Call, $($argument),*) -> Outcome<Returned>,
         {
-            #[allow(non_snake_case, unused_variables)]
+            #[allow(non_snake_case, unused_variables, clippy::redundant_closure_call)]
             fn invoke(self, call: &mut Call) -> Outcome {
                 let from = &mut call.arguments();
-                $(let $argument = $argument::fetch(call, from)?;)*
-                let outcome = self(call, $($argument),*);
+                let outcome = (|| {
+                    $(let $argument = $argument::fetch(call, from)?;)*
+                    self(call, $($argument),*)
+                })();
                 conclude(call, outcome)
             }
         }
@@ -129,6 +137,7 @@ body!(A B C D);
 body!(A B C D E);
 body!(A B C D E F);
 
+#[inline(always)]
 fn conclude<Returned: Reply>(call: &mut Call, outcome: Outcome<Returned>) -> Outcome {
     match outcome {
         Ok(result) => result.deliver(call),

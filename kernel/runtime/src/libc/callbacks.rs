@@ -1,5 +1,7 @@
 //! Library work that calls the guest back. The stub's loop makes each call, so its frames are real.
 
+use machine::Reading;
+
 use super::ending::Exit;
 use super::stdlib::sort::{Search, Sort};
 use super::table::{Function, functions};
@@ -25,11 +27,11 @@ pub enum Next {
 
 /// Innermost last. Each has the stack pointer of its loop, once that has started.
 #[derive(Clone, Default)]
-pub struct Tasks(Vec<(Option<u64>, Task)>);
+pub struct Tasks(Vec<(Option<u64>, Box<Task>)>);
 
 impl Tasks {
     pub fn is_sorting(&self) -> bool {
-        self.0.iter().any(|(_, task)| matches!(task, Task::Sort(_)))
+        self.0.iter().any(|(_, task)| matches!(**task, Task::Sort(_)))
     }
 
     /// Drops those that a longjmp has left.
@@ -38,7 +40,7 @@ impl Tasks {
     }
 
     pub fn begin(&mut self, task: Task) {
-        self.0.push((None, task));
+        self.0.push((None, Box::new(task)));
     }
 }
 
@@ -50,7 +52,7 @@ fn next_callback(call: &mut Call) -> Outcome {
         return Ok(());
     };
     let answer = started.map(|_| call.callback_result());
-    let next = match &mut task {
+    let next = match &mut *task {
         Task::Construct(waiting) => match waiting.pop() {
             Some(function) => {
                 Next::Call { function, arguments: super::start::main_arguments(call)? }
@@ -63,7 +65,7 @@ fn next_callback(call: &mut Call) -> Outcome {
     };
     match next {
         // Calling null must fault, and not look like the end of the task.
-        Next::Call { function: 0, .. } => call.check_readable(Pointer::NULL, 1)?,
+        Next::Call { function: 0, .. } => call.check(Pointer::NULL, 1, Reading::Copy)?,
         Next::Call { function, arguments } => {
             call.libc.tasks.0.push((Some(stack_pointer), task));
             call.pass_arguments(arguments)?;

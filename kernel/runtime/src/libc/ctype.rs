@@ -1,5 +1,7 @@
 //! `<ctype.h>` and `<wctype.h>`, and the tables that glibc's macros index.
 
+use std::sync::LazyLock;
+
 use super::statics::Static;
 use super::table::{Function, functions};
 use crate::call::{Call, Outcome, Pointer};
@@ -80,7 +82,9 @@ fn classes_of(character: char) -> u32 {
 }
 
 fn narrow_classes(character: i32) -> u32 {
-    if (0..128).contains(&character) { classes_of((character as u8).into()) } else { 0 }
+    static ASCII: LazyLock<[u32; 128]> =
+        LazyLock::new(|| std::array::from_fn(|code| classes_of((code as u8).into())));
+    ASCII.get(character as usize).copied().unwrap_or(0)
 }
 
 /// The result is the class's bit, as glibc's is.

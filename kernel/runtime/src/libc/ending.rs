@@ -3,7 +3,7 @@
 use super::callbacks::{Next, Task};
 use super::table::{Function, functions};
 use super::{start, stdio};
-use crate::call::{Call, Interrupt, Outcome, Pointer};
+use crate::call::{Call, Outcome, Pointer};
 use crate::ending::{Abort, Ending};
 use crate::malloc;
 use crate::system::Errno;
@@ -68,10 +68,11 @@ impl Exit {
             });
         }
         if !self.is_quick {
-            stdio::flush_all(call).ok();
+            let flushed = stdio::flush_all(call);
+            call.recover(flushed)?;
             malloc::report_leaks(call);
         }
-        Err(Interrupt::End(Ending::Exit(self.status as u8)))
+        Err(Ending::Exit(self.status as u8).into())
     }
 }
 
@@ -82,7 +83,7 @@ pub fn exit(call: &mut Call, status: i32) -> Outcome {
 }
 
 fn end(ending: Ending) -> Outcome {
-    Err(Interrupt::End(ending))
+    Err(ending.into())
 }
 
 fn register(call: &mut Call, function: Pointer, argument: Pointer, is_quick: bool) -> Outcome<i32> {

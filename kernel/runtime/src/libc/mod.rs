@@ -5,6 +5,8 @@ mod ctype;
 pub mod ending;
 mod jump;
 mod libgcc;
+mod locale;
+pub mod mapping;
 mod math;
 mod members;
 pub mod start;
@@ -14,7 +16,7 @@ mod stdlib;
 mod string;
 pub mod table;
 mod time;
-pub mod unistd;
+mod unistd;
 mod wide;
 
 pub use members::{CELL_ENTRY, Libc};

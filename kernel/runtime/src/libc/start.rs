@@ -7,7 +7,7 @@ use super::ending;
 use super::statics::{self, Static};
 use super::stdlib::environment::environ;
 use super::table::{Function, functions};
-use crate::call::{Call, Interrupt, Outcome, Pointer};
+use crate::call::{Call, Outcome, Pointer};
 use crate::ending::Ending;
 
 /// No C name has a space, so no program can call these.
@@ -18,7 +18,7 @@ pub static STEPS: &[Function] = functions! {
         call.pass_arguments(arguments)
     },
     "leave main" => |call: &mut Call| ending::exit(call, call.callback_result()),
-    "leave cell" => |_: &mut Call| Err::<(), _>(Interrupt::End(Ending::Returned)),
+    "leave cell" => |_: &mut Call| Err::<(), _>(Ending::Returned.into()),
     "resolve import" => resolve,
 };
 

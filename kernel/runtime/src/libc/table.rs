@@ -1,21 +1,23 @@
 //! Every function that libc has, and the number that its stub is marked with.
 
 use super::{callbacks, ctype, ending, jump, libgcc, math, start, stdio, stdlib, string};
-use super::{time, unistd, wide};
+use super::{locale, mapping, time, unistd, wide};
 use crate::call::{Call, Outcome};
 use crate::malloc;
 use crate::number::Precision;
 
 pub struct Function {
-    pub names: &'static [&'static str],
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
     pub body: fn(&mut Call) -> Outcome,
 }
 
 /// A list of `"name" | "alias" => body`, where the body is any [`crate::call::Body`].
 macro_rules! functions {
-    ($($($name:literal)|+ => $body:expr,)*) => {
+    ($($name:literal $(| $alias:literal)* => $body:expr,)*) => {
         &[$(Function {
-            names: &[$($name),+],
+            name: $name,
+            aliases: &[$($alias),*],
             body: |call| $crate::call::Body::invoke($body, call),
         }),*]
     };
@@ -52,6 +54,7 @@ static GROUPS: &[(Kind, &[Function])] = &[
     (Kind::Plain, string::comparing::FUNCTIONS),
     (Kind::Plain, string::copying::FUNCTIONS),
     (Kind::Plain, string::searching::FUNCTIONS),
+    (Kind::Plain, string::splitting::FUNCTIONS),
     (Kind::Plain, stdlib::numbers::FUNCTIONS),
     (Kind::ReturnsStruct, stdlib::numbers::DIVISIONS),
     (Kind::Plain, stdlib::random::FUNCTIONS),
@@ -66,6 +69,8 @@ static GROUPS: &[(Kind, &[Function])] = &[
     (Kind::Plain, wide::FUNCTIONS),
     (Kind::Plain, time::FUNCTIONS),
     (Kind::Plain, unistd::FUNCTIONS),
+    (Kind::Plain, mapping::FUNCTIONS),
+    (Kind::Plain, locale::FUNCTIONS),
     (Kind::Helper, libgcc::FUNCTIONS),
     (Kind::Mathematical, math::elementary::FUNCTIONS),
     (Kind::Mathematical, math::exact::FUNCTIONS),
@@ -92,7 +97,9 @@ impl Entry {
             let mut groups =
                 groups.filter(|((kind, _), _)| suffix == 0 || *kind == Kind::Mathematical);
             groups.find_map(|((_, functions), group)| {
-                let index = functions.iter().position(|function| function.names.contains(&stem))?;
+                let index = functions
+                    .iter()
+                    .position(|it| it.name == stem || it.aliases.contains(&stem))?;
                 Entry::numbered(u32::from_le_bytes([index as u8, group, suffix, 0]))
             })
         })

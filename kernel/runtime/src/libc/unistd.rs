@@ -1,10 +1,9 @@
 //! The functions that are thin wrappers of system calls.
 
-use program::object::Permissions;
 use program::target::PAGE_SIZE;
 
 use super::table::{Function, functions};
-use crate::call::{Call, Interrupt, LongLong, Outcome, Pointer, truncate};
+use crate::call::{Call, Interrupt, LongLong, Outcome, Pointer};
 use crate::system::{Errno, flags};
 
 pub static FUNCTIONS: &[Function] = functions! {
@@ -43,17 +42,6 @@ pub static FUNCTIONS: &[Function] = functions! {
         let (from, to) = (path(call, from)?, path(call, to)?);
         Ok(call.system.rename(&from, &to).map(|()| 0)?)
     },
-    "brk" => brk,
-    "sbrk" => |call: &mut Call, growth: i64| {
-        let old = call.program_break();
-        brk(call, old.wrapping_add_signed(growth)).map(|_| old)
-    },
-    "mmap" | "mmap64" => mmap,
-    "munmap" => |call: &mut Call, start, length| {
-        call.unmap(page_start(start)?, length);
-        Ok(0)
-    },
-    "mprotect" => mprotect,
     "getrandom" => getrandom,
     "getpid" => |_: &mut Call| Ok(4242),
     "getppid" => |_: &mut Call| Ok(4241),
@@ -152,63 +140,10 @@ fn syscall(call: &mut Call, number: u32) -> Outcome {
 fn isatty(call: &mut Call, descriptor: i32) -> Outcome<bool> {
     let is_terminal = call.system.is_terminal(descriptor);
     if !is_terminal {
-        call.set_errno(Errno::NOT_TERMINAL);
+        let errno = call.system.open_flags(descriptor).err().unwrap_or(Errno::NOT_TERMINAL);
+        call.set_errno(errno);
     }
     Ok(is_terminal)
-}
-
-fn brk(call: &mut Call, wanted: u64) -> Outcome<i32> {
-    let wanted = truncate(wanted, call.word());
-    if call.set_program_break(wanted) { Ok(0) } else { Err(Errno::NO_MEMORY.into()) }
-}
-
-fn page_start(address: u64) -> Result<u64, Errno> {
-    if address.is_multiple_of(PAGE_SIZE) { Ok(address) } else { Err(Errno::INVALID) }
-}
-
-/// The system chooses the address. A file can be mapped only as a copy.
-pub fn mmap(
-    call: &mut Call,
-    _hint: u64,
-    length: u64,
-    protection: u32,
-    flags: u32,
-    descriptor: i32,
-    offset: i64,
-) -> Outcome<u64> {
-    const SHARED: u32 = 1;
-    const FIXED: u32 = 0x10;
-    const ANONYMOUS: u32 = 0x20;
-    if length == 0 || flags & FIXED != 0 {
-        return Err(Errno::INVALID.into());
-    }
-    let mut contents = Vec::new();
-    if flags & ANONYMOUS == 0 {
-        if flags & SHARED != 0 && permissions(protection).write {
-            return Err(Errno::NO_DEVICE.into());
-        }
-        let position = call.system.seek(descriptor, 0, 1)?;
-        call.system.seek(descriptor, offset, 0)?;
-        contents = call.system.read(descriptor, length as usize)?.unwrap_or_default();
-        call.system.seek(descriptor, position as i64, 0)?;
-    }
-    let start = call.map(length).ok_or(Errno::NO_MEMORY)?;
-    call.write(start.into(), &contents)?;
-    mprotect(call, start, length, protection).map(|_| start)
-}
-
-/// Whatever is mapped can be read.
-fn permissions(protection: u32) -> Permissions {
-    Permissions { write: protection & 2 != 0, execute: protection & 4 != 0 }
-}
-
-fn mprotect(call: &mut Call, start: u64, length: u64, protection: u32) -> Outcome<i32> {
-    if call.accessible(page_start(start)?.into(), length, false) < length {
-        return Err(Errno::NO_MEMORY.into());
-    }
-    call.spend(call.machine.regions().len() as u64 * 64);
-    call.machine.map(start..start + length, permissions(protection));
-    Ok(0)
 }
 
 fn getrandom(call: &mut Call, to: Pointer, size: u64) -> Outcome<u64> {

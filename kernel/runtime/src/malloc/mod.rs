@@ -113,7 +113,7 @@ fn product(call: &Call, count: u64, size: u64) -> Result<u64, Errno> {
     count.checked_mul(size).filter(|&all| truncate(all, call.word()) == all).ok_or(Errno::NO_MEMORY)
 }
 
-fn calloc(call: &mut Call, count: u64, size: u64) -> Outcome<Pointer> {
+pub fn calloc(call: &mut Call, count: u64, size: u64) -> Outcome<Pointer> {
     let size = product(call, count, size)?;
     let block = find_block(call, size, false)?;
     let block = hand_out(call, block, size)?;
@@ -121,7 +121,7 @@ fn calloc(call: &mut Call, count: u64, size: u64) -> Outcome<Pointer> {
 }
 
 /// After a finding it goes on as glibc would, which may abort or damage the heap.
-fn free(call: &mut Call, block: Pointer) -> Outcome {
+pub fn free(call: &mut Call, block: Pointer) -> Outcome {
     if block.is_null() {
         return Ok(());
     }

@@ -124,7 +124,7 @@ impl Surveyor<'_> {
                 let chunk = self.chunk(address);
                 let size = chunk.size();
                 // Where the program moved the break itself, two tiny chunks end the old stretch.
-                let is_fence = size == geometry.header() && !known.contains(&address);
+                let is_fence = size == geometry.header() && known.binary_search(&address).is_err();
                 let fits = (geometry.smallest()..=next - address).contains(&size);
                 let is_damaged =
                     !fits || !size.is_multiple_of(ALIGNMENT) || chunk.size_word & MAPPED != 0;

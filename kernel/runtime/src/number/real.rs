@@ -65,6 +65,7 @@ impl Real {
         }
     }
 
+    #[inline]
     pub fn to_f64(self) -> f64 {
         match self {
             Real::Float(value) => value.into(),
@@ -96,6 +97,16 @@ impl Real {
         if self.is_negative() == negative { self } else { self.negated() }
     }
 
+    /// What arithmetic makes of a NaN.
+    pub fn quieted(self) -> Real {
+        let quiet_bit = match self {
+            Real::Float(_) => 22,
+            Real::Double(_) => 51,
+            Real::LongDouble(_) => 62,
+        };
+        Real::from_bits(self.to_bits() | 1 << quiet_bit, self.precision())
+    }
+
     pub fn is_nan(self) -> bool {
         matches!(self.magnitude(), Magnitude::NotANumber)
     }
@@ -108,6 +119,7 @@ impl Real {
         matches!(self.magnitude(), Magnitude::Finite { mantissa: 0, .. })
     }
 
+    #[inline]
     pub(super) fn magnitude(self) -> Magnitude {
         let (biased, all_ones, mantissa, point, fraction_bits) = match self {
             Real::LongDouble(value) => {

@@ -16,6 +16,8 @@ use crate::system::{Input, Note, Output, append};
 pub const DEFAULT_LIMIT: u64 = 2_000_000_000;
 /// A run that prints more is stopped.
 pub const MAX_OUTPUT: usize = 64 << 20;
+/// So is one that reads more, since it keeps its input for replays.
+pub const MAX_INPUT: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
@@ -32,6 +34,7 @@ pub struct Run {
     bookmark: Bookmark,
     limit: u64,
     inputs: Vec<Input>,
+    input_size: usize,
     output: Output,
     /// How much of the output [`Run::take_output`] has given out: whole pieces, then bytes.
     taken: (usize, usize),
@@ -49,6 +52,7 @@ impl Run {
             latest: process,
             limit,
             inputs: Vec::new(),
+            input_size: 0,
             output: Output::new(),
             taken: (0, 0),
             is_waiting: false,
@@ -65,6 +69,9 @@ impl Run {
                 Halt::Arrived => {
                     self.history.record_if_due(&mut self.latest);
                     self.ending = self.limit_reached().map(Ending::Limit);
+                }
+                Halt::NeedsInput if self.input_size > MAX_INPUT => {
+                    self.ending = Some(Ending::Limit(Limit::Input));
                 }
                 Halt::NeedsInput => self.is_waiting = true,
                 Halt::Noticed(_) | Halt::Ended(Ending::Returned) => {
@@ -107,6 +114,7 @@ impl Run {
 
     /// One read gets no more than this, as it gets one line from a terminal.
     pub fn give_input(&mut self, bytes: &[u8]) {
+        self.input_size += bytes.len();
         self.give(Input::Bytes(bytes.into()));
     }
 

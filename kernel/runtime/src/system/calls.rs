@@ -5,10 +5,10 @@ use machine::Register;
 use program::Target;
 
 use super::{Errno, Note};
-use crate::call::{Body, Call, Interrupt, Outcome, Pointer};
+use crate::call::{Body, Call, Outcome, Pointer};
 use crate::ending::{Ending, Limit};
+use crate::libc::mapping;
 use crate::libc::table::Entry;
-use crate::libc::unistd;
 
 const NONE: u32 = u32::MAX;
 
@@ -84,7 +84,7 @@ pub fn perform_numbered(call: &mut Call, number: u32, legacy: bool) -> Outcome {
         ("brk", _) => brk.invoke(call),
         ("old_mmap", _) => old_mmap.invoke(call),
         (_, Some(entry)) => (entry.function.body)(call),
-        (_, None) => Err(Interrupt::End(Ending::Limit(Limit::SystemCall(name)))),
+        (_, None) => Err(Ending::Limit(Limit::SystemCall(name)).into()),
     }
 }
 
@@ -99,5 +99,5 @@ fn old_mmap(call: &mut Call, arguments: Pointer) -> Outcome<u64> {
     let mut argument = |index: u64| call.load(arguments.offset(4 * index), 4);
     let (length, protection, flags) = (argument(1)?, argument(2)?, argument(3)?);
     let descriptor = argument(4)? as i32;
-    unistd::mmap(call, 0, length, protection as u32, flags as u32, descriptor, 0)
+    mapping::mmap(call, 0, length, protection as u32, flags as u32, descriptor, 0)
 }

@@ -28,6 +28,14 @@ pub mod flags {
     }
 }
 
+/// Where an offset counts from.
+#[derive(Clone, Copy)]
+pub enum Whence {
+    Start,
+    Current,
+    End,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 enum Device {
     Console(Stream),
@@ -36,6 +44,22 @@ enum Device {
     Random,
     File(String),
 }
+
+enum Named {
+    Descriptor(i32),
+    Device(Device),
+}
+
+static DEVICES: [(&str, Named); 8] = [
+    ("/dev/stdin", Named::Descriptor(0)),
+    ("/dev/stdout", Named::Descriptor(1)),
+    ("/dev/stderr", Named::Descriptor(2)),
+    ("/dev/tty", Named::Device(Device::Console(Stream::Stdout))),
+    ("/dev/null", Named::Device(Device::Null)),
+    ("/dev/zero", Named::Device(Device::Zero)),
+    ("/dev/random", Named::Device(Device::Random)),
+    ("/dev/urandom", Named::Device(Device::Random)),
+];
 
 #[derive(Clone)]
 struct OpenFile {
@@ -116,15 +140,11 @@ fn name_of(path: &[u8]) -> Result<String, Errno> {
 impl System {
     pub fn open(&mut self, path: &[u8], flags: u32) -> Result<i32, Errno> {
         let name = name_of(path)?;
-        let device = match name.as_str() {
-            "/dev/stdin" => return self.duplicate(0),
-            "/dev/stdout" => return self.duplicate(1),
-            "/dev/stderr" => return self.duplicate(2),
-            "/dev/tty" => Device::Console(Stream::Stdout),
-            "/dev/null" => Device::Null,
-            "/dev/zero" => Device::Zero,
-            "/dev/random" | "/dev/urandom" => Device::Random,
-            _ => {
+        let device = match DEVICES.iter().find(|&&(own, _)| own == name) {
+            Some((_, Named::Descriptor(descriptor))) => return self.duplicate(*descriptor),
+            Some((_, Named::Device(device))) => device.clone(),
+            None if name == "/tmp" => return Err(Errno::IS_FOLDER),
+            None => {
                 self.find_or_create(&name, flags)?;
                 Device::File(name)
             }
@@ -248,15 +268,13 @@ impl System {
         Ok(())
     }
 
-    pub fn seek(&mut self, descriptor: i32, offset: i64, whence: i32) -> Result<u64, Errno> {
+    pub fn seek(&mut self, descriptor: i32, offset: i64, whence: Whence) -> Result<u64, Errno> {
         let file = self.descriptors.get(descriptor)?;
         let base = match (&file.device, whence) {
             (Device::Console(_), _) => return Err(Errno::ILLEGAL_SEEK),
-            (_, 0) => 0,
-            (_, 1) => file.offset,
-            (Device::File(name), 2) => self.files.find(name)?.size() as u64,
-            (_, 2) => 0,
-            _ => return Err(Errno::INVALID),
+            (_, Whence::Current) => file.offset,
+            (Device::File(name), Whence::End) => self.files.find(name)?.size() as u64,
+            (_, Whence::Start | Whence::End) => 0,
         };
         let sought = base.checked_add_signed(offset).filter(|&sought| sought < 1 << 44);
         file.offset = sought.ok_or(Errno::INVALID)?;
@@ -264,8 +282,10 @@ impl System {
     }
 
     pub fn check_exists(&self, path: &[u8]) -> Result<(), Errno> {
-        match self.files.find(&name_of(path)?) {
+        let name = name_of(path)?;
+        match self.files.find(&name) {
             Ok(_) | Err(FileError::Unreadable | FileError::TooLarge) => Ok(()),
+            Err(_) if name == "/tmp" || DEVICES.iter().any(|&(own, _)| own == name) => Ok(()),
             Err(error) => Err(error.into()),
         }
     }

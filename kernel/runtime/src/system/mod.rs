@@ -7,12 +7,13 @@ mod errno;
 mod files;
 mod space;
 
+use machine::Machine;
 use program::FileError;
 use thiserror::Error;
 
 pub use self::console::{Console, Input, Output, Stream, append};
 use self::descriptors::Descriptors;
-pub use self::descriptors::flags;
+pub use self::descriptors::{Whence, flags};
 pub use self::errno::Errno;
 pub use self::files::GuestFiles;
 pub use self::space::MAX_HEAP;
@@ -79,6 +80,11 @@ impl System {
             library_work: 0,
             notes: Vec::new(),
         }
+    }
+
+    /// Instructions run, and the library's work as if it were instructions.
+    pub fn effort(&self, machine: &Machine) -> u64 {
+        machine.steps() + self.library_work
     }
 
     pub fn note(&mut self, note: Note) {

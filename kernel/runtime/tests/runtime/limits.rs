@@ -30,6 +30,17 @@ fn endless_output_ends_the_run() {
 }
 
 #[test]
+fn endless_input_ends_the_run() {
+    let program = "char text[1 << 22]; int main() { for (;;) read(0, text, sizeof text); }";
+    let mut run = start(compile(Target::X86_64, program), &Options::default());
+    let piece = vec![0; 1 << 22];
+    while run.resume(u64::MAX) == Pause::Input {
+        run.give_input(&piece);
+    }
+    assert_eq!(run.ending(), Some(&Ending::Limit(Limit::Input)));
+}
+
+#[test]
 fn the_instruction_limit_is_exact() {
     let first =
         start(compile(Target::I386, "int main() { for (;;) rand(); }"), &Options::default());

@@ -36,7 +36,12 @@ pub static FUNCTIONS: &[Function] = functions! {
     "frexp" => frexp,
     "ldexp" | "scalbn" => |call: &mut Call, x, power: i32| ldexp(call, x, power.into()),
     "scalbln" => ldexp,
-    "ilogb" => |_: &mut Call, x| Ok(ilogb(x)),
+    "ilogb" => |call: &mut Call, x: Real| {
+        if x.is_zero() || !x.is_finite() {
+            call.set_errno(Errno::DOMAIN);
+        }
+        Ok(ilogb(x))
+    },
     "logb" => logb,
     "nextafter" => |_: &mut Call, x, toward| Ok(next_after(x, toward)),
     "nexttoward" => |call: &mut Call, x, rest: Rest| {
@@ -53,6 +58,7 @@ pub static FUNCTIONS: &[Function] = functions! {
 };
 
 /// A double holds these results exactly for floats too, and is far quicker than software.
+#[inline(always)]
 fn binary(
     call: &mut Call,
     x: Real,

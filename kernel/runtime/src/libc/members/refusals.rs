@@ -35,10 +35,13 @@ const REFUSED: &[(&str, &str)] = &[
     ("it loads no shared libraries", "dlopen dlsym dlclose dlerror"),
     (
         "it is outside the part of libc that Stackbook has",
-        "fmemopen open_memstream regcomp regexec regerror regfree getcontext setcontext \
-         makecontext swapcontext backtrace backtrace_symbols getopt_long strptime wcsftime wctype \
+        "open_memstream regcomp regexec regerror regfree getcontext setcontext \
+         makecontext swapcontext backtrace backtrace_symbols getopt_long_only strptime wcsftime wctype \
          iswctype wctrans towctrans mbsrtowcs wcsrtombs getrusage times fcntl fesetround fegetround \
-         feclearexcept fetestexcept mallinfo mallinfo2",
+         feclearexcept fetestexcept mallinfo mallinfo2 pread pwrite readv truncate ftruncate \
+         strerror_r strverscmp ecvt fcvt gcvt getw putw hcreate hsearch tsearch lfind lsearch \
+         initstate erand48 wcwidth wcscasecmp fwide ungetwc getlogin getpass gethostname uname \
+         getrlimit setrlimit",
     ),
 ];
 

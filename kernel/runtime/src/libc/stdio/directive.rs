@@ -2,6 +2,9 @@
 
 use crate::number::Precision;
 
+/// How many arguments `%2$d` and its like can choose among.
+pub(super) const MAX_POSITION: usize = 4096;
+
 /// The rest of a format string.
 #[derive(Clone, Copy)]
 pub(super) struct Format<'a>(pub &'a [u8]);

@@ -1,8 +1,10 @@
-//! A `FILE` and its buffers, which reach the system when glibc's would.
+//! The open streams, and the `FILE`s by which the program names them.
 
-use crate::call::{Call, Interrupt, Outcome, Pointer};
+use machine::Reading;
+
+use super::backing::Backing;
+use crate::call::{Call, Outcome, Pointer};
 use crate::libc::statics::Static;
-use crate::malloc::{self, Purpose};
 use crate::system::{Errno, flags};
 
 /// Where a guest's `FILE` holds the number of its stream: a place that `free` leaves alone.
@@ -17,8 +19,8 @@ pub(super) enum Buffering {
 
 #[derive(Clone)]
 pub(super) struct File {
-    pub descriptor: i32,
-    flags: u32,
+    pub backing: Backing,
+    pub flags: u32,
     /// Chosen at the first use, unless the guest has chosen.
     pub buffering: Option<Buffering>,
     /// 0 until the first use.
@@ -27,12 +29,12 @@ pub(super) struct File {
     pub reserved: Option<Pointer>,
     /// The buffer that the guest gave to setvbuf.
     pub lent: u64,
-    unwritten: Vec<u8>,
-    input: Vec<u8>,
-    position: usize,
+    pub unwritten: Vec<u8>,
+    pub input: Vec<u8>,
+    pub position: usize,
     /// Where reading stood when this call began. A call that must wait for input is made again
     /// from there.
-    restart: usize,
+    pub restart: usize,
     pub at_end: bool,
     pub failed: bool,
 }
@@ -40,7 +42,7 @@ pub(super) struct File {
 impl File {
     pub fn new(descriptor: i32, flags: u32) -> File {
         File {
-            descriptor,
+            backing: Backing::Descriptor(descriptor),
             flags,
             buffering: None,
             capacity: 0,
@@ -105,7 +107,11 @@ impl Streams {
     }
 
     pub fn lent_buffers(&self) -> impl Iterator<Item = u64> {
-        self.files.iter().flatten().map(|file| file.lent)
+        let window = |file: &File| match file.backing {
+            Backing::Memory(window) => window.start.value,
+            Backing::Descriptor(_) => 0,
+        };
+        self.files.iter().flatten().flat_map(move |file| [file.lent, window(file)])
     }
 
     pub fn buffered_bytes(&self) -> usize {
@@ -127,7 +133,7 @@ impl Handle {
         if let Some(standard) = Handle::standard(call, file) {
             return Ok(standard);
         }
-        call.check_readable(file, 4)?;
+        call.machine.load_as(file, 4, Reading::Copy)?;
         let number = call.load_unchecked(file.value.wrapping_add(NUMBER_FIELD), 4)?;
         Ok(Handle(!(number as u32) as usize))
     }
@@ -148,171 +154,4 @@ impl Handle {
         let file = call.libc.streams.files.get_mut(self.0);
         file.and_then(Option::as_mut).ok_or(Errno::BAD_DESCRIPTOR)
     }
-
-    /// Sets the error indicator when the result is an error.
-    fn noting<T>(self, call: &mut Call, result: Result<T, Errno>) -> Result<T, Errno> {
-        self.file(call)?.failed |= result.is_err();
-        result
-    }
-
-    fn check_allows(self, call: &mut Call, allows: fn(u32) -> bool) -> Result<(), Errno> {
-        let allowed = allows(self.file(call)?.flags);
-        self.noting(call, if allowed { Ok(()) } else { Err(Errno::BAD_DESCRIPTOR) })
-    }
-
-    pub(super) fn prepare_buffer(self, call: &mut Call) -> Outcome {
-        let &mut File { descriptor, capacity: 0, .. } = self.file(call)? else { return Ok(()) };
-        let (usual, capacity) = match call.system.is_terminal(descriptor) {
-            true => (Buffering::Line, 1024),
-            false => (Buffering::Full, 4096),
-        };
-        let file = self.file(call)?;
-        if *file.buffering.get_or_insert(usual) == Buffering::None {
-            file.capacity = 1;
-            return Ok(());
-        }
-        file.capacity = capacity;
-        let purpose = Purpose::Buffer { descriptor };
-        self.file(call)?.reserved = malloc::allocate_for_libc(call, capacity as u64, purpose)?;
-        Ok(())
-    }
-
-    pub fn write(self, call: &mut Call, bytes: &[u8]) -> Outcome {
-        self.check_allows(call, flags::can_write)?;
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        self.prepare_buffer(call)?;
-        self.give_back_input(call)?;
-        let file = self.file(call)?;
-        file.unwritten.extend_from_slice(bytes);
-        let held = file.unwritten.len();
-        let overflowing = if held > file.capacity { held - held % file.capacity } else { 0 };
-        let due = match file.buffering {
-            Some(Buffering::None) => held,
-            Some(Buffering::Line) => {
-                let after_newline = bytes.iter().rev().position(|&byte| byte == b'\n');
-                after_newline.map_or(0, |after| held - after).max(overflowing)
-            }
-            _ => overflowing,
-        };
-        Ok(self.send(call, due)?)
-    }
-
-    fn send(self, call: &mut Call, count: usize) -> Result<(), Errno> {
-        let Some(Some(file)) = call.libc.streams.files.get_mut(self.0).filter(|_| count > 0) else {
-            return Ok(());
-        };
-        let result = call.system.write(file.descriptor, file.unwritten.drain(..count).as_slice());
-        self.noting(call, result)
-    }
-
-    /// Moves the descriptor back over input that was read ahead, where it can be moved.
-    fn give_back_input(self, call: &mut Call) -> Result<(), Errno> {
-        let file = self.file(call)?;
-        let (descriptor, ahead) = (file.descriptor, file.unread().len() as i64);
-        if ahead > 0 && call.system.seek(descriptor, -ahead, 1).is_ok() {
-            self.file(call)?.discard_input();
-        }
-        Ok(())
-    }
-
-    fn send_all(self, call: &mut Call) -> Result<(), Errno> {
-        let held = self.file(call)?.unwritten.len();
-        self.send(call, held)
-    }
-
-    pub fn flush(self, call: &mut Call) -> Result<(), Errno> {
-        self.send_all(call)?;
-        self.give_back_input(call)
-    }
-
-    /// Must come before the first read of each call.
-    pub(super) fn begin_reading(self, call: &mut Call) -> Result<(), Errno> {
-        self.check_allows(call, flags::can_read)?;
-        let file = self.file(call)?;
-        file.restart = file.position;
-        Ok(())
-    }
-
-    /// The bytes read ahead, after reading more if there were none. Empty at the end of the file.
-    pub(super) fn fill<'a>(self, call: &'a mut Call) -> Outcome<&'a [u8]> {
-        let file = self.file(call)?;
-        if file.unread().is_empty() && !file.at_end {
-            self.read_more(call)?;
-        }
-        Ok(self.file(call)?.unread())
-    }
-
-    fn read_more(self, call: &mut Call) -> Outcome {
-        /// No line or field can be longer than this; without it `/dev/zero` would be.
-        const MOST_IN_ONE_CALL: usize = 256 << 20;
-        self.prepare_buffer(call)?;
-        self.send_all(call)?;
-        let is_interactive = self.file(call)?.buffering != Some(Buffering::Full);
-        let stdout_buffering = Handle::STDOUT.file(call).ok().and_then(|stdout| stdout.buffering);
-        if is_interactive && stdout_buffering == Some(Buffering::Line) {
-            Handle::STDOUT.send_all(call).ok();
-        }
-        let file = self.file(call)?;
-        file.input.drain(..file.restart);
-        file.position -= std::mem::take(&mut file.restart);
-        let (descriptor, capacity) = (file.descriptor, file.capacity);
-        let read = match file.position {
-            MOST_IN_ONE_CALL.. => Err(Errno::NO_MEMORY),
-            _ => call.system.read(descriptor, capacity),
-        };
-        call.spend(capacity as u64);
-        let read = self.noting(call, read)?;
-        let file = self.file(call)?;
-        let Some(bytes) = read else {
-            file.position = 0;
-            return Err(Interrupt::NeedsInput);
-        };
-        file.at_end = bytes.is_empty();
-        file.input.extend(bytes);
-        Ok(())
-    }
-
-    /// Up to `limit` bytes, ending early after the delimiter or at the end of the file.
-    pub(super) fn read(
-        self,
-        call: &mut Call,
-        limit: u64,
-        delimiter: Option<u8>,
-    ) -> Outcome<Vec<u8>> {
-        self.begin_reading(call)?;
-        let mut bytes = Vec::new();
-        while (bytes.len() as u64) < limit {
-            let ready = self.fill(call)?;
-            let ready = &ready[..(ready.len() as u64).min(limit - bytes.len() as u64) as usize];
-            let found = delimiter.and_then(|wanted| ready.iter().position(|&byte| byte == wanted));
-            let taken = found.map_or(ready.len(), |at| at + 1);
-            bytes.extend_from_slice(&ready[..taken]);
-            self.file(call)?.consume(taken);
-            if found.is_some() || taken == 0 {
-                break;
-            }
-        }
-        Ok(bytes)
-    }
-
-    pub(super) fn tell(self, call: &mut Call) -> Result<i64, Errno> {
-        let file = self.file(call)?;
-        let lead = file.unwritten.len() as i64 - file.unread().len() as i64;
-        let (descriptor, appending) =
-            (file.descriptor, file.flags & flags::APPEND != 0 && lead > 0);
-        Ok(call.system.seek(descriptor, 0, if appending { 2 } else { 1 })? as i64 + lead)
-    }
-}
-
-/// Returns the first error, but goes on past it.
-pub fn flush_all(call: &mut Call) -> Result<(), Errno> {
-    let mut result = Ok(());
-    for handle in (0..call.libc.streams.files.len()).rev().map(Handle) {
-        if handle.file(call).is_ok() {
-            result = result.and(handle.send_all(call));
-        }
-    }
-    result
 }

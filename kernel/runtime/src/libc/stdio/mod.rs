@@ -1,5 +1,7 @@
 //! `<stdio.h>`.
 
+mod backing;
+mod buffering;
 mod directive;
 mod file;
 pub mod opening;
@@ -7,7 +9,8 @@ pub mod printf;
 pub mod scanf;
 pub mod transfer;
 
-pub use file::{Handle, Streams, flush_all};
+pub use buffering::flush_all;
+pub use file::{Handle, Streams};
 
 use crate::call::{Argument, Arguments, Call, Outcome};
 

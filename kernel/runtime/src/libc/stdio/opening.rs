@@ -1,17 +1,19 @@
 //! Opening, closing, positioning and configuring streams.
 
+use super::backing::{Backing, Window};
 use super::file::{Buffering, File};
-use super::{Handle, flush_all};
+use super::{EOF, Handle, flush_all};
 use crate::call::{Call, LongLong, Outcome, Pointer};
 use crate::libc::statics::Static;
 use crate::libc::table::{Function, functions};
 use crate::malloc::{self, Purpose};
-use crate::system::{Errno, flags};
+use crate::system::{Errno, Whence, flags};
 
 pub static FUNCTIONS: &[Function] = functions! {
     "fopen" | "fopen64" => fopen,
     "freopen" | "freopen64" => freopen,
     "fdopen" => fdopen,
+    "fmemopen" => fmemopen,
     "tmpfile" | "tmpfile64" => tmpfile,
     "tmpnam" => tmpnam,
     "fclose" => fclose,
@@ -24,15 +26,19 @@ pub static FUNCTIONS: &[Function] = functions! {
     "setlinebuf" => |call: &mut Call, stream| setvbuf(call, stream, Pointer::NULL, 1, 0),
     "fseek" | "fseeko" => fseek,
     "fseeko64" => |call: &mut Call, stream, to: LongLong, whence| fseek(call, stream, to.0, whence),
-    "ftell" | "ftello" => |call: &mut Call, stream: Handle| Ok(stream.tell(call)?),
+    "ftell" | "ftello" => |call: &mut Call, stream: Handle| stream.tell(call),
     "ftello64" => |call: &mut Call, stream: Handle| Ok(LongLong(stream.tell(call)?)),
-    "rewind" => |call: &mut Call, stream| clearerr(call, stream).and(fseek(call, stream, 0, 0)),
+    "rewind" => |call: &mut Call, stream| {
+        clearerr(call, stream).and(fseek(call, stream, 0, Whence::Start))
+    },
     "fgetpos" => fgetpos,
     "fsetpos" => fsetpos,
     "feof" => |call: &mut Call, stream: Handle| Ok(stream.file(call)?.at_end),
     "ferror" => |call: &mut Call, stream: Handle| Ok(stream.file(call)?.failed),
     "clearerr" => clearerr,
-    "fileno" => |call: &mut Call, stream: Handle| Ok(stream.file(call)?.descriptor),
+    "fileno" => |call: &mut Call, stream: Handle| {
+        Ok(stream.file(call)?.backing.descriptor().ok_or(Errno::BAD_DESCRIPTOR)?)
+    },
     "flockfile" | "funlockfile" => |_: &mut Call, _: Handle| Ok(()),
 };
 
@@ -74,7 +80,7 @@ fn open_file(call: &mut Call, path: Pointer, mode: Pointer) -> Outcome<File> {
     let path = call.string(path)?;
     let descriptor = call.system.open(&path, flags)?;
     if flags & flags::APPEND != 0 && !flags::can_read(flags) {
-        call.system.seek(descriptor, 0, 2).ok();
+        call.system.seek(descriptor, 0, Whence::End).ok();
     }
     Ok(File::new(descriptor, flags))
 }
@@ -89,6 +95,21 @@ fn fdopen(call: &mut Call, descriptor: i32, mode: Pointer) -> Outcome<Pointer> {
         return Err(Errno::INVALID.into());
     }
     new_stream(call, |_| Ok(File::new(descriptor, wanted)))
+}
+
+fn fmemopen(call: &mut Call, buffer: Pointer, size: u64, mode: Pointer) -> Outcome<Pointer> {
+    let flags = parse_mode(call, mode)?;
+    let (is_own, appends) = (buffer.is_null(), flags & flags::APPEND != 0);
+    let start = if is_own { malloc::calloc(call, size, 1)? } else { buffer };
+    let length = match flags & flags::TRUNCATE {
+        0 if appends => call.length::<1>(start, size)?,
+        0 => size,
+        _ if flags::can_read(flags) && size > 0 => call.store(start, 1, 0).map(|()| 0)?,
+        _ => 0,
+    };
+    let position = if appends { length } else { 0 };
+    let backing = Backing::Memory(Window { start, size, length, position, appends, is_own });
+    new_stream(call, |_| Ok(File { backing, ..File::new(-1, flags) }))
 }
 
 fn tmpfile(call: &mut Call) -> Outcome<Pointer> {
@@ -106,36 +127,49 @@ fn freopen(call: &mut Call, path: Pointer, mode: Pointer, file: Pointer) -> Outc
     let stream = Handle::of(call, file)?;
     if path.is_null() {
         // Only the mode would change, and programs use that for "b", which means nothing here.
-        return Ok(stream.flush(call).map(|()| file)?);
+        return stream.flush(call).map(|()| file);
     }
-    let old_descriptor = stream.file(call).ok().map(|old| old.descriptor);
-    close(call, stream)?.ok();
-    let mut reopened = open_file(call, path, mode)?;
-    if let Some(old) = old_descriptor.filter(|&old| old != reopened.descriptor) {
-        call.system.duplicate_to(reopened.descriptor, old)?;
-        call.system.close(std::mem::replace(&mut reopened.descriptor, old))?;
+    let old_descriptor = stream.file(call).ok().and_then(|old| old.backing.descriptor());
+    stream.flush(call).ok();
+    // The path may be the stream's own, such as /dev/stdout, so it is opened first.
+    let opened = open_file(call, path, mode);
+    let closed = close(call, stream);
+    call.recover(closed)?;
+    let mut reopened = opened?;
+    if let Some((old, new)) = old_descriptor.zip(reopened.backing.descriptor())
+        && old != new
+    {
+        call.system.duplicate_to(new, old)?;
+        call.system.close(new)?;
+        reopened.backing = Backing::Descriptor(old);
     }
     *call.libc.streams.files.get_mut(stream.0).ok_or(Errno::BAD_DESCRIPTOR)? = Some(reopened);
     Ok(file)
 }
 
-/// The inner result is the stream's own failure, after which the caller still has work to do.
-fn close(call: &mut Call, stream: Handle) -> Outcome<Result<(), Errno>> {
+/// The stream is closed even if its last bytes cannot be written.
+fn close(call: &mut Call, stream: Handle) -> Outcome {
     let flushed = stream.flush(call);
     let Some(file) = call.libc.streams.files.get_mut(stream.0).and_then(Option::take) else {
-        return Ok(flushed);
+        return flushed;
     };
     malloc::free_for_libc(call, file.reserved.unwrap_or(Pointer::NULL))?;
-    Ok(flushed.and(call.system.close(file.descriptor)))
+    match file.backing {
+        Backing::Descriptor(descriptor) => call.system.close(descriptor)?,
+        Backing::Memory(Window { start, is_own: true, .. }) => malloc::free(call, start)?,
+        Backing::Memory(_) => {}
+    }
+    flushed
 }
 
 fn fclose(call: &mut Call, file: Pointer) -> Outcome<i32> {
     let stream = Handle::of(call, file)?;
-    let closed = close(call, stream)?;
+    let closed = close(call, stream);
+    let closed = call.recover(closed)?;
     if Handle::standard(call, file).is_none() {
         malloc::free_for_libc(call, file)?;
     }
-    Ok(closed.map(|()| 0)?)
+    Ok(closed.map_or(EOF, |()| 0))
 }
 
 fn fflush(call: &mut Call, file: Pointer) -> Outcome<i32> {
@@ -165,11 +199,10 @@ fn setvbuf(call: &mut Call, stream: Handle, buffer: Pointer, mode: i32, size: u6
     Ok(0)
 }
 
-fn fseek(call: &mut Call, stream: Handle, offset: i64, whence: i32) -> Outcome<i32> {
+fn fseek(call: &mut Call, stream: Handle, offset: i64, whence: Whence) -> Outcome<i32> {
     stream.prepare_buffer(call)?;
     stream.flush(call)?;
-    let descriptor = stream.file(call)?.descriptor;
-    call.system.seek(descriptor, offset, whence)?;
+    stream.seek_backing(call, offset, whence)?;
     let file = stream.file(call)?;
     file.discard_input();
     file.at_end = false;
@@ -183,7 +216,7 @@ fn fgetpos(call: &mut Call, stream: Handle, position: Pointer) -> Outcome<i32> {
 
 fn fsetpos(call: &mut Call, stream: Handle, position: Pointer) -> Outcome<i32> {
     let offset = call.load(position, call.word())?;
-    fseek(call, stream, offset as i64, 0)
+    fseek(call, stream, offset as i64, Whence::Start)
 }
 
 fn clearerr(call: &mut Call, stream: Handle) -> Outcome {

@@ -36,7 +36,7 @@ pub static FUNCTIONS: &[Function] = functions! {
 };
 
 fn fputc(call: &mut Call, byte: i32, stream: Handle) -> Outcome<i32> {
-    stream.write(call, &[byte as u8]).map(|()| byte & 0xff)
+    stream.write_byte(call, byte as u8).map(|()| byte & 0xff)
 }
 
 fn fputs(call: &mut Call, text: Pointer, stream: Handle) -> Outcome<i32> {
@@ -66,10 +66,7 @@ fn perror(call: &mut Call, prefix: Pointer) -> Outcome {
 }
 
 fn fgetc(call: &mut Call, stream: Handle) -> Outcome<i32> {
-    stream.begin_reading(call)?;
-    let Some(&byte) = stream.fill(call)?.first() else { return Ok(EOF) };
-    stream.file(call)?.consume(1);
-    Ok(byte.into())
+    Ok(stream.read_byte(call)?.map_or(EOF, i32::from))
 }
 
 fn ungetc(call: &mut Call, byte: i32, stream: Handle) -> Outcome<i32> {

@@ -1,5 +1,7 @@
 //! Numbers from text, absolute values and quotients.
 
+use machine::Reading;
+
 use crate::call::{Call, LongLong, Outcome, Pointer, Rest, Variadic};
 use crate::libc::table::{Function, functions};
 use crate::number::{Precision, Real, is_space, parse_integer, parse_real};
@@ -55,7 +57,7 @@ fn parse_at<const UNIT: u64, T>(
         }
         most *= 2;
     };
-    call.read(text, (length + 1) * UNIT)?;
+    call.check(text, (length + 1) * UNIT, Reading::Use)?;
     if !end.is_null() {
         call.store_pointer(end, text.offset(length * UNIT))?;
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::call::{Call, Interrupt, Outcome, Pointer};
+use crate::call::{Call, Outcome, Pointer};
 use crate::ending::{Ending, Limit};
 use crate::libc::callbacks::{Next, Task};
 use crate::libc::statics::Static;
@@ -58,7 +58,7 @@ fn qsort_r(
         true => malloc::allocate_for_libc(call, bytes, Purpose::Sorting)?,
         false => Some(Static::SortRoom.pointer(call.target())),
     };
-    let room = room.ok_or(Interrupt::End(Ending::Limit(Limit::Heap)))?;
+    let room = room.ok_or(Ending::Limit(Limit::Heap))?;
     let (compare, pending, merge) = (compare.value, vec![(0..count, false)], Merge::default());
     let sort = Sort { base, size, compare, context, room, owns_room, pending, merge };
     call.libc.tasks.begin(Task::Sort(sort));
@@ -66,6 +66,7 @@ fn qsort_r(
 }
 
 impl Sort {
+    #[inline]
     pub fn next(&mut self, call: &mut Call, answer: Option<i32>) -> Outcome<Next> {
         if let Some(order) = answer {
             self.take_lesser(call, order)?;

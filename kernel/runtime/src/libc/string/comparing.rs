@@ -1,5 +1,7 @@
 //! Comparing strings and blocks.
 
+use machine::Reading;
+
 use crate::call::{Call, Outcome, Pointer};
 use crate::libc::table::{Function, functions};
 
@@ -15,29 +17,42 @@ pub static FUNCTIONS: &[Function] = functions! {
 };
 
 /// glibc gives the bytes' difference, except that its i386 string functions give only its sign.
-fn verdict<const UNIT: u64>(call: &Call, (a, b): (u32, u32)) -> i32 {
-    if UNIT == 1 && call.word() == 8 {
-        a as i32 - b as i32
-    } else {
-        (a as i32).cmp(&(b as i32)) as i32
-    }
+fn verdict<const UNIT: u64>(
+    call: &Call,
+    texts: [Pointer; 2],
+    index: u64,
+    fold: impl Fn(u32) -> u32,
+) -> i32 {
+    let [a, b] = texts.map(|text| call.character::<UNIT>(text, index).map_or(0, &fold) as i32);
+    if UNIT == 1 && call.word() == 8 { a - b } else { a.cmp(&b) as i32 }
 }
 
 fn strncmp<const UNIT: u64>(call: &mut Call, a: Pointer, b: Pointer, most: u64) -> Outcome<i32> {
-    let stop = call.scan_both::<UNIT>(a, b, most, |a, b| a != b || a == 0)?;
-    Ok(stop.map_or(0, |pair| verdict::<UNIT>(call, pair)))
+    compare_strings::<UNIT>(call, [a, b], most, |unit| unit)
 }
 
 fn strncasecmp(call: &mut Call, a: Pointer, b: Pointer, most: u64) -> Outcome<i32> {
-    let lower = |byte: u32| u32::from((byte as u8).to_ascii_lowercase());
-    let stop = call.scan_both::<1>(a, b, most, |a, b| lower(a) != lower(b) || a == 0)?;
-    Ok(stop.map_or(0, |(a, b)| verdict::<1>(call, (lower(a), lower(b)))))
+    compare_strings::<1>(call, [a, b], most, |byte| (byte as u8).to_ascii_lowercase().into())
+}
+
+fn compare_strings<const UNIT: u64>(
+    call: &mut Call,
+    texts: [Pointer; 2],
+    most: u64,
+    fold: impl Fn(u32) -> u32,
+) -> Outcome<i32> {
+    let same = call.count_pairs_until::<UNIT>(texts, most, |a, b| (fold(a) != fold(b)) | (a == 0));
+    for text in texts {
+        call.check(text, most.min(same + 1) * UNIT, Reading::Use)?;
+    }
+    Ok(if same < most { verdict::<UNIT>(call, texts, same, fold) } else { 0 })
 }
 
 /// Bytes that were never set are let pass: comparing structs compares their padding too.
 fn memcmp<const UNIT: u64>(call: &mut Call, a: Pointer, b: Pointer, count: u64) -> Outcome<i32> {
-    let size = count.saturating_mul(UNIT);
-    let (a, b) = (call.read_any(a, size)?, call.read_any(b, size)?);
-    let mut pairs = crate::call::units::<UNIT>(&a).zip(crate::call::units::<UNIT>(&b));
-    Ok(pairs.find(|(a, b)| a != b).map_or(0, |pair| verdict::<UNIT>(call, pair)))
+    for block in [a, b] {
+        call.check(block, count.saturating_mul(UNIT), Reading::Copy)?;
+    }
+    let same = call.count_pairs_until::<UNIT>([a, b], count, |a, b| a != b);
+    Ok(if same < count { verdict::<UNIT>(call, [a, b], same, |unit| unit) } else { 0 })
 }

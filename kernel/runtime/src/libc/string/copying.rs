@@ -67,8 +67,8 @@ fn memmove<const UNIT: u64>(
     call.copy(to, from, count.saturating_mul(UNIT)).map(|()| to)
 }
 
-fn memccpy(call: &mut Call, to: Pointer, from: Pointer, last: i32, size: u64) -> Outcome<Pointer> {
-    let before = call.scan::<1>(from, size, |byte| byte == u32::from(last as u8))?;
+fn memccpy(call: &mut Call, to: Pointer, from: Pointer, last: u32, size: u64) -> Outcome<Pointer> {
+    let before = call.scan_for::<1>(from, size, [last; 2])?;
     call.copy(to, from, size.min(before + 1))?;
     Ok(if before < size { to.offset(before + 1) } else { Pointer::NULL })
 }
@@ -96,13 +96,6 @@ fn stpcpy<const UNIT: u64>(call: &mut Call, to: Pointer, from: Pointer) -> Outco
     call.copy(to, from, size + UNIT).map(|()| to.offset(size))
 }
 
-/// Writes the text and then zeros as one access, so that a finding gives the whole size.
-fn copy_padded(call: &mut Call, to: Pointer, from: Pointer, size: u64, padded: u64) -> Outcome {
-    let text = call.read_any(from, size)?;
-    call.fill(to, 0, padded)?;
-    call.write(to, &text)
-}
-
 fn stpncpy<const UNIT: u64>(
     call: &mut Call,
     to: Pointer,
@@ -110,7 +103,7 @@ fn stpncpy<const UNIT: u64>(
     count: u64,
 ) -> Outcome<Pointer> {
     let size = call.length::<UNIT>(from, count)? * UNIT;
-    copy_padded(call, to, from, size, count.saturating_mul(UNIT)).map(|()| to.offset(size))
+    call.copy_padded(to, from, size, count.saturating_mul(UNIT)).map(|()| to.offset(size))
 }
 
 fn strncat<const UNIT: u64>(
@@ -121,13 +114,13 @@ fn strncat<const UNIT: u64>(
 ) -> Outcome<Pointer> {
     let end = to.offset(call.length::<UNIT>(to, u64::MAX)? * UNIT);
     let size = call.length::<UNIT>(from, most)? * UNIT;
-    copy_padded(call, end, from, size, size + UNIT).map(|()| to)
+    call.copy_padded(end, from, size, size + UNIT).map(|()| to)
 }
 
 fn strlcpy(call: &mut Call, to: Pointer, from: Pointer, size: u64) -> Outcome<u64> {
     let length = call.length::<1>(from, u64::MAX)?;
     if size > 0 {
-        copy_padded(call, to, from, length.min(size - 1), size.min(length + 1))?;
+        call.copy_padded(to, from, length.min(size - 1), size.min(length + 1))?;
     }
     Ok(length)
 }
@@ -140,7 +133,7 @@ fn strlcat(call: &mut Call, to: Pointer, from: Pointer, size: u64) -> Outcome<u6
 fn strndup<const UNIT: u64>(call: &mut Call, from: Pointer, most: u64) -> Outcome<Pointer> {
     let size = call.length::<UNIT>(from, most)? * UNIT;
     let copy = malloc::malloc(call, size + UNIT)?;
-    copy_padded(call, copy, from, size, size + UNIT).map(|()| copy)
+    call.copy_padded(copy, from, size, size + UNIT).map(|()| copy)
 }
 
 /// Each known message has a place of its own, so that two can be printed by one call.

@@ -3,3 +3,4 @@
 pub mod comparing;
 pub mod copying;
 pub mod searching;
+pub mod splitting;

@@ -1,40 +1,28 @@
-//! Measuring, searching and splitting. Most functions serve `char` and `wchar_t`, by `UNIT`.
+//! Measuring and searching. Most functions serve `char` and `wchar_t`, by `UNIT`.
 
 use crate::call::{Call, Outcome, Pointer};
-use crate::libc::statics::Static;
+
 use crate::libc::table::{Function, functions};
 
 pub static FUNCTIONS: &[Function] = functions! {
-    "strlen" => |call: &mut Call, text| call.length::<1>(text, u64::MAX),
-    "wcslen" => |call: &mut Call, text| call.length::<4>(text, u64::MAX),
-    "strnlen" => |call: &mut Call, text, most| call.length::<1>(text, most),
-    "wcsnlen" => |call: &mut Call, text, most| call.length::<4>(text, most),
-    "memchr" => memchr::<1>,
-    "wmemchr" => memchr::<4>,
-    "memrchr" => memrchr,
-    "strchr" | "index" => strchr::<1>,
-    "wcschr" => strchr::<4>,
-    "strchrnul" => strchrnul::<1>,
-    "strrchr" | "rindex" => strrchr::<1>,
-    "wcsrchr" => strrchr::<4>,
-    "strspn" => |call: &mut Call, text, set| span::<1>(call, text, set, true),
-    "wcsspn" => |call: &mut Call, text, set| span::<4>(call, text, set, true),
-    "strcspn" => |call: &mut Call, text, set| span::<1>(call, text, set, false),
-    "wcscspn" => |call: &mut Call, text, set| span::<4>(call, text, set, false),
-    "strpbrk" => strpbrk::<1>,
-    "wcspbrk" => strpbrk::<4>,
-    "strstr" => |call: &mut Call, text, part| strstr::<1>(call, text, part, |unit| unit),
-    "wcsstr" => |call: &mut Call, text, part| strstr::<4>(call, text, part, |unit| unit),
-    "strcasestr" => |call: &mut Call, text, part| {
-        strstr::<1>(call, text, part, |byte| (byte as u8).to_ascii_lowercase().into())
-    },
-    "memmem" => memmem,
-    "strtok" => |call: &mut Call, text, set| {
-        strtok_r::<1>(call, text, set, Static::Token.pointer(call.target()))
-    },
-    "strtok_r" => strtok_r::<1>,
-    "wcstok" => strtok_r::<4>,
-    "strsep" => strsep,
+"strlen" => |call: &mut Call, text| call.length::<1>(text, u64::MAX),
+"wcslen" => |call: &mut Call, text| call.length::<4>(text, u64::MAX),
+"strnlen" => |call: &mut Call, text, most| call.length::<1>(text, most),
+"wcsnlen" => |call: &mut Call, text, most| call.length::<4>(text, most),
+"memchr" => memchr::<1>,
+"wmemchr" => memchr::<4>,
+"memrchr" => memrchr,
+"strchr" | "index" => strchr::<1>,
+"wcschr" => strchr::<4>,
+"strchrnul" => strchrnul::<1>,
+"strrchr" | "rindex" => strrchr::<1>,
+"wcsrchr" => strrchr::<4>,
+"strstr" => |call: &mut Call, text, part| strstr::<1>(call, text, part, |unit| unit),
+"wcsstr" => |call: &mut Call, text, part| strstr::<4>(call, text, part, |unit| unit),
+"strcasestr" => |call: &mut Call, text, part| {
+    strstr::<1>(call, text, part, |byte| (byte as u8).to_ascii_lowercase().into())
+},
+"memmem" => memmem,
 };
 
 fn narrowed<const UNIT: u64>(character: u32) -> u32 {
@@ -51,7 +39,7 @@ fn memchr<const UNIT: u64>(
     wanted: u32,
     count: u64,
 ) -> Outcome<Pointer> {
-    let before = call.scan::<UNIT>(block, count, |unit| unit == narrowed::<UNIT>(wanted))?;
+    let before = call.scan_for::<UNIT>(block, count, [wanted; 2])?;
     Ok(at_or_null(block, (before < count).then_some(before * UNIT)))
 }
 
@@ -61,13 +49,12 @@ fn memrchr(call: &mut Call, block: Pointer, wanted: i32, size: u64) -> Outcome<P
 }
 
 fn strchrnul<const UNIT: u64>(call: &mut Call, text: Pointer, wanted: u32) -> Outcome<Pointer> {
-    let stops = |unit| unit == narrowed::<UNIT>(wanted) || unit == 0;
-    Ok(text.offset(call.scan::<UNIT>(text, u64::MAX, stops)? * UNIT))
+    Ok(text.offset(call.scan_for::<UNIT>(text, u64::MAX, [wanted, 0])? * UNIT))
 }
 
 fn strchr<const UNIT: u64>(call: &mut Call, text: Pointer, wanted: u32) -> Outcome<Pointer> {
     let stop = strchrnul::<UNIT>(call, text, wanted)?;
-    let is_found = call.load(stop, UNIT)? == narrowed::<UNIT>(wanted).into();
+    let is_found = call.character::<UNIT>(stop, 0) == Some(narrowed::<UNIT>(wanted));
     Ok(if is_found { stop } else { Pointer::NULL })
 }
 
@@ -81,25 +68,6 @@ fn strrchr<const UNIT: u64>(call: &mut Call, text: Pointer, wanted: u32) -> Outc
         unit == 0
     })?;
     Ok(at_or_null(text, last))
-}
-
-/// How many characters at the start are in the set, or are not.
-fn span<const UNIT: u64>(
-    call: &mut Call,
-    text: Pointer,
-    set: Pointer,
-    inside: bool,
-) -> Outcome<u64> {
-    let mut set = call.characters::<UNIT>(set, u64::MAX)?;
-    set.sort_unstable();
-    call.scan::<UNIT>(text, u64::MAX, |unit| {
-        unit == 0 || set.binary_search(&unit).is_ok() != inside
-    })
-}
-
-fn strpbrk<const UNIT: u64>(call: &mut Call, text: Pointer, set: Pointer) -> Outcome<Pointer> {
-    let stop = text.offset(span::<UNIT>(call, text, set, false)? * UNIT);
-    Ok(if call.load(stop, UNIT)? == 0 { Pointer::NULL } else { stop })
 }
 
 /// Knuth, Morris and Pratt's search: it sees each character once, and so reads no further than
@@ -121,6 +89,7 @@ impl Matcher {
         Matcher { matched: 0, ..matcher }
     }
 
+    #[inline]
     fn completes(&mut self, unit: u32) -> bool {
         while self.matched > 0 && self.part[self.matched] != unit {
             self.matched = self.fallback[self.matched];
@@ -134,9 +103,9 @@ fn strstr<const UNIT: u64>(
     call: &mut Call,
     text: Pointer,
     part: Pointer,
-    fold: fn(u32) -> u32,
+    fold: impl Fn(u32) -> u32,
 ) -> Outcome<Pointer> {
-    let part: Vec<u32> = call.characters::<UNIT>(part, u64::MAX)?.into_iter().map(fold).collect();
+    let part: Vec<u32> = call.characters::<UNIT>(part, u64::MAX)?.into_iter().map(&fold).collect();
     let length = part.len();
     if length == 0 {
         return Ok(text);
@@ -160,39 +129,4 @@ fn memmem(
     let mut matcher = Matcher::new(call.read(part, length)?.into_iter().map(u32::from).collect());
     let last = call.scan::<1>(block, size, |byte| matcher.completes(byte))?;
     Ok(at_or_null(block, (last < size).then(|| last + 1 - length)))
-}
-
-/// Ends the token at the first delimiter, and returns what follows that, if there was one.
-fn cut<const UNIT: u64>(
-    call: &mut Call,
-    token: Pointer,
-    set: Pointer,
-) -> Outcome<Result<Pointer, Pointer>> {
-    let end = token.offset(span::<UNIT>(call, token, set, false)? * UNIT);
-    if call.load(end, UNIT)? == 0 {
-        return Ok(Err(end));
-    }
-    call.store(end, UNIT, 0).map(|()| Ok(end.offset(UNIT)))
-}
-
-fn strtok_r<const UNIT: u64>(
-    call: &mut Call,
-    text: Pointer,
-    set: Pointer,
-    saved: Pointer,
-) -> Outcome<Pointer> {
-    let text = if text.is_null() { call.load_pointer(saved)? } else { text };
-    let token = text.offset(span::<UNIT>(call, text, set, true)? * UNIT);
-    let (Ok(rest) | Err(rest)) = cut::<UNIT>(call, token, set)?;
-    call.store_pointer(saved, rest)?;
-    Ok(if rest.value == token.value { Pointer::NULL } else { token })
-}
-
-fn strsep(call: &mut Call, saved: Pointer, set: Pointer) -> Outcome<Pointer> {
-    let token = call.load_pointer(saved)?;
-    if !token.is_null() {
-        let rest = cut::<1>(call, token, set)?.unwrap_or(Pointer::NULL);
-        call.store_pointer(saved, rest)?;
-    }
-    Ok(token)
 }

@@ -28,7 +28,8 @@ pub static FUNCTIONS: &[Function] = functions! {
         Ok(Real::Double((i128::from(a) - i128::from(b)) as f64))
     },
     "tzset" => |_: &mut Call| Ok(()),
-    "mktime" | "timelocal" | "timegm" => mktime,
+    "mktime" | "timelocal" => |call: &mut Call, time| mktime(call, time, true),
+    "timegm" => |call: &mut Call, time| mktime(call, time, false),
     "gmtime_r" => |call: &mut Call, time, to| break_down(call, time, to, "GMT"),
     "localtime_r" => |call: &mut Call, time, to| break_down(call, time, to, "UTC"),
     "gmtime" => |call: &mut Call, time| break_down(call, time, shared_time(call), "GMT"),
@@ -44,7 +45,7 @@ pub static FUNCTIONS: &[Function] = functions! {
 
 /// In nanoseconds: an instruction takes one.
 fn busy_time(call: &Call) -> u64 {
-    call.effort()
+    call.system.effort(call.machine)
 }
 
 fn now(call: &Call) -> u64 {
@@ -124,8 +125,13 @@ fn break_down(call: &mut Call, time: Pointer, to: Pointer, zone: &str) -> Outcom
     store_broken_down(call, to, seconds, zone).map(|()| to)
 }
 
-fn mktime(call: &mut Call, time: Pointer) -> Outcome<i64> {
-    let seconds = load_time(call, time)?.seconds();
+/// A local time that is said to be summer time is an hour ahead, though UTC has none.
+fn mktime(call: &mut Call, time: Pointer, is_local: bool) -> Outcome<i64> {
+    const HOUR: i64 = 3600;
+    let summer_at = time.offset(32).value;
+    let is_summer = call.machine.is_initialized(summer_at)
+        && call.machine.peek_integer(summer_at, 4).is_some_and(|flag| flag as i32 > 0);
+    let seconds = load_time(call, time)?.seconds() - if is_summer && is_local { HOUR } else { 0 };
     if sign_extend(seconds as u64, call.word()) != seconds {
         return Err(Errno::OVERFLOW.into());
     }

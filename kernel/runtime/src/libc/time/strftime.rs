@@ -67,8 +67,8 @@ fn piece<'a>(letter: u8, time: &Time, zone: &'a str) -> Option<Piece<'a>> {
 pub(super) fn format(mut pattern: &[u8], time: &Time, zone: &str, most: usize) -> Vec<u8> {
     let mut text = Vec::new();
     while let Some((&first, rest)) = pattern.split_first().filter(|_| text.len() < most) {
-        let modifiers =
-            &rest[..rest.iter().take_while(|b| b"_-^#EO0123456789".contains(b)).count()];
+        let is_modifier = |byte: &&u8| first == b'%' && b"_-^#EO0123456789".contains(byte);
+        let modifiers = &rest[..rest.iter().take_while(is_modifier).count()];
         let letter = rest.get(modifiers.len()).filter(|_| first == b'%');
         let Some(piece) = letter.and_then(|&letter| piece(letter, time, zone)) else {
             text.push(first);
@@ -81,8 +81,11 @@ pub(super) fn format(mut pattern: &[u8], time: &Time, zone: &str, most: usize) -
             Piece::Number(number, width, pad) => (number.to_string().into_bytes(), width, pad),
             Piece::Format(inner) => (format(inner.as_bytes(), time, zone, most), 0, b' '),
         };
-        if modifiers.contains(&b'^') {
-            body.make_ascii_uppercase();
+        match (modifiers.contains(&b'#'), letter) {
+            (true, Some(b'p' | b'Z')) => body.make_ascii_lowercase(),
+            (true, Some(b'a' | b'A' | b'b' | b'B' | b'h')) => body.make_ascii_uppercase(),
+            _ if modifiers.contains(&b'^') => body.make_ascii_uppercase(),
+            _ => {}
         }
         let digits = modifiers.iter().filter(|byte| byte.is_ascii_digit());
         let width =

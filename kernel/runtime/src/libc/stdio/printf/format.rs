@@ -2,14 +2,14 @@
 
 use super::conversion::{Amount, Class, Conversion, Flags};
 use crate::call::{Arguments, Call, Outcome, Pointer};
-use crate::libc::stdio::directive::Format;
+use crate::libc::stdio::directive::{Format, MAX_POSITION};
 use crate::libc::wide;
 use crate::number::{Notation, Real, print_real};
 use crate::system::Errno;
 
 /// The most that one call may produce.
 const MAX_LENGTH: usize = 64 << 20;
-const MAX_POSITION: usize = 4096;
+
 const INT: Class = Class::Integer { bytes: 4 };
 
 #[derive(Clone, Copy)]

@@ -3,13 +3,11 @@
 use super::reader::Reader;
 use crate::call::{Arguments, Call, Outcome, Pointer};
 use crate::libc::stdio::EOF;
-use crate::libc::stdio::directive::{Format, Length};
+use crate::libc::stdio::directive::{Format, Length, MAX_POSITION};
 use crate::libc::wide;
 use crate::malloc;
 use crate::number::{Precision, Real, is_space, parse_integer, parse_real};
 use crate::system::Errno;
-
-const MAX_POSITION: usize = 4096;
 
 enum Value {
     Integer {
@@ -138,10 +136,7 @@ fn convert(
         b'x' | b'X' => integer(reader, conversion, 16, length)?,
         b'p' if reader.take_word("(nil)")? => Some(Value::Integer { bits: 0, bytes: word }),
         b'p' => integer(reader, conversion, 16, Length::Long)?,
-        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-            let precision = reader.call.nearest_precision(length.precision(Precision::Float));
-            reader.take_real()?.then(|| Value::Real(parse_real(&reader.field, precision).value))
-        }
+        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => real(reader, length)?,
         _ => None,
     };
     Ok(value.ok_or(Failure::Mismatch))
@@ -164,6 +159,18 @@ fn integer(
         reader.call.set_errno(Errno::RANGE);
     }
     Ok((parsed.length > 0).then_some(Value::Integer { bits, bytes }))
+}
+
+fn real(reader: &mut Reader, length: Length) -> Outcome<Option<Value>> {
+    if !reader.take_real()? {
+        return Ok(None);
+    }
+    let precision = reader.call.nearest_precision(length.precision(Precision::Float));
+    let parsed = parse_real(&reader.field, precision);
+    if parsed.out_of_range {
+        reader.call.set_errno(Errno::RANGE);
+    }
+    Ok(Some(Value::Real(parsed.value)))
 }
 
 fn text(

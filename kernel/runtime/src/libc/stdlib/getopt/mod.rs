@@ -1,11 +1,17 @@
 //! getopt, which like glibc's moves the operands behind the options as it goes.
 
+mod long;
+
+use self::long::LongOptions;
 use crate::call::{Call, Outcome, Pointer};
 use crate::libc::stdio::Handle;
 use crate::libc::table::{Function, functions};
 
 pub static FUNCTIONS: &[Function] = functions! {
-    "getopt" => getopt,
+    "getopt" => |call: &mut Call, count, vector, letters| {
+        getopt_long(call, count, vector, letters, Pointer::NULL, Pointer::NULL)
+    },
+    "getopt_long" => getopt_long,
 };
 
 #[derive(Clone)]
@@ -24,14 +30,35 @@ impl Default for Progress {
     }
 }
 
+/// What becomes of the arguments that are no options.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operands {
+    Moved,
+    /// The first one ends the options.
+    End,
+    /// Each is given as the value of the option 1.
+    Returned,
+}
+
+const UNKNOWN: i32 = b'?' as i32;
+
 struct Scanner<'a, 'b> {
     call: &'a mut Call<'b>,
     progress: Progress,
     count: u64,
     vector: Pointer,
+    /// Whether the letters start with `:`, which asks for no messages.
+    is_quiet: bool,
 }
 
-fn getopt(call: &mut Call, count: u32, vector: Pointer, letters: Pointer) -> Outcome<i32> {
+fn getopt_long(
+    call: &mut Call,
+    count: u32,
+    vector: Pointer,
+    letters: Pointer,
+    table: Pointer,
+    index_at: Pointer,
+) -> Outcome<i32> {
     let (letters, optind) = (call.string(letters)?, call.variable("optind"));
     let mut progress = call.libc.options.clone();
     if let Some(index) = optind.map(|optind| call.load(optind, 4)).transpose()?
@@ -41,8 +68,15 @@ fn getopt(call: &mut Call, count: u32, vector: Pointer, letters: Pointer) -> Out
         let operands = progress.operands.start.min(index)..progress.operands.end.min(index);
         progress = Progress { index, letter: 0, operands };
     }
-    let mut scanner = Scanner { call, progress, count: count.into(), vector };
-    let found = scanner.next(&letters)?;
+    let (order, letters) = match &letters[..] {
+        [b'+', rest @ ..] => (Operands::End, rest),
+        [b'-', rest @ ..] => (Operands::Returned, rest),
+        all => (Operands::Moved, all),
+    };
+    let is_quiet = letters.starts_with(b":");
+    let mut scanner = Scanner { call, progress, count: count.into(), vector, is_quiet };
+    let long = (!table.is_null()).then_some(LongOptions { table, index_at });
+    let found = scanner.next(order, letters, long)?;
     let index = scanner.progress.index;
     call.libc.options = scanner.progress;
     optind.map_or(Ok(()), |optind| call.store(optind, 4, index)).map(|()| found)
@@ -94,13 +128,27 @@ impl Scanner<'_, '_> {
         Ok(false)
     }
 
-    fn next(&mut self, letters: &[u8]) -> Outcome<i32> {
+    fn next(&mut self, order: Operands, letters: &[u8], long: Option<LongOptions>) -> Outcome<i32> {
         self.set_value(Pointer::NULL)?;
-        if self.progress.letter == 0 && !self.find_options(letters.starts_with(b"+"))? {
-            return Ok(-1);
+        if self.progress.letter == 0 {
+            if order == Operands::Returned
+                && self.progress.index < self.count
+                && !matches!(self.argument(self.progress.index)?.1[..], [b'-', _, ..])
+            {
+                return self.take_value().map(|_| 1);
+            }
+            if !self.find_options(order == Operands::End)? {
+                return Ok(-1);
+            }
         }
-        let letters = letters.strip_prefix(b"+").unwrap_or(letters);
         let (argument, text) = self.argument(self.progress.index)?;
+        match long.zip(text.strip_prefix(b"--")) {
+            Some((long, given)) => self.long_option(long, argument.offset(2), given),
+            None => self.short_option(letters, argument, &text),
+        }
+    }
+
+    fn short_option(&mut self, letters: &[u8], argument: Pointer, text: &[u8]) -> Outcome<i32> {
         let at = self.progress.letter.max(1);
         let (letter, has_rest) = (text.get(at).copied().unwrap_or(0), at + 1 < text.len());
         let known = letters.iter().position(|&known| known == letter && letter != b':');
@@ -108,39 +156,50 @@ impl Scanner<'_, '_> {
         let takes_value = colons.is_some_and(|colons| colons > 0);
         self.progress.letter = if has_rest && !takes_value { at + 1 } else { 0 };
         self.progress.index += u64::from(self.progress.letter == 0);
-        let is_quiet = letters.starts_with(b":");
         match colons {
-            None => return self.complain("invalid option", letter, is_quiet).map(|()| b'?'.into()),
-            Some(1..) if has_rest => self.set_value(argument.offset(at as u64 + 1))?,
-            Some(1) if self.progress.index >= self.count => {
-                self.complain("option requires an argument", letter, is_quiet)?;
-                return Ok(if is_quiet { b':' } else { b'?' }.into());
+            None => {
+                return self.complain(letter.into(), &[b"invalid option -- '", &[letter], b"'"]);
             }
-            Some(1) => {
-                let (value, _) = self.argument(self.progress.index)?;
-                self.progress.index += 1;
-                self.set_value(value)?;
+            Some(1..) if has_rest => self.set_value(argument.offset(at as u64 + 1))?,
+            Some(1) if !self.take_value()? => {
+                let problem: [&[u8]; 3] = [b"option requires an argument -- '", &[letter], b"'"];
+                return self.complain_of_no_value(letter.into(), &problem);
             }
             Some(_) => {}
         }
         Ok(letter.into())
     }
 
+    /// Makes the next argument the value, and says whether there was one.
+    fn take_value(&mut self) -> Outcome<bool> {
+        if self.progress.index >= self.count {
+            return Ok(false);
+        }
+        let (value, _) = self.argument(self.progress.index)?;
+        self.progress.index += 1;
+        self.set_value(value).map(|()| true)
+    }
+
     fn set_value(&mut self, value: Pointer) -> Outcome {
         self.call.variable("optarg").map_or(Ok(()), |optarg| self.call.store_pointer(optarg, value))
     }
 
-    fn complain(&mut self, problem: &str, letter: u8, is_quiet: bool) -> Outcome {
+    fn complain_of_no_value(&mut self, option: i32, problem: &[&[u8]]) -> Outcome<i32> {
+        self.complain(option, problem)
+            .map(|result| if self.is_quiet { b':'.into() } else { result })
+    }
+
+    fn complain(&mut self, option: i32, problem: &[&[u8]]) -> Outcome<i32> {
         if let Some(optopt) = self.call.variable("optopt") {
-            self.call.store(optopt, 4, letter.into())?;
+            self.call.store(optopt, 4, option as u64)?;
         }
         let opterr =
             self.call.variable("opterr").map_or(Ok(1), |opterr| self.call.load(opterr, 4))?;
-        if is_quiet || opterr == 0 {
-            return Ok(());
+        if !self.is_quiet && opterr != 0 {
+            let (_, program) = self.argument(0)?;
+            let message = [&program, &b": "[..], &problem.concat(), b"\n"];
+            Handle::STDERR.write(self.call, &message.concat())?;
         }
-        let (_, program) = self.argument(0)?;
-        let message = [&program, &b": "[..], problem.as_bytes(), b" -- '", &[letter], b"'\n"];
-        Handle::STDERR.write(self.call, &message.concat())
+        Ok(UNKNOWN)
     }
 }
