@@ -9,7 +9,7 @@ use notebook::{Document, Options};
 use rayon::prelude::*;
 
 use crate::allowance::{self, OVERDUE};
-use crate::{Error, about, other};
+use crate::{Error, about};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -70,9 +70,9 @@ impl Grade {
 
     /// In a process of its own, so that whatever it does to memory or time ends only that.
     fn grade_apart(&self, assignment: &Assignment, path: &Path) -> Result<grading::Grade, Error> {
-        let mut worker = Command::new(std::env::current_exe().map_err(other)?);
+        let mut worker = Command::new(std::env::current_exe()?);
         worker.args(["grade", "--worker"]).arg(Path::new(".").join(path));
-        let done = worker.args(std::env::args_os().skip(2)).output().map_err(other)?;
+        let done = worker.args(std::env::args_os().skip(2)).output()?;
         if let Ok(grade) = serde_json::from_slice(&done.stdout) {
             eprint!("{}", String::from_utf8_lossy(&done.stderr));
             return Ok(grade);
@@ -90,7 +90,7 @@ impl Grade {
     fn work(&self, assignment: &Assignment, path: &Path) -> Result<(), Error> {
         allowance::enforce(assignment.time_allowed());
         let grade = self.with_feedback_written(assignment.grade(path));
-        say!("{}", serde_json::to_string(&grade).map_err(other)?);
+        say!("{}", serde_json::to_string(&grade)?);
         Ok(())
     }
 

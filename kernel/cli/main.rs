@@ -15,7 +15,7 @@ mod streams;
 
 #[cfg(not(windows))]
 use std::env::args_os;
-use std::fmt::Display;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -67,34 +67,31 @@ enum Command {
     Figures(notebooks::Figures),
 }
 
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
 #[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("{path}: {cause}")]
-    File { path: String, cause: String },
-    #[error("{0}")]
-    Other(String),
+#[error("{}: {cause}", .path.display())]
+struct FileError {
+    path: PathBuf,
+    cause: Error,
 }
 
 /// Names the file that an error is about.
-fn about<E: Display>(path: &Path) -> impl FnOnce(E) -> Error {
-    move |cause| Error::File { path: path.display().to_string(), cause: cause.to_string() }
-}
-
-fn other(cause: impl Display) -> Error {
-    Error::Other(cause.to_string())
+fn about<E: Into<Error>>(path: &Path) -> impl FnOnce(E) -> Error {
+    move |cause| FileError { path: path.to_owned(), cause: cause.into() }.into()
 }
 
 impl Command {
     fn carry_out(self) -> Result<u8, Error> {
         match self {
             Command::Install { prefix } => {
-                for folder in jupyter::install(prefix.as_deref()).map_err(other)? {
+                for folder in jupyter::install(prefix.as_deref())? {
                     say!("Installed {}", folder.display());
                 }
                 Ok(0)
             }
             Command::Kernel { file, language, ignored: _ } => {
-                jupyter::serve(&file, language).map(|()| 0).map_err(other)
+                jupyter::serve(&file, language).map(|()| 0).map_err(Error::from)
             }
             Command::Run(command) => command.carry_out(),
             Command::Layout(command) => command.carry_out(),
@@ -111,8 +108,8 @@ fn main() -> ExitCode {
     let worker = std::thread::Builder::new().stack_size(notebook::STACK_SIZE);
     let status = match worker.spawn(|| command.carry_out()).map(|worker| worker.join()) {
         Ok(Ok(result)) => result,
-        Ok(Err(_)) => Err(other("this is a fault in Stackbook, not in your code")),
-        Err(error) => Err(other(error)),
+        Ok(Err(_)) => Err("this is a fault in Stackbook, not in your code".into()),
+        Err(error) => Err(error.into()),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("stackbook: {error}");

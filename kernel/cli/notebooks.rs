@@ -6,7 +6,7 @@ use diagram::{Figure, Theme};
 use notebook::{CellFailure, Document, Options};
 use rayon::prelude::*;
 
-use crate::{Error, about, other};
+use crate::{Error, about};
 
 #[derive(clap::Args)]
 pub struct Exec {
@@ -81,7 +81,11 @@ impl Verify {
                     let summary = match (differs, differences.is_empty()) {
                         (true, _) => "DIFFERS",
                         (false, true) => "verified",
-                        (false, false) => "verified by its results alone",
+                        (false, false) => {
+                            "verified by its results alone. The diagrams and messages of the cells \
+                             above are NOT verified, and may have been edited: only the version \
+                             that the file claims can tell"
+                        }
                     };
                     say!("{name}: {summary}");
                     has_failed |= differs;
@@ -112,7 +116,7 @@ impl Figures {
             numbered.extend((1..=count).map(name).zip(&cell.figures));
         }
         let write = |(name, figure): (String, &Figure)| {
-            let (ending, bytes) = self.encoded(figure).map_err(other)?;
+            let (ending, bytes) = self.encoded(figure)?;
             let path = self.output.join(format!("{name}.{ending}"));
             std::fs::write(&path, bytes).map_err(about(&path))?;
             Ok(path)

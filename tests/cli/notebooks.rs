@@ -90,9 +90,29 @@ fn another_version_may_draw_otherwise_but_not_print_otherwise() {
         .replace(env!("CARGO_PKG_VERSION"), "0.0.1")
         .replace("return address", "link");
     folder.write("a.ipynb", &old);
-    assert!(folder.succeed("verify a.ipynb").contains("version 0.0.1"));
+    let report = folder.succeed("verify a.ipynb");
+    assert!(report.contains("version 0.0.1") && report.contains("NOT verified"), "{report}");
     folder.write("a.ipynb", old.replace("two 4242", "two 1"));
     assert_eq!(folder.run("verify a.ipynb").status, 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_link_or_a_pipe_is_written_through() {
+    let folder = Folder::new();
+    let path = |name| folder.0.path().join(name);
+    folder.notebook("a.ipynb", &["6 * 7"]);
+    folder.write("real.ipynb", "");
+    std::os::unix::fs::symlink("real.ipynb", path("link.ipynb")).unwrap();
+    folder.succeed("exec a.ipynb -o link.ipynb");
+    assert!(path("link.ipynb").is_symlink() && folder.read("real.ipynb").contains("42"));
+
+    let pipe = path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
+    folder.succeed("exec a.ipynb -o pipe");
+    assert!(!path("pipe").is_file());
+    assert_eq!(reader.join().unwrap(), folder.read("real.ipynb"));
 }
 
 #[test]

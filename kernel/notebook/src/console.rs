@@ -11,7 +11,7 @@ use crate::role::Role;
 use crate::walk::debugger::Follower;
 
 /// A few milliseconds' worth, so that output streams and an interrupt is noticed.
-const SLICE: u64 = 1_000_000;
+pub const SLICE: u64 = 1_000_000;
 
 /// More would stall the browser, and Jupyter's server drops what comes too fast.
 const MOST_BYTES: usize = 1 << 20;

@@ -1,12 +1,14 @@
 //! The host's files, as far as guest code and `#include` may see them.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{self, Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use program::files::MAX_FILE_SIZE;
 use program::{FileError, Files};
+
+use crate::writing::write_atomically;
 
 pub struct Folders {
     /// Relative paths start here.
@@ -100,17 +102,4 @@ impl Files for Folders {
         }
         fs::read(path).map(Arc::from).map_err(|_| FileError::Unreadable)
     }
-}
-
-/// Whoever reads the file sees all of the old bytes or all of the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    // Made as any new file is, where a temporary one would be private to its owner.
-    let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    draft.write_all(bytes)?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(path)?;
-    Ok(())
 }

@@ -21,10 +21,11 @@ pub mod standalone;
 mod testing;
 mod toolchain;
 mod walk;
+mod writing;
 
 pub use console::{Console, Supply};
 pub use document::{CellFailure, Difference, Document, LanguageInfo, ReadError, Verdict};
-pub use folders::write_atomically;
+
 pub use frontend::{Frontend, Input, InterruptFlag};
 pub use inspect::film::Grain;
 pub use options::Options;
@@ -32,6 +33,7 @@ pub use output::{Bundle, Failure, Output, Stream};
 pub use session::{CellLanguage, Completeness, Completions, Session, cell_name};
 pub use toolchain::Inputs;
 pub use walk::{debugger, grains};
+pub use writing::write_output;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

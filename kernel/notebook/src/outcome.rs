@@ -21,6 +21,26 @@ impl<'a> Explained<'a> {
         findings(run).map(|finding| Explained::new(run, finding))
     }
 
+    /// For findings in the order met, which one replay can pass in turn.
+    pub fn in_turn(run: &Run, findings: Vec<&'a Finding>) -> Vec<Explained<'a>> {
+        let mut replay = run.replay(run.first_step());
+        let explained = |finding: &'a Finding| {
+            let step = finding.step;
+            if step >= run.last_step() {
+                return Explained {
+                    finding,
+                    explanation: explain(finding, run.latest().machine()),
+                };
+            }
+            if !(run.checkpoint_before(step)..=step).contains(&replay.step()) {
+                replay = run.replay(step);
+            }
+            replay.advance(step.saturating_sub(replay.step()));
+            Explained { finding, explanation: explain(finding, replay.process().machine()) }
+        };
+        findings.into_iter().map(explained).collect()
+    }
+
     pub fn line(&self) -> Option<u32> {
         self.explanation.location.as_ref().map(|location| location.line)
     }

@@ -32,6 +32,18 @@ pub(crate) struct SourceFile {
     pub needs_preprocessor: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SourceError {
+    #[error("its name must end in .c, .s, .S, .asm or .cs107")]
+    UnknownEnding,
+    #[error("it is larger than the limit of {} MiB", cell::MAX_SIZE >> 20)]
+    TooLarge,
+    #[error("it is saved as UTF-16; save it as UTF-8")]
+    Utf16,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
 impl SourceFile {
     pub fn language_of(path: &Path) -> Option<CellLanguage> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
@@ -42,16 +54,15 @@ impl SourceFile {
         }
     }
 
-    pub fn read(path: &Path, name: &str) -> io::Result<SourceFile> {
-        let unknown = || io::Error::other("its name must end in .c, .s, .S, .asm or .cs107");
-        let language = SourceFile::language_of(path).ok_or_else(unknown)?;
+    pub fn read(path: &Path, name: &str) -> Result<SourceFile, SourceError> {
+        let language = SourceFile::language_of(path).ok_or(SourceError::UnknownEnding)?;
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(cell::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > cell::MAX_SIZE {
-            return Err(io::Error::other("it is larger than the limit of 16 MiB"));
+            return Err(SourceError::TooLarge);
         }
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-            return Err(io::Error::other("it is saved as UTF-16; save it as UTF-8"));
+            return Err(SourceError::Utf16);
         }
         let needs_preprocessor = path.extension().is_some_and(|ending| ending == "S");
         Ok(SourceFile { source: Source::from_bytes(name, &bytes), language, needs_preprocessor })

@@ -93,7 +93,7 @@ pub enum Header {
 
 #[derive(Debug, thiserror::Error)]
 pub enum UsageError {
-    #[error("the cell is larger than the limit of 16 MiB")]
+    #[error("the cell is larger than the limit of {} MiB", super::MAX_SIZE >> 20)]
     TooLarge,
     #[error("there is no `{name}`; {hint}")]
     Unknown { name: String, hint: String },

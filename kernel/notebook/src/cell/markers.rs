@@ -63,13 +63,13 @@ fn comment_markers(line: &str) -> impl Iterator<Item = &str> {
     let mut start = line.len();
     let mut characters = line.char_indices();
     while let Some((at, character)) = characters.next() {
-        let before = line[..at].trim_end();
+        let before = || line[..at].trim_end();
         match character {
             '\\' => drop(characters.next()),
-            '"' if in_string || !(before.ends_with('\'') && line[at + 1..].starts_with('\'')) => {
+            '"' if in_string || !(before().ends_with('\'') && line[at + 1..].starts_with('\'')) => {
                 in_string = !in_string;
             }
-            '@' if !in_string && ["//", "/*", "#", ";"].iter().any(|c| before.ends_with(c)) => {
+            '@' if !in_string && ["//", "/*", "#", ";"].iter().any(|c| before().ends_with(c)) => {
                 start = at;
                 break;
             }
@@ -97,7 +97,13 @@ fn show(marker: &str) -> Option<(u64, &str)> {
 
 fn note(marker: &str) -> Option<Note> {
     let rest = marker.strip_prefix("note")?.strip_prefix(char::is_whitespace)?.trim();
-    let (subject, text) = rest.split_once([':', '：']).or_else(|| rest.split_once(' '))?;
+    // A subject such as `main:x` has a colon of its own.
+    let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+    let whole_word = word.strip_suffix(':').map(|subject| (subject, after));
+    let (subject, text) = whole_word
+        .or_else(|| word.contains('：').then(|| rest.split_once('：')).flatten())
+        .or_else(|| rest.split_once([':', '：']))
+        .or_else(|| rest.split_once(' '))?;
     Some(Note { subject: subject.trim().to_owned(), text: text.trim().to_owned() })
 }
 
@@ -122,6 +128,15 @@ mod tests {
         check("c = '\"'; /* @show 引号 */ f();", &["1#1 引号"]);
         check("puts(\"// @show\"); // @shown", &[]);
         check("call f@PLT # a@show.example", &[]);
+    }
+
+    #[test]
+    fn a_subject_may_name_its_frame() {
+        check(
+            "// @show @note main:x: see: this @note f:y：那个",
+            &["1#1  [main:x|see: this] [f:y|那个]"],
+        );
+        check("// @show @note x:tight @note y : loose", &["1#1  [x|tight] [y|loose]"]);
     }
 
     #[test]

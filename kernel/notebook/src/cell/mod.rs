@@ -26,7 +26,7 @@ impl Cell {
             return Err(UsageError::TooLarge);
         }
         let mut cell = Cell::default();
-        let mut has_code = false;
+        let (mut has_code, mut is_between_statements) = (false, true);
         let text = program::source::normalized(text);
         let mut lines = text.split_inclusive('\n');
         while let Some(line) = lines.next() {
@@ -42,14 +42,17 @@ impl Cell {
                 }
             } else if let Some(command) = start.strip_prefix('%').filter(|command| {
                 // No C statement starts with `%`, but NASM has directives that do.
-                let is_between = !has_code || cell.code.trim_end().ends_with([';', '}']);
+
                 Command::is_known(command)
-                    || (is_c && is_between && command.starts_with(char::is_alphabetic))
+                    || (is_c && is_between_statements && command.starts_with(char::is_alphabetic))
             }) {
                 if has_code { &mut cell.after } else { &mut cell.before }
                     .push(Command::parse(command)?);
             } else {
                 has_code |= !line.trim().is_empty() && !is_comment(line.trim_start(), is_c);
+                if has_code && !line.trim().is_empty() {
+                    is_between_statements = line.trim_end().ends_with([';', '}']);
+                }
                 cell.code += line;
                 continue;
             }

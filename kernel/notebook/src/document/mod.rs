@@ -1,5 +1,6 @@
 //! Notebook files: reading and writing them, and running them without Jupyter.
 
+mod comparable;
 mod execute;
 mod figures;
 mod language;
@@ -22,8 +23,8 @@ pub(crate) use saved::{Saved, as_lines, joined};
 pub(crate) use size::MOST_MIB as MOST_MIB_IN_A_NOTEBOOK;
 pub use verify::{Difference, Verdict};
 
-use crate::folders::write_atomically;
 use crate::session::CellLanguage;
+use crate::writing::write_output;
 
 const MAX_SIZE: u64 = (size::MOST_MIB as u64) << 20;
 
@@ -82,7 +83,7 @@ impl Document {
         let formatter = PrettyFormatter::with_indent(b" ");
         self.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
         bytes.push(b'\n');
-        write_atomically(path, &bytes)
+        write_output(path, &bytes)
     }
 
     pub(crate) fn language(&self) -> CellLanguage {

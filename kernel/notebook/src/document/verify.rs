@@ -2,14 +2,10 @@
 
 use std::fmt;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
-use super::{Cell, Document, Saved, joined};
+use super::comparable::{presentation, results};
+use super::{Cell, Document, Saved};
 use crate::VERSION;
 use crate::options::Options;
-use crate::output::Bundle;
-use crate::role::Role;
 
 #[derive(Debug)]
 pub struct Difference {
@@ -49,7 +45,12 @@ impl fmt::Display for Difference {
             }
             Verdict::Presentation => write!(f, "a diagram or message differs from a fresh run's"),
             Verdict::Version(version) => {
-                write!(f, "same results; version {version} drew or worded them unlike {VERSION}")
+                write!(
+                    f,
+                    "same results, but a diagram or message differs. The file claims that version \
+                     {} made it, which {VERSION} cannot check",
+                    excerpt(version)
+                )
             }
         }
     }
@@ -59,152 +60,47 @@ impl Document {
     pub fn verify(&self, options: &Options) -> Vec<Difference> {
         let mut fresh = self.clone();
         fresh.execute_watched(options, true, |_, _, _| {});
+        // Streams and errors have no room for a version, so theirs is that of other cells' outputs.
+        let usual_version = self.cells.iter().find_map(|cell| version_of(&cell.outputs()));
         let compare = |(place, cell): (usize, &Cell)| {
-            let verdict = self.judge(&cell.outputs(), &fresh.cells[place - 1].outputs())?;
+            let saved = cell.outputs();
+            let version = version_of(&saved).or(usual_version.clone());
+            let verdict = judge(&saved, &fresh.cells[place - 1].outputs(), version)?;
             let first_line = cell.source().trim().lines().next().map(excerpt).unwrap_or_default();
             Some(Difference { cell: place, first_line, verdict })
         };
         (1..).zip(&self.cells).filter(|(_, cell)| cell.is_code()).filter_map(compare).collect()
     }
+}
 
-    fn judge(&self, saved: &[Saved], fresh: &[Saved]) -> Option<Verdict> {
-        let has_echo =
-            saved.iter().any(|it| matches!(it, Saved::Stream { name, .. } if name == "stdin"));
-        let (saved_results, fresh_results) = (results(saved, has_echo), results(fresh, has_echo));
-        if saved_results == fresh_results && presentation(saved) == presentation(fresh) {
-            return None;
+fn judge(saved: &[Saved], fresh: &[Saved], version: Option<String>) -> Option<Verdict> {
+    let has_echo =
+        saved.iter().any(|it| matches!(it, Saved::Stream { name, .. } if name == "stdin"));
+    let (saved_results, fresh_results) = (results(saved, has_echo), results(fresh, has_echo));
+    if saved_results == fresh_results && presentation(saved) == presentation(fresh) {
+        return None;
+    }
+    let other_version = version.filter(|version| version != VERSION);
+    Some(match other_version {
+        Some(version) if saved_results == fresh_results => Verdict::Version(version),
+        _ if saved.is_empty() => Verdict::NotRun,
+        _ if saved_results == fresh_results => Verdict::Presentation,
+        _ => {
+            let same = saved_results.iter().zip(&fresh_results).take_while(|(a, b)| a == b);
+            let first = same.count();
+            let show =
+                |all: &[String]| all.get(first).map_or("nothing more".to_owned(), |r| excerpt(r));
+            Verdict::Result { saved: show(&saved_results), fresh: show(&fresh_results) }
         }
-        let other_version = self.version_of(saved).filter(|version| version != VERSION);
-        Some(match other_version {
-            Some(version) if saved_results == fresh_results => Verdict::Version(version),
-            _ if saved.is_empty() => Verdict::NotRun,
-            _ if saved_results == fresh_results => Verdict::Presentation,
-            _ => {
-                let same = saved_results.iter().zip(&fresh_results).take_while(|(a, b)| a == b);
-                let first = same.count();
-                let show = |all: &[String]| {
-                    all.get(first).map_or("nothing more".to_owned(), |r| excerpt(r))
-                };
-                Verdict::Result { saved: show(&saved_results), fresh: show(&fresh_results) }
-            }
-        })
-    }
+    })
+}
 
-    /// Streams and errors have no room for a version, so theirs is that of other cells' outputs.
-    fn version_of(&self, outputs: &[Saved]) -> Option<String> {
-        let of = |outputs: &[Saved]| outputs.iter().find_map(|output| output.bundle()?.stamp());
-        let stamp = of(outputs).or_else(|| self.cells.iter().find_map(|cell| of(&cell.outputs())));
-        stamp.map(|stamp| stamp.version)
-    }
+fn version_of(outputs: &[Saved]) -> Option<String> {
+    outputs.iter().find_map(|output| output.bundle()?.stamp()).map(|stamp| stamp.version)
 }
 
 fn excerpt(text: &str) -> String {
     const LONGEST: usize = 80;
     let shown: String = text.chars().take(LONGEST).filter(|c| !c.is_control()).collect();
     if text.chars().count() > LONGEST { shown + "…" } else { shown }
-}
-
-/// What the code did, which no version of Stackbook may change; a line each.
-///
-/// In a cell that `has_echo` of typed lines, a carriage return did not reach back past a prompt.
-fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
-    let is_prompt = |output: &Saved| match output {
-        Saved::Stream { name, .. } => name == "stdin",
-        other => other.bundle().is_some_and(|bundle| bundle.data.is_empty()),
-    };
-    let mut results = Vec::new();
-    for stream in ["stdout", "stderr"] {
-        let displayed = |stretch: &[Saved]| {
-            let pieces = stretch.iter().filter_map(|output| match output {
-                Saved::Stream { name, text } if name == stream => Some(joined(text)),
-                _ => None,
-            });
-            // A failed `assert` names its cell.
-            as_displayed(&uncounted(&pieces.collect::<String>()))
-        };
-        let text: String = outputs.split(|it| has_echo && is_prompt(it)).map(displayed).collect();
-        results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
-    }
-    let typed = Saved::typed(outputs);
-    let is_typed =
-        |echo: &str| echo.lines().all(|line| typed.iter().any(|it| it.trim() == line.trim()));
-    results.extend(outputs.iter().filter_map(|output| match output {
-        Saved::Stream { name, .. } if name == "stdout" || name == "stderr" => None,
-        // JupyterLab's echo of a line that was typed.
-        Saved::Stream { name, text } if name == "stdin" && is_typed(&joined(text)) => None,
-        Saved::Stream { name, text } => Some(format!("{name} {:?}", joined(text))),
-        Saved::Error(failure) => Some(format!("the error {}", failure.ename)),
-        Saved::ExecuteResult { bundle, .. } => {
-            Some(format!("the value {}", bundle.data.get("text/plain").map(joined)?))
-        }
-        Saved::DisplayData(bundle) => match bundle.role()? {
-            Role::Finding { kind, line } => {
-                Some(format!("the finding {kind} on line {}", line.unwrap_or_default()))
-            }
-            Role::Test { name, passed } => {
-                Some(format!("the test {name:?} {}", if passed { "passed" } else { "failed" }))
-            }
-            Role::Diagram | Role::Answer | Role::Input { .. } | Role::Note => None,
-        },
-    }));
-    results
-}
-
-/// JupyterLab carries out carriage returns and backspaces before it saves a stream.
-fn as_displayed(text: &str) -> String {
-    let displayed = |line: &str| {
-        // What lies after the cursor is kept last first, so that each edit is at an end.
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        for character in line.chars() {
-            match character {
-                '\r' => after.extend(before.drain(..).rev()),
-                '\u{8}' => drop(before.pop()),
-                _ => {
-                    after.pop();
-                    before.push(character);
-                }
-            }
-        }
-        String::from_iter(before.iter().chain(after.iter().rev()))
-    };
-    text.split('\n').map(displayed).collect::<Vec<_>>().join("\n")
-}
-
-/// Every form of every output but the streams, with nothing that depends on execution counts.
-fn presentation(outputs: &[Saved]) -> Vec<String> {
-    let forms = |output: &Saved| match output {
-        Saved::Stream { .. } => Vec::new(),
-        Saved::Error(failure) => {
-            failure.traceback.iter().chain([&failure.evalue]).map(|line| uncounted(line)).collect()
-        }
-        Saved::DisplayData(bundle) | Saved::ExecuteResult { bundle, .. } => bundle_forms(bundle),
-    };
-    outputs.iter().flat_map(forms).collect()
-}
-
-const CELL_NAME: &str = "Cell [";
-
-/// A cell's name moves what is drawn after it, so a diagram with one is compared by its words. A
-/// PDF is left out: it may be asked for on the command line, and may use the host's fonts.
-fn bundle_forms(bundle: &Bundle) -> Vec<String> {
-    let form = |mime_type: &str| bundle.data.get(mime_type).map(joined).unwrap_or_default();
-    let mime_types = bundle.data.keys().filter(|mime_type| *mime_type != "application/pdf");
-    let svg = form("image/svg+xml");
-    let compared = |mime_type: &String| match mime_type.as_str() {
-        _ if !svg.contains(CELL_NAME) => uncounted(&form(mime_type)),
-        "text/html" => form(mime_type).contains(&STANDARD.encode(&svg)).to_string(),
-        "image/svg+xml" => {
-            let words = svg.split('<').filter_map(|element| Some(element.split_once('>')?.1));
-            uncounted(&words.collect::<String>()).split_whitespace().collect()
-        }
-        _ => uncounted(&form(mime_type)).split_whitespace().collect(),
-    };
-    mime_types.map(compared).collect()
-}
-
-fn uncounted(text: &str) -> String {
-    let mut pieces = text.split(CELL_NAME);
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()));
-    std::iter::once(first).chain(rest).collect::<Vec<_>>().join(CELL_NAME)
 }

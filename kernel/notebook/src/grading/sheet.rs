@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::{Assignment, Grade, points_text};
-use crate::folders::write_atomically;
+use crate::writing::write_output;
 
 impl Assignment {
     pub fn write_sheet(&self, grades: &[Grade], path: &Path) -> io::Result<()> {
@@ -19,7 +19,7 @@ impl Assignment {
             row.push(as_text(&self.reasons(grade)));
             sheet.write_record(row)?;
         }
-        write_atomically(path, &sheet.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        write_output(path, &sheet.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 
     fn reasons(&self, grade: &Grade) -> String {

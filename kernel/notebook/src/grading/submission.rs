@@ -12,7 +12,7 @@ use crate::document::{Document, ReadError};
 use crate::folders::Folders;
 use crate::session::{CellLanguage, Piece};
 use crate::testing::tokens;
-use crate::toolchain::SourceFile;
+use crate::toolchain::{SourceError, SourceFile};
 
 const MOST_PIECES: usize = 2000;
 
@@ -36,6 +36,8 @@ pub(super) enum SubmissionError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Notebook(#[from] ReadError),
+    #[error(transparent)]
+    Source(#[from] SourceError),
 }
 
 /// All that the folder holds, in order of name, but for hidden files.
@@ -115,7 +117,7 @@ fn keep_statics_apart(pieces: &mut [Piece]) {
     for (number, piece) in (1..).zip(pieces) {
         if let Piece::File(SourceFile { source, language: CellLanguage::C, .. }) = piece {
             let mut shared = tokens::static_names(&source.text);
-            shared.retain(|&name| files_with[name] > 1);
+            shared.retain(|&name| files_with.get(name).is_some_and(|&count| count > 1));
             if !shared.is_empty() {
                 let text = tokens::renamed(&source.text, &shared, &format!("_in_file_{number}"));
                 *source = source.rewritten(&text);

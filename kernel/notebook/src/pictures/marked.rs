@@ -9,8 +9,7 @@ use program::{Image, Location};
 use runtime::{Reached, Replay, Run};
 
 use crate::cell::markers::Show;
-
-const SLICE: u64 = 1_000_000;
+use crate::console::SLICE;
 
 pub enum Found {
     /// From just before the line to just after it.

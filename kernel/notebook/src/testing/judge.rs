@@ -2,26 +2,23 @@
 
 use std::sync::Arc;
 
-use inspect::value::{Activation, Typed};
 use inspect::wording::grouped;
-use machine::Machine;
+
 use program::Source;
 use runtime::{Ending, Process, Reached, Run};
 
+use super::assertion::Assertion;
 use super::escort::Escort;
 use super::measure::{self, Measure};
 use super::translate::{FENCE, Probe};
 use super::{Flaw, Silent};
-use crate::console::drive;
+use crate::console::{SLICE, drive};
 use crate::error::CellError;
 use crate::frontend::Frontend;
 use crate::options::Options;
 use crate::outcome::{Explained, verdict};
 use crate::pictures::Shot;
 use crate::session::Session;
-
-const SLICE: u64 = 1_000_000;
-const LONGEST_STRING: u64 = 1 << 20;
 
 pub(super) struct Judge<'a> {
     pub session: &'a Session,
@@ -225,41 +222,4 @@ fn texts_differ(
         )
     };
     flaw(quoted(expected), quoted(actual))
-}
-
-/// The variables of the assertion that has just called a probe.
-struct Assertion<'a> {
-    frame: Activation<'a>,
-}
-
-impl<'a> Assertion<'a> {
-    fn new(machine: &'a Machine) -> Assertion<'a> {
-        Assertion { frame: Activation::at_level(machine, machine.calls().len() - 1) }
-    }
-
-    fn variable(&self, name: &str) -> Option<Typed<'a>> {
-        self.frame
-            .variables()
-            .into_iter()
-            .rfind(|local| local.variable.name == name)
-            .map(|local| local.value)
-    }
-
-    fn value(&self, name: &str) -> String {
-        self.variable(name).map(|value| value.line(self.frame.machine)).unwrap_or_default()
-    }
-
-    fn number(&self, name: &str) -> u64 {
-        let read =
-            |value: Typed| self.frame.machine.peek_integer(value.address, value.size() as usize);
-        self.variable(name).and_then(read).unwrap_or(0)
-    }
-
-    /// `None` when it points to no string.
-    fn string(&self, name: &str) -> Option<Vec<u8>> {
-        let start = self.number(name);
-        let bytes = (0..LONGEST_STRING)
-            .map(|offset| self.frame.machine.peek_integer(start.wrapping_add(offset), 1));
-        bytes.take_while(|&byte| byte != Some(0)).map(|byte| Some(byte? as u8)).collect()
-    }
 }

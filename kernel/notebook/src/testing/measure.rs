@@ -48,6 +48,7 @@ pub(super) fn greatest(run: &Run, steps: Range<u64>, measure: Measure) -> (u64, 
     let base = level(replay.process());
     let mut greatest = (0, steps.start);
     while replay.step() < steps.end {
+        program::interrupt::poll();
         let left = steps.end - replay.step();
         // Depth changes only at calls, which the machine can stop at; the stack pointer, anywhere.
         let depth = replay.process().machine().depth();

@@ -1,5 +1,6 @@
 //! `%%test`: assertions on the notebook's code, in a process of their own.
 
+mod assertion;
 mod escort;
 mod judge;
 mod measure;

@@ -28,15 +28,19 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
 
 fn scan(text: &str, reads_macros: bool) -> Vec<Token> {
     let mut tokens = Vec::new();
-    let (mut at, mut depth) = (0, 0usize);
+    let (mut at, mut depth, mut is_skipping) = (0, 0usize, false);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let through = |end: &str| rest[1..].find(end).map_or(rest.len(), |n| n + 1 + end.len());
         let (length, is_token) = match first {
-            '/' if rest.starts_with("/*") => (through("*/"), false),
-            '/' if rest.starts_with("//") => (through("\n"), false),
-            '#' if reads_macros && !rest[1..].trim_start().starts_with("include") => (1, false),
-            '#' => (directive_length(rest), false),
+            '/' if rest.starts_with("/*") => {
+                (rest[2..].find("*/").map_or(rest.len(), |n| n + 4), false)
+            }
+            '/' if rest.starts_with("//") => (line_length(rest), false),
+            '\\' if rest.starts_with("\\\n") => (2, false),
+            '#' => {
+                is_skipping = !reads_macros || rest[1..].trim_start().starts_with("include");
+                (1, false)
+            }
             '"' | '\'' => (literal_length(rest, first), true),
             _ if first.is_alphanumeric() || first == '_' => {
                 (rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()), true)
@@ -49,15 +53,19 @@ fn scan(text: &str, reads_macros: bool) -> Vec<Token> {
             }
             _ => (first.len_utf8(), !first.is_whitespace()),
         };
-        depth = depth.saturating_sub(usize::from(")]}".contains(first)));
-        tokens.extend(is_token.then_some(Token { range: at..at + length, depth }));
-        depth += usize::from("([{".contains(first));
+        if !is_skipping {
+            depth = depth.saturating_sub(usize::from(")]}".contains(first)));
+            tokens.extend(is_token.then_some(Token { range: at..at + length, depth }));
+            depth += usize::from("([{".contains(first));
+        }
+        is_skipping &= first != '\n';
         at += length;
     }
     tokens
 }
 
-fn directive_length(text: &str) -> usize {
+/// With the lines that a backslash joins to it, but without its newline.
+fn line_length(text: &str) -> usize {
     let mut ends = text.match_indices('\n').map(|(at, _)| at);
     ends.find(|&at| !text[..at].ends_with('\\')).unwrap_or(text.len())
 }
@@ -69,7 +77,8 @@ fn literal_length(text: &str, quote: char) -> usize {
         is_escaped = character == '\\' && !is_escaped;
         ends
     });
-    end.map_or(text.len(), |at| at + 2)
+    // One that is not closed leaves the newline, which may end a directive.
+    end.map_or(text.len(), |at| at + 1 + usize::from(text[1 + at..].starts_with(quote)))
 }
 
 /// The functions that are declared `static` outside all brackets, and the first variable of each

@@ -75,7 +75,7 @@ pub(super) fn macros() -> Vec<String> {
         ("assert_equal(a, e)", compare("!(actual_ == expected_)")),
         (
             "assert_close(a, e, by)",
-            compare("!(actual_ - expected_ <= (by) && expected_ - actual_ <= (by))"),
+            compare("!((actual_ > expected_ ? actual_ - expected_ : expected_ - actual_) <= (by))"),
         ),
         ("assert_string(a, e)", texts("actual_", Probe::Strings)),
         (
@@ -162,6 +162,11 @@ mod tests {
     fn a_lone_comparison_keeps_both_its_sides() {
         for (text, expected) in [
             ("assert(f(1, 2) == 3);", "{assert_equal((f(1, 2) ),( 3));\n}"),
+            ("/*/ assert( */ assert(a);", "/*/ assert( */ {assert_true(a);\n}"),
+            (
+                "#define A /* (\n f() { */ '\nassert(a);",
+                "#define A /* (\n f() { */ '\n{assert_true(a);\n}",
+            ),
             ("assert(a == 1 && b);", "{assert_true(a == 1 && b);\n}"),
             ("assert(f(\"==)\")); // assert(x)", "{assert_true(f(\"==)\")); // assert(x)\n}"),
             (

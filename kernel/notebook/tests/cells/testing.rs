@@ -12,6 +12,7 @@ fn a_failure_shows_both_values() {
         assert(actual == 120);
         assert(fact(0) > 0 && fact(1) == 1);
         assert_close(fact(3) / 4.0, 1.5, 1e-9);
+        assert_close(sizeof(int), 5, 1);
         ==> display Passed: five (2.5 of 2.5)
         =/> result
         ----

@@ -1,13 +1,16 @@
-//! Source files outside any notebook: running them, and laying out their frames.
+//! Source files outside any notebook: building and running them.
+
+mod layouts;
 
 use std::sync::Arc;
 
 use diagram::Figure;
-use inspect::layout::{FrameLayout, frame_layouts};
+
 use program::Diagnostic;
 use runtime::{Ending, GuestFiles, Process, Run};
 use serde_json::{Value, json};
 
+pub use self::layouts::{Layouts, layouts};
 use crate::cell::markers::{MOST_SHOWS, Markers};
 use crate::console::{Console, drive};
 use crate::error::rendered;
@@ -79,7 +82,7 @@ pub fn run(
 
 fn explained(run: &Run) -> (impl Iterator<Item = Explained<'_>>, Option<String>) {
     let (findings, remark) = first_findings(run, MOST_FINDINGS);
-    (findings.into_iter().map(|finding| Explained::new(run, finding)), remark)
+    (Explained::in_turn(run, findings).into_iter(), remark)
 }
 
 fn remarks(run: &Run) -> impl Iterator<Item = String> {
@@ -149,36 +152,5 @@ impl Finished {
         }
         let camera = Camera { run, options, earlier: None };
         Some(Figure::side_by_side(shots.iter().map(|shot| camera.stack(shot)).collect()))
-    }
-}
-
-pub struct Layouts(Vec<FrameLayout>);
-
-/// `None` when the files do not compile.
-pub fn layouts(
-    inputs: &Inputs,
-    options: &Options,
-    console: &mut dyn Console,
-    colour: bool,
-) -> Option<Layouts> {
-    let built = inputs.compile(options, &inputs.folders());
-    report(&built.diagnostics, console, colour);
-    Some(Layouts(built.value?.iter().flat_map(|object| frame_layouts(object)).collect()))
-}
-
-impl Layouts {
-    pub fn json(&self) -> Value {
-        let function = |frame: &FrameLayout| {
-            let variables = frame.variables().map(|slot| {
-                json!({"name": slot.name, "type": slot.type_name, "offset": slot.offset, "size": slot.size})
-            });
-            json!({"name": frame.name, "variables": Value::from_iter(variables)})
-        };
-        json!({"functions": Value::from_iter(self.0.iter().map(function))})
-    }
-
-    pub fn text(&self, options: &Options) -> String {
-        let text = |frame| diagram::layout::frame_layout(frame, &options.style()).text;
-        self.0.iter().map(text).collect::<Vec<_>>().join("\n")
     }
 }
