@@ -34,8 +34,7 @@ def gcc(source: Path, target: str, *flags: str | Path) -> None:
 
 def whole_runs(setup: Setup, source: Path, target: str) -> Times:
     native = setup.scratch / "native"
-    # Memcheck needs the symbols of the dynamic linker, which Debian strips from the 32-bit one.
-    gcc(source, target, "-o", native, *(["-static"] if target == "i386" else []))
+    gcc(source, target, "-o", native)
     commands: dict[str, list[str | Path]] = {
         "CPU": [native],
         "Stackbook": [setup.stackbook, "run", "--target", target, source],

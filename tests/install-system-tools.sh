@@ -11,6 +11,10 @@ done
 echo 'int main(void) { return 0; }' | gcc -m32 -x c -o /dev/null - 2>/dev/null ||
     missing="$missing gcc-multilib"
 [ -e /usr/include/csmith/csmith.h ] || missing="$missing libcsmith-dev"
+# Memcheck starts a 32-bit program only with the symbols of its dynamic linker.
+case " $* " in *" valgrind "*)
+    dpkg-query --status libc6-dbg:i386 >/dev/null 2>&1 || missing="$missing libc6-dbg:i386"
+esac
 [ -n "$missing" ] || exit 0
 
 if ! command -v apt-get >/dev/null; then
@@ -19,5 +23,6 @@ if ! command -v apt-get >/dev/null; then
 fi
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
+case $missing in *:i386*) $sudo dpkg --add-architecture i386; esac
 $sudo apt-get update --quiet
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends $missing

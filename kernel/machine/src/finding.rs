@@ -133,6 +133,8 @@ impl Fault {
     }
 }
 
+const OVERFLOWS: usize = 32;
+
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     list: Vec<Finding>,
@@ -140,6 +142,8 @@ pub(crate) struct Findings {
     seen: FxHashSet<(FindingKind, u64)>,
     /// The line numbers in the list, so that it is searched only for a likely repeat.
     lines: FxHashSet<(FindingKind, Option<u32>)>,
+    /// Some of the instructions whose overflow has been seen, where the fast path can find them.
+    overflows: [u64; OVERFLOWS],
 }
 
 impl Machine {
@@ -164,6 +168,12 @@ impl Machine {
         if !self.findings.seen.contains(&(kind, self.moment().pc)) {
             self.record(self.finding(kind, detail(self)));
         }
+    }
+
+    /// Students' hash functions overflow at every turn, and need not be slow for that.
+    #[inline(always)]
+    pub(crate) fn is_known_to_overflow(&self, pc: u64) -> bool {
+        self.findings.overflows[pc as usize % OVERFLOWS] == pc
     }
 
     pub(crate) fn fault(&mut self, kind: FindingKind, detail: Detail) -> Fault {
@@ -194,6 +204,9 @@ impl Machine {
     pub(crate) fn record(&mut self, finding: Finding) {
         let findings = Arc::make_mut(&mut self.findings);
         findings.seen.insert((finding.kind, finding.pc));
+        if finding.kind == FindingKind::SignedOverflow {
+            findings.overflows[finding.pc as usize % OVERFLOWS] = finding.pc;
+        }
         let line = self.image.location(finding.pc);
         let repeats =
             |old: &Finding| old.kind == finding.kind && self.image.location(old.pc) == line;

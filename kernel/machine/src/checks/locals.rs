@@ -39,12 +39,17 @@ impl Machine {
         of_call.find(|local| local.variable == Some(variable)).map(|local| local.tag)
     }
 
-    /// The tag for an array that has just been given room, which ends any it had before.
+    /// The tag for an array that has just been given room.
     pub(crate) fn dynamic_local(&mut self, variable: Option<u32>, range: Range<u64>) -> Tag {
+        self.unset_stack(range.clone(), state::UNSET);
+        self.renew_local(variable, range)
+    }
+
+    /// Ends any room that the variable had before.
+    pub(crate) fn renew_local(&mut self, variable: Option<u32>, range: Range<u64>) -> Tag {
         if let Some(variable) = variable {
             self.end_local(variable);
         }
-        self.unset_stack(range.clone(), state::UNSET);
         self.add_local(variable, range)
     }
 

@@ -71,6 +71,7 @@ impl Pair {
         }
     }
 
+    #[inline]
     pub(super) fn from_extended(value: F80) -> Option<Pair> {
         let Number { class, negative, exponent, significand } = value.unpack();
         let magnitude = match class {
@@ -84,16 +85,22 @@ impl Pair {
         Some(if negative { -magnitude } else { magnitude })
     }
 
+    #[inline]
     pub(super) fn to_extended(self) -> Option<F80> {
         let high = self.checked()?.high.unpack();
-        Some(F80::pack(match self.low == 0.0 {
-            true => high,
-            false => Environment::default().arithmetic(
-                Operation::Add,
-                high,
-                self.low.unpack(),
-                F80::FORMAT,
-            ),
+        if self.low == 0.0 {
+            return Some(F80::pack(high));
+        }
+        // In halves of the last digit, since `low` may take it below a power of two.
+        let low = (self.low * power_of_two(64 - high.exponent)) as i64;
+        let digits =
+            2 * i128::from(high.significand) + i128::from(if high.negative { -low } else { low });
+        let is_below = digits >> 64 == 0;
+        let significand = (digits >> u32::from(!is_below)) as u64;
+        Some(F80::pack(Number {
+            exponent: high.exponent - i32::from(is_below),
+            significand,
+            ..high
         }))
     }
 

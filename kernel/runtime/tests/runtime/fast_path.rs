@@ -79,6 +79,8 @@ fn on_every_kind_of_arithmetic_and_on_mistakes_in_hot_code() {
                 real = real * (i % 5 - 2.25) / 1.5 + (int)(seed >> 20) - single;
                 single = i % 7 ? single / 3 + (real > single) : (float)(seed >> 8);
                 if (real > 1e9 || real < -1e9) real = i % 2;
+                int sized[i % 9 * 150 + 1];
+                sized[0] = sum * 31 + (i == 350 ? sized[1] : 0);
                 struct mixed m;
                 m.where = &cells[i % 8];
                 *pass(m, i).where = (int)real;
@@ -101,6 +103,7 @@ fn on_floats_of_every_size() {
             double x = 0.3, y = -0.0, huge = 1, *at = table;
             float single = 1.1f;
             long long whole = 5;
+            long double wide[2] = {1, 0};
             for (int i = 0; i < 900; i++) {
                 double next = x * x - y * y + table[i % 2] / (i + 1);
                 y = absolute(x * y + 1) / (2 + x * x) - at[i % 3];
@@ -108,6 +111,7 @@ fn on_floats_of_every_size() {
                 single = single * single / (single + 0.25f) + (i % 5 ? 0.25f : x);
                 huge = i % 16 ? huge * -1e25 + (huge == huge) : table[i / 16 % 4];
                 whole = whole * 3 % 1000000000000000003 + (long long)(whole / 7.0);
+                wide[i % 2] = wide[i % 3 % 2] * 0.999L - x;
             }
             return x > y;
         }";

@@ -103,6 +103,16 @@ fn may_overflow(operation: Operation, size: usize, left: u64, right: u64) -> boo
     }
 }
 
+/// An overflow is left to the careful path, unless that has reported it already.
+#[inline(always)]
+pub fn tolerate(run: &Run, op: &Op, overflows: bool) -> Option<()> {
+    if overflows {
+        std::hint::cold_path();
+        return run.machine.is_known_to_overflow(op.pc).then_some(());
+    }
+    Some(())
+}
+
 #[inline(always)]
 fn compute<D: Destination, W: Width>(
     run: &mut Run,
@@ -112,9 +122,7 @@ fn compute<D: Destination, W: Width>(
     right: Word,
 ) -> Option<Next> {
     if keeps {
-        if op.signed && may_overflow(operation, W::SIZE, left.value, right.value) {
-            return None;
-        }
+        tolerate(run, op, op.signed && may_overflow(operation, W::SIZE, left.value, right.value))?;
         let value = operation.result(W::SIZE, left.value, right.value);
         let tag = operation.tag(left.tag, right.tag, op.in_assembly);
         D::write::<W, false>(run, op, Word { value, tag })?;
@@ -181,11 +189,11 @@ steps! {
         let Word { value, tag } = effective_address(run, op);
         if op.signed {
             let signed = |register| sign_extend(run.machine.cpu.value(register), W::SIZE);
-            let scaled = signed(op.index).checked_mul(op.scale.into())?;
-            let rest = scaled.checked_add(sign_extend(op.displacement, 4))?;
-            if signed(op.base).checked_add(rest)? != sign_extend(value, W::SIZE) {
-                return None;
-            }
+            let exact = signed(op.index)
+                .checked_mul(op.scale.into())
+                .and_then(|scaled| scaled.checked_add(sign_extend(op.displacement, 4)))
+                .and_then(|rest| rest.checked_add(signed(op.base)));
+            tolerate(run, op, exact != Some(sign_extend(value, W::SIZE)))?;
         }
         First::write::<W, false>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
         ON
@@ -195,9 +203,7 @@ steps! {
     Offset<W: Width>(run, op) {
         let Word { value, tag } = run.machine.cpu.get(op.base);
         let (left, right) = (value & mask(W::SIZE), op.displacement & mask(W::SIZE));
-        if op.signed && Operation::Add.overflows(W::SIZE, left, right) {
-            return None;
-        }
+        tolerate(run, op, op.signed && Operation::Add.overflows(W::SIZE, left, right))?;
         let value = left.wrapping_add(right);
         First::write::<W, false>(run, op, Word { value, tag: tag.at_width(W::IS_WORD, false) })?;
         ON
@@ -219,7 +225,7 @@ steps! {
     CrossProduct<S: Source, W: Width; IS_FIRST>(run, op) {
         let (high, low) = (First::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
         if let Some((left, right)) = run.machine.wide_factors(IS_FIRST, high.value, low.value) {
-            left.checked_mul(right)?;
+            tolerate(run, op, left.checked_mul(right).is_none())?;
         }
         compute::<First, W>(run, op, (Operation::Multiply, true), high, low)
     }
@@ -284,9 +290,7 @@ steps! {
         let (left, right) = (D::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?);
         let adds = op.operation == Operation::Add;
         let operation = Operation::with_carry(adds, run.machine.cpu.flags.carry());
-        if op.signed && operation.overflows(W::SIZE, left.value, right.value) {
-            return None;
-        }
+        tolerate(run, op, op.signed && operation.overflows(W::SIZE, left.value, right.value))?;
         compute::<D, W>(run, op, (operation, true), left.value.into(), right.value.into())
     }
 

@@ -3,9 +3,10 @@
 use program::types::TypeId;
 
 use super::control::as_of;
-use super::integer::steps;
+use super::integer::{steps, tolerate};
 use super::op::{Either, Next, ON, Op, Run, Step};
 use super::operands::{B4, Frame, Source, stack_cell};
+use crate::cpu::Register;
 use crate::memory::state;
 use crate::word::{Tag, sign_extend};
 
@@ -14,12 +15,40 @@ pub type Unset = Either<UnsetAt<true>, UnsetAt<false>>;
 /// `link` is the variable, `displacement` its offset and `immediate` its size.
 pub type PointToLocal = Either<PointToKnownLocal, PointToNewLocal>;
 
+#[inline(always)]
+fn unset_within_a_page(run: &mut Run, address: u64, size: u64) -> Option<()> {
+    let size = usize::try_from(size).ok()?;
+    stack_cell::<false>(run, address, size, true)?.set_states(size, state::UNSET)
+}
+
 steps! {
     UnsetAt<; NEAR>(run, op) {
         let address = run.machine.cpu.value(op.base).wrapping_add(op.displacement);
+        if !NEAR {
+            return unset_within_a_page(run, address, op.immediate).and(ON);
+        }
         let size = op.immediate as usize;
-        let cell = stack_cell::<NEAR>(run, address, size, true)?;
-        if NEAR { cell.set_few_states(size, state::UNSET)? } else { cell.set_states(size, state::UNSET)? }
+        stack_cell::<true>(run, address, size, true)?.set_few_states(size, state::UNSET).and(ON)
+    }
+
+    /// Before `sub second, %rsp`. The displacement is how far below the stack pointer they lie.
+    UnsetTaken<>(run, op) {
+        let size = run.machine.cpu.value(op.second);
+        let end = run.machine.cpu.value(Register::RSP).wrapping_sub(op.displacement);
+        unset_within_a_page(run, end.wrapping_sub(size), size).and(ON)
+    }
+
+    NoteDynamicSize<>(run, op) {
+        run.machine.pending.dynamic_size = run.machine.cpu.value(op.first);
+        ON
+    }
+
+    /// For an array of the size last noted. `link` is the variable.
+    PointToDynamic<>(run, op) {
+        let (start, size) = (run.machine.cpu.value(op.first), run.machine.pending.dynamic_size);
+        unset_within_a_page(run, start, size)?;
+        let tag = as_of(run, op, |machine| machine.renew_local(Some(op.link), start..start + size));
+        run.machine.cpu.tags[op.first.index()] = tag;
         ON
     }
 
@@ -37,8 +66,8 @@ steps! {
     /// The register's low `scale` bytes times the immediate fit as many.
     CheckProduct<>(run, op) {
         let size = usize::from(op.scale).clamp(1, 8);
-        let product = sign_extend(run.machine.cpu.value(op.first), size).checked_mul(op.immediate as i64)?;
-        (sign_extend(product as u64, size) == product).then_some(Next::Operation)
+        let product = sign_extend(run.machine.cpu.value(op.first), size).checked_mul(op.immediate as i64);
+        tolerate(run, op, product.is_none_or(|it| sign_extend(it as u64, size) != it)).and(ON)
     }
 
     PointToKnownLocal<>(run, op) {

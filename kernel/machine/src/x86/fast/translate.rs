@@ -204,7 +204,7 @@ impl<'a> Translation<'a> {
         let binary = binary_operation(instruction.mnemonic());
         let is_register = instruction.op0_kind() == OpKind::Register;
         if binary.is_some_and(|(_, keeps)| keeps) && is_register && op.first == Register::RSP {
-            self.move_stack_pointer(decoded)?;
+            self.move_stack_pointer(decoded, &op)?;
         }
         self.emit(kind, op);
         if instruction.rflags_modified() & STATUS_FLAGS != 0 {
@@ -223,14 +223,21 @@ impl<'a> Translation<'a> {
     }
 
     /// The fast form of `Machine::grow_stack`.
-    fn move_stack_pointer(&mut self, decoded: &Decoded) -> Option<()> {
-        let size = decoded.instruction.try_immediate(1).ok().filter(|&size| size < 1 << 31)?;
-        match decoded.instruction.mnemonic() {
-            Mnemonic::Add => {}
-            Mnemonic::Sub => {
-                if let Some(kept) = self.machine.kept_by_growth(&decoded.notes, self.blank.pc) {
-                    self.unset(Register::RSP, (size + kept).wrapping_neg(), size);
-                }
+    fn move_stack_pointer(&mut self, decoded: &Decoded, op: &Op) -> Option<()> {
+        let instruction = &decoded.instruction;
+        let kept = self.machine.kept_by_growth(&decoded.notes, self.blank.pc);
+        let size = instruction.try_immediate(1).ok().filter(|&size| size < 1 << 31);
+        let by_register = instruction.op1_register().size() == self.machine.word;
+        match (instruction.mnemonic(), size, kept) {
+            (Mnemonic::Add, Some(_), _) | (Mnemonic::Sub, Some(_), None) => {}
+            (Mnemonic::Sub, Some(size), Some(kept)) => {
+                self.unset(Register::RSP, (size + kept).wrapping_neg(), size);
+            }
+            (Mnemonic::Sub, None, Some(displacement)) if by_register => {
+                self.emit(
+                    kind::<UnsetTaken>(),
+                    Op { second: op.second, displacement, ..self.blank },
+                );
             }
             _ => return None,
         }
@@ -398,6 +405,12 @@ impl<'a> Translation<'a> {
                 Mark::Narrow { when, register, offset, size } => {
                     let (displacement, immediate) = (offset as u64, size.into());
                     (when, kind::<Narrow>(), Op { displacement, immediate, ..on(register) })
+                }
+                Mark::DynamicSize(when, register) => {
+                    (when, kind::<NoteDynamicSize>(), on(register))
+                }
+                Mark::Dynamic { when, register, variable: Some(link), size: None } => {
+                    (when, kind::<PointToDynamic>(), Op { link, ..on(register) })
                 }
                 Mark::Widen(when, register) => (when, kind::<Widen>(), on(register)),
                 Mark::UsedAs(when, register, ty) => {

@@ -7,8 +7,8 @@
 use super::floating::{FloatArithmetic, Format, read};
 use super::integer::steps;
 use super::op::{Either, Next, ON, Op, Run, Step};
-use super::operands::{B2, Destination, Source, Width};
-use crate::float::{Fpu, HostFloat, Pair, Stack};
+use super::operands::{B2, B8, Destination, Source, Width};
+use crate::float::{F80, Fpu, HostFloat, Pair, Stack};
 use crate::word::sign_extend;
 use crate::x86::general::comparison_flags;
 
@@ -46,6 +46,12 @@ fn load(fpu: &mut Fpu, op: &Op, value: Pair) -> Option<Next> {
     done_without_rounding(fpu, op)
 }
 
+/// The same operand's last two bytes, in a `long double`.
+#[inline(always)]
+fn at_exponent(op: &Op) -> Op {
+    Op { displacement: op.displacement.wrapping_add(8), ..*op }
+}
+
 /// For steps that work under any control word. Unmasked exceptions are left to the careful path.
 #[inline(always)]
 fn ready<'a>(run: &'a mut Run) -> Option<&'a mut Fpu> {
@@ -74,6 +80,22 @@ steps! {
     LoadInteger<S: Source, W: Width>(run, op) {
         let integer = sign_extend(S::read::<W, false>(run, op)?.value, W::SIZE);
         load(&mut run.machine.cpu.fpu, op, Pair::from_integer(integer))
+    }
+
+    LoadExtended<S: Source>(run, op) {
+        let significand = S::read::<B8, false>(run, op)?.value;
+        let sign_exponent = S::read::<B2, false>(run, &at_exponent(op))?.value as u16;
+        let fpu = &mut run.machine.cpu.fpu;
+        fpu.registers.set(op.first.index(), F80 { significand, sign_exponent });
+        done_without_rounding(fpu, op)
+    }
+
+    StoreExtended<D: Destination>(run, op) {
+        let F80 { significand, sign_exponent } = run.machine.cpu.fpu.registers.get(op.first.index());
+        D::accepts::<B2>(run, &at_exponent(op)).then_some(())?;
+        D::write::<B8, false>(run, op, significand.into())?;
+        D::write::<B2, false>(run, &at_exponent(op), u64::from(sign_exponent).into())?;
+        done_without_rounding(&mut run.machine.cpu.fpu, op)
     }
 
     /// `fldz` and `fld1`. The number is the displacement.

@@ -107,7 +107,7 @@ impl Selection<'_> {
 
     fn x87_with_memory(&mut self) -> Option<Kind> {
         use Mnemonic::*;
-        let (mnemonic, width) = (self.instruction.mnemonic(), Widths::plain(self.size(0))?);
+        let (mnemonic, width) = (self.instruction.mnemonic(), Widths::plain(self.size(0)));
         let shape = self.memory()?;
         match mnemonic {
             Fld | Fild => self.push_result()?,
@@ -120,9 +120,11 @@ impl Selection<'_> {
             _ => {
                 return Some(
                     each!(Shapes shape.plain(), P in [Frame, Anywhere] => match mnemonic {
-                        Fild => each!(Widths width, W in [B4, B8] => kind::<LoadInteger<P, W>>()),
-                        Fistp => each!(Widths width, W in [B4, B8] => kind::<StoreInteger<P, W>>()),
-                        Fldcw => kind::<LoadControl<P>>(),
+                        Fild => each!(Widths width?, W in [B4, B8] => kind::<LoadInteger<P, W>>()),
+                        Fistp => each!(Widths width?, W in [B4, B8] => kind::<StoreInteger<P, W>>()),
+                        Fld => kind::<LoadExtended<P>>(),
+                    Fstp => kind::<StoreExtended<P>>(),
+                    Fldcw => kind::<LoadControl<P>>(),
                         Fnstcw => kind::<StoreControl<P>>(),
                         _ => return None,
                     }),
