@@ -21,7 +21,8 @@ fn programs(file: &str) -> impl Iterator<Item = &str> {
 /// Each marked line's number, and the words that a message about it must hold.
 fn marks<'a>(program: &'a str, severity: &str) -> Vec<(u32, &'a str)> {
     let mark = format!("// {severity}");
-    let words = |line: &'a str| Some(line.split_once(&mark)?.1.trim_start_matches([':', ' ']));
+    let words =
+        |line: &'a str| Some(line.split_once(&mark)?.1.trim_start_matches([':', ' ', '\\']));
     (1..).zip(program.lines()).filter_map(|(number, line)| Some((number, words(line)?))).collect()
 }
 

@@ -23,6 +23,7 @@ pub struct Body {
     pub statements: Vec<Statement>,
     pub calls: bool,
     pub grows_stack: bool,
+    pub waits_for_cleanup: bool,
     /// Whether control can come to the next statement.
     pub reachable: bool,
     pub jumps: Jumps,

@@ -1,5 +1,6 @@
 //! `__attribute__((cleanup(f)))`: each way out of a variable's scope gets a call `f(&variable)`.
 
+use program::types::TypeId;
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -88,6 +89,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Comes just before a jump that leaves the scopes of all but the first `kept`.
+    pub(super) fn clean_up_for_jump(&mut self, kept: usize, at: Extent) {
+        self.body.waits_for_cleanup |= self.body.cleanups.len() > kept;
+        self.emit_cleanups(kept, at);
+    }
+
     /// An expression that works the value out, makes the calls, and then gives that value.
     pub(super) fn with_cleanups(&mut self, value: Expr, kept: usize) -> Expr {
         let calls = self.cleanup_calls(kept, value.extent);
@@ -95,9 +102,9 @@ impl Checker<'_> {
             return value;
         }
         if self.types.is_void(value.ty) {
-            let ty = value.ty;
-            return self.convert(calls.into_iter().fold(value, Expr::comma), ty);
+            return self.convert(calls.into_iter().fold(value, Expr::comma), TypeId::VOID);
         }
+        self.body.waits_for_cleanup = true;
         let (stored, result) = self.temporary(value);
         Expr::comma(calls.into_iter().fold(stored, Expr::comma), result)
     }

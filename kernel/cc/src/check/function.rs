@@ -210,6 +210,7 @@ impl Checker<'_> {
             label_count: body.jumps.label_count(),
             calls: body.calls,
             grows_stack: body.grows_stack,
+            waits_for_cleanup: body.waits_for_cleanup,
             runs_before_main: None,
             runs_after_main: None,
         });

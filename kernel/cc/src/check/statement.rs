@@ -69,7 +69,7 @@ impl Checker<'_> {
             Written::For(written) => self.for_statement(written, extent)?,
             Written::Switch(value, body) => self.switch(value, body)?,
             Written::Goto(label) => {
-                self.emit_cleanups(self.cleanups_at(label.name), extent);
+                self.clean_up_for_jump(self.cleanups_at(label.name), extent);
                 StatementKind::Goto(self.body.jumps.refer(*label, true))
             }
             Written::GotoAddress(address) => {
@@ -172,7 +172,7 @@ impl Checker<'_> {
         };
         innermost.is_left_by_break |= self.body.reachable;
         let kept = innermost.cleanups;
-        self.emit_cleanups(kept, at);
+        self.clean_up_for_jump(kept, at);
         Ok(StatementKind::Break)
     }
 
@@ -180,7 +180,7 @@ impl Checker<'_> {
         let Some(innermost) = self.body.jumps.breakable.iter().rfind(|it| it.is_loop) else {
             return self.fail(at, "`continue` is not inside a loop");
         };
-        self.emit_cleanups(innermost.cleanups, at);
+        self.clean_up_for_jump(innermost.cleanups, at);
         Ok(StatementKind::Continue)
     }
 
@@ -254,7 +254,7 @@ impl Checker<'_> {
             if !self.types.is_void(result) {
                 self.context.warn(at, format!("this function should return {}", self.show(result)));
             }
-            self.emit_cleanups(0, at);
+            self.clean_up_for_jump(0, at);
             return Ok(StatementKind::Return(None));
         };
         let value = self.operand(value)?;
@@ -263,7 +263,7 @@ impl Checker<'_> {
                 self.context.warn(value.extent, "this function is `void`, so the value is dropped");
             }
             self.body.emit(StatementKind::Expression(value), at);
-            self.emit_cleanups(0, at);
+            self.clean_up_for_jump(0, at);
             return Ok(StatementKind::Return(None));
         }
         if let Some(local) = self.local_pointed_to(&value).filter(|_| self.types.is_pointer(result))

@@ -100,7 +100,7 @@ impl<'a> Lexer<'a> {
                     1
                 }
                 [b' ' | b'\t' | 0x0b | 0x0c | 0, ..] => 1,
-                [b'/', b'/', ..] => self.text[self.at..].find('\n').unwrap_or(self.rest().len()),
+                [b'/', b'/', ..] => self.line_comment_length(),
                 [b'/', b'*', ..] => self.comment_length(),
                 [0x80..=0xff, ..] if pasted::is_space(self.character()) => {
                     self.character().len_utf8()
@@ -111,6 +111,21 @@ impl<'a> Lexer<'a> {
                 spacing = Spacing::Space;
             }
         }
+    }
+
+    fn line_comment_length(&mut self) -> usize {
+        let length = self.text[self.at..].find('\n').unwrap_or(self.rest().len());
+        let extent = (self.place)(self.at, self.at + length);
+        if (extent.end - extent.start) as usize > length {
+            let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with("//");
+            let written = self.context.sources.text(extent);
+            if written.starts_with("//") && written.lines().any(is_code) {
+                let message = "this comment ends with a backslash, so it takes in the next line";
+                self.context.warn(extent, message);
+                self.context.help("end it otherwise; in GBK, Big5 or Shift-JIS the backslash may be half of a character");
+            }
+        }
+        length
     }
 
     fn comment_length(&mut self) -> usize {

@@ -119,6 +119,8 @@ pub struct Function {
     /// Whether the tree holds a call, and whether it holds `alloca` or a variable-length array.
     pub calls: bool,
     pub grows_stack: bool,
+    /// Whether a result, or where a jump goes, has to outlast the call of a `cleanup` function.
+    pub waits_for_cleanup: bool,
     /// The priorities of `__attribute__((constructor))` and `destructor`.
     pub runs_before_main: Option<i64>,
     pub runs_after_main: Option<i64>,

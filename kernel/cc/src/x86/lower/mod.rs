@@ -36,7 +36,7 @@ use rustc_hash::FxHashMap;
 use super::abi::{self, Plan};
 use super::body::{Body, SlotId, Virtual};
 use super::code::{Condition, Form, Instruction, Note, Operand};
-use super::register::{Reg, Registers};
+use super::register::{BX, Reg, Registers};
 use crate::backend::Output;
 use crate::tree::{Function, GlobalId, LabelId, LocalId, Unit};
 
@@ -140,6 +140,9 @@ fn attempt<'a, 'unit>(
         canary: None,
         lends_result_room,
     };
+    if function.waits_for_cleanup {
+        lowering.pretend_to_use(BX.bit());
+    }
     lowering.declare_locals();
     lowering.receive_parameters();
     lowering.block(&function.body, None);
