@@ -285,7 +285,8 @@ impl Machine {
     /// A register that held nothing of the caller's may bring a result.
     fn lost_in(&self, call: &Call) -> RegisterSet {
         let held = self.convention.kept.last().map_or(0, |kept| kept.written);
-        let lost = self.changed(call, caller_saved(self.target) & held) & !self.handed_back(call);
+        let changed = self.changed(call, caller_saved(self.target) & held);
+        let lost = changed & !self.handed_back(call, changed);
         if lost & RDX != 0 && !self.was_rdx_scratch(call) { lost & !RDX } else { lost }
     }
 

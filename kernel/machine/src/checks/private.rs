@@ -30,8 +30,8 @@ impl Machine {
 
     /// Even under C, a helper that its file keeps to itself may take a register and leave a new
     /// value in it, as one that moves a cursor does.
-    pub(crate) fn handed_back(&self, call: &Call) -> RegisterSet {
-        let updated = self.convention.habits.inputs & self.convention.unread;
+    pub(crate) fn handed_back(&self, call: &Call, among: RegisterSet) -> RegisterSet {
+        let updated = among & self.convention.habits.inputs & self.convention.unread;
         let symbol = || self.image.site(call.function)?.symbol();
         let is_local = || symbol().is_some_and(|(it, _)| it.binding == Binding::Local);
         if updated != 0 && call.is_user() && is_local() { updated } else { 0 }

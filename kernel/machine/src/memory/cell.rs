@@ -183,7 +183,8 @@ impl<'a> Cell<'a> {
 
     #[inline(always)]
     pub fn set_states(self, size: usize, state: u8) -> Option<()> {
-        self.shadow.map(|shadow| shadow.states[self.offset..self.offset + size].fill(state))
+        self.shadow?.states[self.offset..self.offset + size].fill(state);
+        Some(())
     }
 }
 

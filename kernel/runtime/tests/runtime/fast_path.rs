@@ -121,6 +121,36 @@ fn on_floats_of_every_size() {
 }
 
 #[test]
+fn on_assembly_whose_frame_goes_wrong_late() {
+    let text = "
+                .globl main
+        main:   pushq %rbp
+                movq %rsp, %rbp
+                subq $256, %rsp
+                movl $0, -4(%rbp)
+        1:      movl -4(%rbp), %eax
+                movl %eax, -200(%rbp)
+                cmpl $300, %eax
+                sete %dl
+                movzbl %dl, %edx
+                shll $8, %edx
+                leaq (%rsp,%rdx), %rsp
+                movl %eax, -204(%rbp)
+                cmpl $0, %edx
+                cmovgl %edx, %eax
+                addl %eax, total(%rip)
+                leaq -256(%rbp), %rsp
+                incl -4(%rbp)
+                cmpl $500, -4(%rbp)
+                jl 1b
+                leave
+                ret
+                .data
+        total:  .long 0";
+    check("assembly", assemble(Target::X86_64, text));
+}
+
+#[test]
 fn on_assembly_that_breaks_the_convention_late() {
     let text = "
                 .globl main

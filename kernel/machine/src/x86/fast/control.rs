@@ -2,6 +2,7 @@
 
 use program::object::Language;
 
+use super::conditions::Condition;
 use super::integer::{push, steps};
 use super::op::{Either, Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot};
 use super::operands::{Source, Width, stack_cell};
@@ -20,14 +21,6 @@ fn to_target(op: &Op) -> Option<Next> {
 pub fn entry(run: &Run, pc: u64) -> Entry {
     let entry = run.context.entries[entry_slot(pc)];
     if entry.pc == pc { entry } else { Entry { link: UNLINKED, ..entry } }
-}
-
-/// The displacement turns a signed order into an unsigned one.
-#[inline(always)]
-fn branch_on_order(op: &Op, left: u64, right: u64) -> Option<Next> {
-    let (left, right) = (left ^ op.displacement, right ^ op.displacement);
-    let order = u8::from(left >= right) + u8::from(left > right);
-    if op.orders >> order & 1 != 0 { to_target(op) } else { ON }
 }
 
 #[inline(always)]
@@ -114,27 +107,8 @@ steps! {
         to_target(op)
     }
 
-    Branch<>(run, op) {
-        if run.machine.cpu.flags.holds(op.condition) { to_target(op) } else { ON }
-    }
-
-    /// After a `cmp` or `sub` in the same trace.
-    BranchOnOrder<>(run, op) {
-        let (left, right) = run.machine.cpu.flags.operands();
-        branch_on_order(op, left, right)
-    }
-
-    /// After a `test` or `and` in the same trace.
-    BranchOnSign<>(run, op) {
-        let (left, right) = run.machine.cpu.flags.operands();
-        branch_on_order(op, left & right, 0)
-    }
-
-    /// After floats were compared in the same trace. The displacement has the flags to look at, and
-    /// `signed` says whether to branch when any is set or when none is.
-    BranchOnStatus<>(run, op) {
-        let (status, _) = run.machine.cpu.flags.operands();
-        if (status & op.displacement != 0) == op.signed { to_target(op) } else { ON }
+    Branch<C: Condition>(run, op) {
+        if C::holds(run, op) { to_target(op) } else { ON }
     }
 
     /// A jump to the start of a function, with which the trace goes on.

@@ -3,9 +3,8 @@
 
 use std::any::TypeId;
 
-use super::control::{
-    BranchOnOrder as If, BranchOnSign as IfSign, BranchOnStatus, CallDirectly, Jump, Return,
-};
+use super::conditions::{OnOrder, OnSign, OnStatus};
+use super::control::{Branch, CallDirectly, Jump, Return};
 use super::floating::*;
 use super::fuse::{BASE, BOTH, FIRST, INDEX, Idiom, OnRax, SECOND};
 use super::integer::*;
@@ -30,6 +29,8 @@ macro_rules! idioms {
     };
 }
 
+type If = Branch<OnOrder>;
+type IfSign = Branch<OnSign>;
 /// Moves between a register and a variable in the frame.
 type Load<W> = Move<First, Frame, W, false>;
 type Store<W> = Move<Frame, Second, W, false>;
@@ -104,6 +105,7 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
         [Mov<I>, WithConstant<Sar, I>, Registers<Sub, I>]
         [WithConstant<And, I>, Registers<Test, I>, IfSign]
         [WithConstant<Cmp, I>, If]
+        [SetIf<OnOrder>, Extend<Second, B1, B4, false, false>]
         [Registers<Cmp, B1>, If]
         [WithConstant<Cmp, B1>, If]
         [Registers<Test, B1>, IfSign]
@@ -242,7 +244,7 @@ pub fn of_i386() -> Vec<Idiom> {
         [LoadFloat<Frame, Double>, StoreFloat<Frame, Double>]
         [ExpectStack, LoadFloat<Frame, Double>]
         [OnStack<Plus>, StoreFloat<Frame, Double>]
-        [CompareTop, CopyFloat, BranchOnStatus]
+        [CompareTop, CopyFloat, Branch<OnStatus>]
         [Registers<Add, W4>, LoadFloat<InGlobal, Double>]
         [Constant<W4>, Mov<W4>, MultiplyWide<Second, W4>]
     };

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::conditions::Condition;
 use super::op::{Either, Next, ON, Op, Run, Step};
 use super::operands::{
     Cell, Destination, First, Second, Source, Width, effective_address, stack_cell,
@@ -316,15 +317,15 @@ steps! {
         ON
     }
 
-    SetIf<>(run, op) {
-        let holds = run.machine.cpu.flags.holds(op.condition);
+    SetIf<C: Condition>(run, op) {
+        let holds = C::holds(run, op);
         run.machine.cpu.set_low(op.first, 1, u64::from(holds).into());
         ON
     }
 
-    MoveIf<S: Source, W: Width>(run, op) {
+    MoveIf<C: Condition, S: Source, W: Width>(run, op) {
         let choices = [First::read::<W, false>(run, op)?, S::read::<W, false>(run, op)?];
-        let holds = run.machine.cpu.flags.holds(op.condition);
+        let holds = C::holds(run, op);
         First::write::<W, false>(run, op, choices[usize::from(holds)]).and(ON)
     }
 

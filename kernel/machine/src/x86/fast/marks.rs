@@ -8,7 +8,7 @@ use super::op::{Either, Next, ON, Op, Run, Step};
 use super::operands::{B4, Frame, Source, stack_cell};
 use crate::cpu::Register;
 use crate::memory::state;
-use crate::word::{Tag, sign_extend};
+use crate::word::{Tag, Word, sign_extend};
 
 /// The `immediate` bytes at `displacement(base)` become unset.
 pub type Unset = Either<UnsetAt<true>, UnsetAt<false>>;
@@ -107,6 +107,14 @@ steps! {
     Forget<>(run, op) {
         run.machine.cpu.tags[op.first.index()] = Tag::NONE;
         ON
+    }
+
+    /// Lets assembly reach its frame as C does: rbp belongs to no object, and the stack pointer is
+    /// not above `displacement(%rbp)`.
+    ExpectFrame<>(run, op) {
+        let cpu = &run.machine.cpu;
+        let Word { value, tag } = cpu.get(Register::RBP).offset(op.displacement);
+        (tag == Tag::NONE && value >= cpu.value(Register::RSP)).then_some(Next::Operation)
     }
 
     /// A straight run of assembly reads the registers in `displacement` before it writes them, and

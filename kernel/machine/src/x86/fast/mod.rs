@@ -2,6 +2,7 @@
 //! its operands' shapes. An operation does the usual case only, and otherwise hands its instruction
 //! to the careful path; so both paths leave the same state, and only one of them explains anything.
 
+mod conditions;
 mod control;
 mod floating;
 mod fuse;

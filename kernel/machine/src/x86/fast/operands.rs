@@ -30,7 +30,7 @@ pub struct Second;
 pub struct Immediate;
 /// The low part of an xmm register: `Op::second` when read, `Op::first` when written.
 pub struct Vector;
-/// `displacement(%rbp)` in compiled C.
+/// `displacement(%rbp)` in compiled C, or in assembly after an `ExpectFrame`.
 pub struct Frame;
 /// A fixed address that was found to lie in its variable when it was translated.
 pub struct Global;

@@ -8,6 +8,7 @@ use program::Mark;
 use program::mark::{ElementCount, Subscript, When};
 use program::object::Language;
 
+use super::conditions::*;
 use super::control::*;
 use super::marks::*;
 use super::op::{self, Kind, Op, UNLINKED, kind};
@@ -20,11 +21,10 @@ use crate::calls::Traits;
 use crate::cpu::Register;
 use crate::float;
 use crate::notes::FunctionNotes;
-use crate::word::mask;
+use crate::word::{Tag, mask};
 use crate::x86::Instructions;
 use crate::x86::alu::Operation;
 use crate::x86::decode::Decoded;
-use crate::x86::flags::{CARRY, PARITY, ZERO};
 use crate::x86::integer::binary_operation;
 
 /// In instructions.
@@ -50,14 +50,10 @@ pub struct Translation<'a> {
     forecast: Forecast,
     /// The `UseRegisters` of the present straight run of assembly.
     usage: Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-enum FlagsFrom {
-    Unknown,
-    /// With its size.
-    Arithmetic(Operation, usize),
-    FloatComparison,
+    /// Whether assembly seems to have a frame pointer in rbp.
+    has_frame: bool,
+    /// The `ExpectFrame` that still holds.
+    frame_check: Option<usize>,
 }
 
 /// Where a trace goes after an instruction.
@@ -73,6 +69,7 @@ pub fn translate(
     functions: &mut Vec<Arc<FunctionNotes>>,
     start: u64,
 ) -> Vec<(Kind, Op)> {
+    let frame = machine.cpu.get(Register::RBP);
     let mut translation = Translation {
         machine,
         functions,
@@ -82,6 +79,8 @@ pub fn translate(
         flags: FlagsFrom::Unknown,
         forecast: Forecast { stack: machine.cpu.fpu.stack, is_relied_on: false },
         usage: None,
+        has_frame: machine.stack_range().contains(&frame.value) && frame.tag == Tag::NONE,
+        frame_check: None,
     };
     let mut pc = start;
     for steps in 0..LONGEST_TRACE {
@@ -148,8 +147,16 @@ impl<'a> Translation<'a> {
         'a: 'b,
     {
         let op = Op { signed: decoded.notes.signed, ..self.blank };
-        let (machine, forecast) = (self.machine, self.forecast);
-        Selection { machine, decoded, instruction: &decoded.instruction, op, forecast }
+        let Translation { machine, flags, forecast, has_frame, .. } = *self;
+        Selection {
+            machine,
+            decoded,
+            instruction: &decoded.instruction,
+            op,
+            flags,
+            forecast,
+            has_frame,
+        }
     }
 
     fn instruction(&mut self, decoded: &Decoded, steps: u8) -> Option<Then> {
@@ -185,6 +192,7 @@ impl<'a> Translation<'a> {
             op.link = (op.link | decoded.usage.reads) & !decoded.usage.writes;
         }
         self.usage = self.usage.filter(|_| is_straight);
+        self.follow_frame(decoded);
         Some(then)
     }
 
@@ -200,6 +208,9 @@ impl<'a> Translation<'a> {
         if self.forecast.is_relied_on && !before.is_relied_on {
             let immediate = x87::as_immediate(before.stack);
             self.emit(op::kind::<ExpectStack>(), Op { immediate, ..self.blank });
+        }
+        if op.needs_frame && op.in_assembly {
+            self.expect_frame(op.displacement);
         }
         let binary = binary_operation(instruction.mnemonic());
         let is_register = instruction.op0_kind() == OpKind::Register;
@@ -220,6 +231,32 @@ impl<'a> Translation<'a> {
             };
         }
         Some(next)
+    }
+
+    /// One check serves every access through rbp until that or the stack pointer changes.
+    fn expect_frame(&mut self, offset: u64) {
+        let displacement = offset.wrapping_add(self.machine.target.red_zone());
+        match self.frame_check.map(|index| &mut self.ops[index].1.displacement) {
+            Some(lowest) => *lowest = (*lowest as i64).min(displacement as i64) as u64,
+            None => {
+                self.frame_check = Some(self.ops.len());
+                self.emit(kind::<ExpectFrame>(), Op { displacement, ..self.blank });
+            }
+        }
+    }
+
+    fn follow_frame(&mut self, Decoded { instruction, notes, usage, .. }: &Decoded) {
+        let writes = |register: Register| usage.writes >> register.index() & 1 != 0;
+        let mnemonic = instruction.mnemonic();
+        if writes(Register::RBP) && !matches!(mnemonic, Mnemonic::Pop | Mnemonic::Leave) {
+            self.has_frame = instruction.op1_register().full_register() == iced_x86::Register::RSP;
+        }
+        if writes(Register::RBP)
+            || writes(Register::RSP) && mnemonic != Mnemonic::Push
+            || !notes.is_assembly()
+        {
+            self.frame_check = None;
+        }
     }
 
     /// The fast form of `Machine::grow_stack`.
@@ -329,26 +366,9 @@ impl<'a> Translation<'a> {
         if crosses(side) {
             return None;
         }
-        let condition = instruction.condition_code();
-        let op = Op { immediate: side, condition, ..self.blank };
-        let (kind, op) = match (self.flags, orders_of(condition)) {
-            (FlagsFrom::FloatComparison, _)
-                if let Some((displacement, signed)) = status_test(condition) =>
-            {
-                (kind::<BranchOnStatus>(), Op { displacement, signed, ..op })
-            }
-            (FlagsFrom::Arithmetic(operation, size), Some((orders, signed))) => {
-                let displacement = if signed { 1 << (8 * size - 1) } else { 0 };
-                let ordered = Op { orders, displacement, ..op };
-                let is_sign = matches!(condition, ConditionCode::s | ConditionCode::ns);
-                match operation {
-                    Operation::Subtract if !is_sign => (kind::<BranchOnOrder>(), ordered),
-                    Operation::And => (kind::<BranchOnSign>(), ordered),
-                    _ => (kind::<Branch>(), op),
-                }
-            }
-            _ => (kind::<Branch>(), op),
-        };
+        let mut op = Op { immediate: side, ..self.blank };
+        let kind = each!(Conditions self.flags.test(instruction.condition_code(), &mut op),
+            C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<Branch<C>>());
         self.emit(kind, op);
         self.cross_scopes(decoded, ahead);
         Some(Then::At(ahead))
@@ -425,34 +445,4 @@ impl<'a> Translation<'a> {
         }
         Some(())
     }
-}
-
-/// The flags that a condition looks at, and whether it holds when any is set or when none is.
-fn status_test(condition: ConditionCode) -> Option<(u64, bool)> {
-    use ConditionCode::*;
-    let flags = match condition {
-        b | ae => CARRY,
-        e | ne => ZERO,
-        be | a => CARRY | ZERO,
-        p | np => PARITY,
-        _ => return Option::None,
-    };
-    Some((flags, matches!(condition, b | e | be | p)))
-}
-
-/// On which of less, equal and greater a condition holds, and whether that order is signed.
-fn orders_of(condition: ConditionCode) -> Option<(u8, bool)> {
-    Some(match condition {
-        ConditionCode::e => (0b010, false),
-        ConditionCode::ne => (0b101, false),
-        ConditionCode::b => (0b001, false),
-        ConditionCode::be => (0b011, false),
-        ConditionCode::a => (0b100, false),
-        ConditionCode::ae => (0b110, false),
-        ConditionCode::l | ConditionCode::s => (0b001, true),
-        ConditionCode::le => (0b011, true),
-        ConditionCode::g => (0b100, true),
-        ConditionCode::ge | ConditionCode::ns => (0b110, true),
-        _ => return None,
-    })
 }

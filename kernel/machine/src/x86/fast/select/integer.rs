@@ -2,6 +2,7 @@
 
 use iced_x86::{ConditionCode, Mnemonic, OpKind, Register as Named};
 
+use super::super::conditions::*;
 use super::super::integer::*;
 use super::super::op::{Kind, kind};
 use super::super::operands::*;
@@ -128,11 +129,15 @@ impl Selection<'_> {
         if self.op.condition == ConditionCode::None || self.destination(0)? != Shapes::First {
             return None;
         }
-        Some(match instruction.op_count() {
-            1 => kind::<SetIf>(),
-            _ => each!(Shapes self.source(1)?.rare(), S in [Second, Anywhere] =>
-                each!(Widths self.width(0)?, W in [B4, W4, W8] => kind::<MoveIf<S, W>>())),
-        })
+        if instruction.op_count() == 1 {
+            return Some(each!(Conditions self.flags.test(self.op.condition, &mut self.op),
+                C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<SetIf<C>>()));
+        }
+        Some(each!(Widths self.width(0)?, W in [B4, W4, W8] => match self.source(1)? {
+            Shapes::Second => each!(Conditions self.flags.test(self.op.condition, &mut self.op),
+                C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<MoveIf<C, Second, W>>()),
+            _ => kind::<MoveIf<OnFlags, Anywhere, W>>(),
+        }))
     }
 
     fn mov(&mut self) -> Option<Kind> {

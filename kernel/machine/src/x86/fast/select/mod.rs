@@ -7,6 +7,7 @@ mod x87;
 use iced_x86::{Instruction, OpKind, Register as Named};
 use program::object::Language;
 
+use super::conditions::FlagsFrom;
 use super::op::{Kind, Op};
 use super::operands::{Shapes, Widths};
 use crate::cpu::Register;
@@ -37,7 +38,10 @@ pub struct Selection<'a> {
     pub decoded: &'a Decoded,
     pub instruction: &'a Instruction,
     pub op: Op,
+    pub flags: FlagsFrom,
     pub forecast: Forecast,
+    /// Whether assembly seems to have a frame pointer in rbp.
+    pub has_frame: bool,
 }
 
 impl Shapes {
@@ -158,14 +162,17 @@ impl Selection<'_> {
             op.base = is_fixed.then_some(Register::THREAD_BLOCK)?;
             return Some(Shapes::Anywhere);
         }
-        Some(if op.in_assembly { Shapes::Anywhere } else { self.shape_in_c() })
+        // Assembly may reach below the stack pointer, which only `Anywhere` looks for.
+        let is_plain = op.index == Register::ZERO
+            && (op.base == Register::ZERO || op.base == Register::RBP && self.has_frame);
+        Some(if op.in_assembly && !is_plain { Shapes::Anywhere } else { self.shape() })
     }
 
-    fn shape_in_c(&mut self) -> Shapes {
+    fn shape(&mut self) -> Shapes {
         let size = self.instruction.memory_size().size() as u64;
         let global =
             self.machine.objects.get(self.op.displacement_object).map(|it| it.range.clone());
-        let in_c = self.decoded.notes.language == Language::C;
+        let in_library = self.decoded.notes.language == Language::Library;
         let op = &mut self.op;
         match (op.base, op.index, global) {
             (Register::ZERO, Register::ZERO, global) => {
@@ -177,6 +184,7 @@ impl Selection<'_> {
                 };
                 if is_inside { Shapes::Global } else { Shapes::Anywhere }
             }
+            (.., Some(_)) if op.in_assembly => Shapes::Anywhere,
             (Register::ZERO, _, Some(range)) | (_, Register::ZERO, Some(range))
                 if range.end < 1 << 32 && size <= range.end - range.start =>
             {
@@ -190,7 +198,7 @@ impl Selection<'_> {
             (Register::ZERO, ..) | (.., Some(_)) => Shapes::Anywhere,
             (base, index, None) => {
                 op.displacement = sign_extend(op.displacement, 4) as u64;
-                match (base == Register::RBP && in_c, index == Register::ZERO) {
+                match (base == Register::RBP && !in_library, index == Register::ZERO) {
                     (true, true) => {
                         op.needs_frame = true;
                         Shapes::Frame
