@@ -21,30 +21,30 @@ pub trait Condition: 'static {
 
 #[derive(Clone, Copy)]
 pub enum Conditions {
-    OnFlags,
-    OnOrder,
-    OnSign,
-    OnStatus,
+    AnyFlags,
+    ByOrder,
+    BySign,
+    ByStatus,
 }
 
 /// `Op::condition`, whatever set the flags.
-pub struct OnFlags;
+pub struct AnyFlags;
 /// After a `cmp` or `sub`.
-pub struct OnOrder;
+pub struct ByOrder;
 /// After a `test` or `and`.
-pub struct OnSign;
+pub struct BySign;
 /// After floats were compared. The displacement has the flags to look at, and `signed` says whether
 /// it holds when any is set or when none is.
-pub struct OnStatus;
+pub struct ByStatus;
 
-impl Condition for OnFlags {
+impl Condition for AnyFlags {
     #[inline(always)]
     fn holds(run: &Run, op: &Op) -> bool {
         run.machine.cpu.flags.holds(op.condition)
     }
 }
 
-impl Condition for OnOrder {
+impl Condition for ByOrder {
     #[inline(always)]
     fn holds(run: &Run, op: &Op) -> bool {
         let (left, right) = run.machine.cpu.flags.operands();
@@ -52,7 +52,7 @@ impl Condition for OnOrder {
     }
 }
 
-impl Condition for OnSign {
+impl Condition for BySign {
     #[inline(always)]
     fn holds(run: &Run, op: &Op) -> bool {
         let (left, right) = run.machine.cpu.flags.operands();
@@ -60,7 +60,7 @@ impl Condition for OnSign {
     }
 }
 
-impl Condition for OnStatus {
+impl Condition for ByStatus {
     #[inline(always)]
     fn holds(run: &Run, op: &Op) -> bool {
         let (status, _) = run.machine.cpu.flags.operands();
@@ -83,7 +83,7 @@ impl FlagsFrom {
         match self {
             FlagsFrom::FloatComparison if let Some(fields) = status_test(condition) => {
                 (op.displacement, op.signed) = fields;
-                Conditions::OnStatus
+                Conditions::ByStatus
             }
             FlagsFrom::Arithmetic(operation, size)
                 if let Some((orders, signed)) = orders_of(condition) =>
@@ -91,12 +91,12 @@ impl FlagsFrom {
                 (op.orders, op.displacement) = (orders, u64::from(signed) << (8 * size - 1));
                 let is_sign = matches!(condition, ConditionCode::s | ConditionCode::ns);
                 match operation {
-                    Operation::Subtract if !is_sign => Conditions::OnOrder,
-                    Operation::And => Conditions::OnSign,
-                    _ => Conditions::OnFlags,
+                    Operation::Subtract if !is_sign => Conditions::ByOrder,
+                    Operation::And => Conditions::BySign,
+                    _ => Conditions::AnyFlags,
                 }
             }
-            _ => Conditions::OnFlags,
+            _ => Conditions::AnyFlags,
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 
-use super::conditions::{OnOrder, OnSign, OnStatus};
+use super::conditions::{ByOrder, BySign, ByStatus};
 use super::control::{Branch, CallDirectly, Jump, Return};
 use super::floating::*;
 use super::fuse::{BASE, BOTH, FIRST, INDEX, Idiom, OnRax, SECOND};
@@ -29,8 +29,8 @@ macro_rules! idioms {
     };
 }
 
-type If = Branch<OnOrder>;
-type IfSign = Branch<OnSign>;
+type If = Branch<ByOrder>;
+type IfSign = Branch<BySign>;
 /// Moves between a register and a variable in the frame.
 type Load<W> = Move<First, Frame, W, false>;
 type Store<W> = Move<Frame, Second, W, false>;
@@ -105,7 +105,7 @@ fn of_both_targets<I: Width, P: Width>() -> Vec<Idiom> {
         [Mov<I>, WithConstant<Sar, I>, Registers<Sub, I>]
         [WithConstant<And, I>, Registers<Test, I>, IfSign]
         [WithConstant<Cmp, I>, If]
-        [SetIf<OnOrder>, Extend<Second, B1, B4, false, false>]
+        [SetIf<ByOrder>, Extend<Second, B1, B4, false, false>]
         [Registers<Cmp, B1>, If]
         [WithConstant<Cmp, B1>, If]
         [Registers<Test, B1>, IfSign]
@@ -244,7 +244,7 @@ pub fn of_i386() -> Vec<Idiom> {
         [LoadFloat<Frame, Double>, StoreFloat<Frame, Double>]
         [ExpectStack, LoadFloat<Frame, Double>]
         [OnStack<Plus>, StoreFloat<Frame, Double>]
-        [CompareTop, CopyFloat, Branch<OnStatus>]
+        [CompareTop, CopyFloat, Branch<ByStatus>]
         [Registers<Add, W4>, LoadFloat<InGlobal, Double>]
         [Constant<W4>, Mov<W4>, MultiplyWide<Second, W4>]
     };

@@ -368,7 +368,7 @@ impl<'a> Translation<'a> {
         }
         let mut op = Op { immediate: side, ..self.blank };
         let kind = each!(Conditions self.flags.test(instruction.condition_code(), &mut op),
-            C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<Branch<C>>());
+            C in [AnyFlags, ByOrder, BySign, ByStatus] => kind::<Branch<C>>());
         self.emit(kind, op);
         self.cross_scopes(decoded, ahead);
         Some(Then::At(ahead))

@@ -131,12 +131,12 @@ impl Selection<'_> {
         }
         if instruction.op_count() == 1 {
             return Some(each!(Conditions self.flags.test(self.op.condition, &mut self.op),
-                C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<SetIf<C>>()));
+                C in [AnyFlags, ByOrder, BySign, ByStatus] => kind::<SetIf<C>>()));
         }
         Some(each!(Widths self.width(0)?, W in [B4, W4, W8] => match self.source(1)? {
             Shapes::Second => each!(Conditions self.flags.test(self.op.condition, &mut self.op),
-                C in [OnFlags, OnOrder, OnSign, OnStatus] => kind::<MoveIf<C, Second, W>>()),
-            _ => kind::<MoveIf<OnFlags, Anywhere, W>>(),
+                C in [AnyFlags, ByOrder, BySign, ByStatus] => kind::<MoveIf<C, Second, W>>()),
+            _ => kind::<MoveIf<AnyFlags, Anywhere, W>>(),
         }))
     }
 
