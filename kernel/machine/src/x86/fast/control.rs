@@ -3,8 +3,8 @@
 use program::object::Language;
 
 use super::conditions::Condition;
-use super::integer::{push, steps};
-use super::op::{Either, Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot};
+use super::integer::push;
+use super::op::{Either, Entry, Next, ON, Op, Run, Step, UNLINKED, entry_slot, steps};
 use super::operands::{Source, Width, stack_cell};
 use crate::calls::{Call, Traits};
 use crate::cpu::Register;

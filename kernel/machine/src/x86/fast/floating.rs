@@ -1,7 +1,6 @@
 //! The scalar SSE instructions that compiled C runs most. The arithmetic is in `float`.
 
-use super::integer::steps;
-use super::op::{Either, Next, ON, Op, Run, Step};
+use super::op::{Either, Next, ON, Op, Run, Step, steps};
 use super::operands::{B4, B8, Destination, First, Source, Width, xmm};
 use crate::float::{self, HostFloat, Sse};
 use crate::word::{mask, sign_extend};

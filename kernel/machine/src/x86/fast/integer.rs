@@ -3,32 +3,13 @@
 use std::marker::PhantomData;
 
 use super::conditions::Condition;
-use super::op::{Either, Next, ON, Op, Run, Step};
+use super::op::{Either, Next, ON, Op, Run, Step, steps};
 use super::operands::{
     Cell, Destination, First, Second, Source, Width, effective_address, stack_cell,
 };
 use crate::cpu::Register;
 use crate::word::{Tag, Word, mask, sign_extend};
 use crate::x86::alu::{self, Operation};
-
-/// Declares steps that have nothing but type parameters, and the body of each.
-macro_rules! steps {
-    ($($(#[$doc:meta])* $name:ident<$($type:ident: $bound:path),* $(; $($constant:ident),*)?>
-        ($run:ident, $op:ident) $body:block)*) => {$(
-        $(#[$doc])*
-        pub struct $name<$($type,)* $($(const $constant: bool,)*)?>(
-            std::marker::PhantomData<($($type,)*)>,
-        );
-
-        impl<$($type: $bound,)* $($(const $constant: bool,)*)?> Step
-            for $name<$($type,)* $($($constant,)*)?>
-        {
-            #[inline(always)]
-            fn run($run: &mut Run, $op: &Op) -> Option<Next> $body
-        }
-    )*};
-}
-pub(super) use steps;
 
 /// An operation, fixed when the handler is compiled or else read from the `Op`.
 pub trait Arithmetic: 'static {

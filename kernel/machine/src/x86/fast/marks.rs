@@ -3,8 +3,8 @@
 use program::types::TypeId;
 
 use super::control::as_of;
-use super::integer::{steps, tolerate};
-use super::op::{Either, Next, ON, Op, Run, Step};
+use super::integer::tolerate;
+use super::op::{Either, Next, ON, Op, Run, Step, steps};
 use super::operands::{B4, Frame, Source, stack_cell};
 use crate::cpu::Register;
 use crate::memory::state;

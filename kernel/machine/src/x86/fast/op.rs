@@ -124,6 +124,25 @@ pub trait Step: 'static {
     fn run(run: &mut Run, op: &Op) -> Option<Next>;
 }
 
+/// Declares steps that have nothing but type parameters, and the body of each.
+macro_rules! steps {
+    ($($(#[$doc:meta])* $name:ident<$($type:ident: $bound:path),* $(; $($constant:ident),*)?>
+        ($run:ident, $op:ident) $body:block)*) => {$(
+        $(#[$doc])*
+        pub struct $name<$($type,)* $($(const $constant: bool,)*)?>(
+            std::marker::PhantomData<($($type,)*)>,
+        );
+
+        impl<$($type: $bound,)* $($(const $constant: bool,)*)?> Step
+            for $name<$($type,)* $($($constant,)*)?>
+        {
+            #[inline(always)]
+            fn run($run: &mut Run, $op: &Op) -> Option<Next> $body
+        }
+    )*};
+}
+pub(super) use steps;
+
 /// Tries `Quick`, and keeps `Thorough` in a handler of its own so that the first stays small.
 pub struct Either<Quick, Thorough>(PhantomData<(Quick, Thorough)>);
 

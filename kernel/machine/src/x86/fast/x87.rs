@@ -5,8 +5,7 @@
 //! `Op::first` gets the result, and `Op::immediate` is the stack afterwards.
 
 use super::floating::{FloatArithmetic, Format, read};
-use super::integer::steps;
-use super::op::{Either, Next, ON, Op, Run, Step};
+use super::op::{Either, Next, ON, Op, Run, Step, steps};
 use super::operands::{B2, B8, Destination, Source, Width};
 use crate::float::{F80, Fpu, HostFloat, Pair, Stack};
 use crate::word::sign_extend;
