@@ -29,6 +29,7 @@ pub use cell::{
 use check::{Checker, Surroundings};
 use context::{Context, Outcome};
 
+pub use library::is_rarely_declared;
 pub use preprocess::preprocess_assembly;
 use program::types::Types;
 use program::{Built, Files, Object, Source, Target};

@@ -78,7 +78,8 @@ fn types_constants_and_prototypes_are_those_of_glibc() {
     let headers = "assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h locale.h malloc.h math.h \
         setjmp.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h time.h uchar.h unistd.h wchar.h \
         wctype.h sys/mman.h sys/stat.h sys/time.h sys/types.h bits/intn.h bits/offset.h bits/size.h \
-        bits/file.h bits/time.h bits/wchar.h endian.h netinet/in.h getopt.h bits/getopt.h";
+        bits/file.h bits/time.h bits/wchar.h endian.h netinet/in.h getopt.h bits/getopt.h \
+        err.h error.h sys/resource.h";
     for flag in ["-m64", "-m32"] {
         check(&headers.split(' ').collect::<Vec<_>>(), flag);
     }

@@ -132,7 +132,7 @@ impl Checker<'_> {
         !self.surroundings.loose
             && self.origin == Origin::Own
             && found.is_some_and(|it| it.is_from_program)
-            && declaration(text, space, Headers::ALL, self.target).is_some()
+            && declaration(text, space, Headers::common(), self.target).is_some()
     }
 
     fn remembers_record(&self, tag: Name) -> bool {

@@ -26,6 +26,7 @@ const HEADERS: &[(&str, &str)] = headers![
     "features.h" "sys/types.h" "sys/stat.h" "sys/time.h" "sys/mman.h" "sys/param.h"
     "sys/syscall.h" "asm/unistd.h"
     "getopt.h" "byteswap.h" "endian.h" "arpa/inet.h" "netinet/in.h" "bits/getopt.h"
+    "err.h" "error.h" "sys/resource.h"
     "bits/size.h" "bits/wchar.h" "bits/intn.h" "bits/time.h" "bits/offset.h" "bits/file.h"
 ];
 
@@ -45,10 +46,20 @@ impl Headers {
         Some(LIBRARY.headers[position(name)?].closure)
     }
 
-    /// All but those whose macros take over ordinary words.
+    /// All but those that take over ordinary words.
     pub fn common() -> Headers {
-        let rare =
-            ["stdbool.h", "stdnoreturn.h", "iso646.h", "tgmath.h", "sys/param.h", "endian.h"];
+        let rare = [
+            "stdbool.h",
+            "stdnoreturn.h",
+            "iso646.h",
+            "tgmath.h",
+            "sys/param.h",
+            "endian.h",
+            "getopt.h",
+            "err.h",
+            "error.h",
+            "sys/resource.h",
+        ];
         Headers(!rare.into_iter().filter_map(position).map(|at| 1 << at).sum::<u64>())
     }
 
@@ -71,6 +82,12 @@ fn position(name: &str) -> Option<usize> {
 
 pub fn header_names() -> impl Iterator<Item = &'static str> {
     HEADERS[2..].iter().map(|&(name, _)| name)
+}
+
+/// Whether a header declares it, but none of the common ones: `error` is mostly a program's own.
+pub fn is_rarely_declared(name: &str) -> bool {
+    let mut entries = entries(name, Target::default()).peekable();
+    entries.peek().is_some() && !entries.any(|entry| Headers::common().holds(entry))
 }
 
 /// Why a header that gcc has is missing.

@@ -37,9 +37,14 @@ impl Machine {
     }
 
     pub fn load_as(&mut self, pointer: Word, size: usize, how: Reading) -> Result<Word, Fault> {
-        if let Some(word) = self.load_plainly(pointer, size) {
-            return Ok(word);
+        match self.load_plainly(pointer, size) {
+            Some(word) => Ok(word),
+            None => self.load_closely(pointer, size, how),
         }
+    }
+
+    #[inline(never)]
+    fn load_closely(&mut self, pointer: Word, size: usize, how: Reading) -> Result<Word, Fault> {
         let address = pointer.value;
         let is_stray = self.check_object(pointer, size as u64, false);
         let Some((mut word, states)) = self.memory.load(address, size) else {
@@ -95,7 +100,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare_write(&mut self, pointer: Word, size: u64) -> Result<(), Fault> {
         let address = pointer.value;
         self.check_object(pointer, size, true);
@@ -120,7 +125,7 @@ impl Machine {
     }
 
     /// Reports an access that is outside the pointer's object or too late, and says if it was.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_object(&mut self, pointer: Word, size: u64, write: bool) -> bool {
         let is_plain = pointer.tag == Tag::NONE
             || u32::try_from(size).is_ok_and(|size| {
@@ -130,6 +135,7 @@ impl Machine {
         (!is_plain || has_bad_subscript) && self.check_object_closely(pointer, size, write)
     }
 
+    #[inline(never)]
     fn check_object_closely(&mut self, pointer: Word, size: u64, write: bool) -> bool {
         let Word { value: address, tag } = pointer;
         let bytes = span(address, size);

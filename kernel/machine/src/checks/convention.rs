@@ -171,7 +171,7 @@ impl Machine {
     }
 
     /// At a library function's host call.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_alignment(&mut self) {
         if let Some(call) = self.calls.stack.last()
             && self.target == Target::X86_64

@@ -186,6 +186,7 @@ impl Session {
             let member = || runtime::Libc.member(Default::default(), name);
             (self.definitions.defines(name) || image.globals.contains_key(**name))
                 && member().is_found()
+                && !cc::is_rarely_declared(name)
         };
         match names.iter().find(is_taken_over) {
             Some(name) => Err(CellError::Test(format!(

@@ -31,6 +31,21 @@ fn a_failure_shows_both_values() {
 }
 
 #[test]
+fn a_name_from_a_rare_header_stays_the_students() {
+    check(
+        "int error(int n) { return n + 1; }
+        int main(void) { return 0; }
+        ----
+        int main(void) { return error(6); }
+        ==> status 7
+        ----
+        %%test own
+        assert(error(1) == 2);
+        ==> Passed",
+    );
+}
+
+#[test]
 fn depth_stack_and_steps_are_measured_exactly() {
     // gcc gives `fact` a frame of 32 bytes, and the call of `fact(1)` takes 12 instructions.
     check(&format!(

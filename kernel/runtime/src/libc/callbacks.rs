@@ -18,6 +18,8 @@ pub enum Task {
     Exit(Exit),
     Sort(Sort),
     Search(Search),
+    /// For a function that has turned out to have nothing to call.
+    Return,
 }
 
 pub enum Next {
@@ -62,6 +64,7 @@ fn next_callback(call: &mut Call) -> Outcome {
         Task::Exit(exit) => exit.next(call)?,
         Task::Sort(sort) => sort.next(call, answer)?,
         Task::Search(search) => search.next(answer),
+        Task::Return => Next::Done(Pointer::NULL),
     };
     match next {
         // Calling null must fault, and not look like the end of the task.

@@ -112,7 +112,7 @@ fn assertion_failed(
     line: u32,
     function: Pointer,
 ) -> Outcome {
-    let program = call.libc.program_name.rsplit('/').next().unwrap_or_default().to_owned();
+    let program = call.libc.short_program_name().to_owned();
     let mut text = |pointer| call.string(pointer).map(|s| String::from_utf8_lossy(&s).into_owned());
     let function = if function.is_null() { String::new() } else { text(function)? + ": " };
     let (file, condition) = (text(file)?, text(condition)?);

@@ -36,7 +36,7 @@ pub struct State {
     options: stdlib::getopt::Progress,
     /// Where `argc` lies.
     pub initial_stack: u64,
-    /// `argv[0]`, for assert's message.
+    /// `argv[0]`, for messages.
     program_name: String,
     /// The array of variables, once setenv has had to move it to the heap.
     grown_environment: Pointer,
@@ -59,6 +59,10 @@ impl State {
             utf8_locale: false,
             has_ctype_tables: false,
         }
+    }
+
+    fn short_program_name(&self) -> &str {
+        self.program_name.rsplit('/').next().unwrap_or_default()
     }
 
     /// Those that it keeps from one cell to the next, and that may lead outside the heap.

@@ -63,6 +63,8 @@ static GROUPS: &[(Kind, &[Function])] = &[
     (Kind::CallsBack, stdlib::sort::FUNCTIONS),
     (Kind::Plain, ending::FUNCTIONS),
     (Kind::CallsBack, ending::EXITS),
+    (Kind::Plain, stdio::complaints::FUNCTIONS),
+    (Kind::CallsBack, stdio::complaints::EXITS),
     (Kind::Plain, jump::SAVING),
     (Kind::Jumps, jump::JUMPING),
     (Kind::Plain, ctype::FUNCTIONS),

@@ -1,10 +1,10 @@
 //! The functions that are thin wrappers of system calls.
 
-use program::target::PAGE_SIZE;
+use program::target::{PAGE_SIZE, STACK_SIZE};
 
 use super::table::{Function, functions};
 use crate::call::{Call, Interrupt, LongLong, Outcome, Pointer};
-use crate::system::{Errno, flags};
+use crate::system::{Errno, MAX_DESCRIPTORS, flags};
 
 pub static FUNCTIONS: &[Function] = functions! {
     "read" | "__read_chk" => read,
@@ -48,6 +48,7 @@ pub static FUNCTIONS: &[Function] = functions! {
     "getuid" | "geteuid" | "getgid" | "getegid" => |_: &mut Call| Ok(1000),
     "getpagesize" => |_: &mut Call| Ok(PAGE_SIZE),
     "sysconf" => sysconf,
+    "getrlimit" => getrlimit,
 };
 
 /// The system does not fault on a bad pointer: it uses what it can reach, or fails.
@@ -163,4 +164,19 @@ fn sysconf(_: &mut Call, name: i32) -> Outcome<u64> {
         PROCESSORS | PROCESSORS_ONLINE => Ok(1),
         _ => Err(Errno::INVALID.into()),
     }
+}
+
+/// Only the stack and the descriptors have limits that a program is told of.
+fn getrlimit(call: &mut Call, resource: u32, to: Pointer) -> Outcome<i32> {
+    const STACK: u32 = 3;
+    const DESCRIPTORS: u32 = 7;
+    const COUNT: u32 = 16;
+    let limits = match resource {
+        STACK => [STACK_SIZE, u64::MAX],
+        DESCRIPTORS => [MAX_DESCRIPTORS as u64; 2],
+        COUNT.. => return Err(Errno::INVALID.into()),
+        _ => [u64::MAX; 2],
+    };
+    call.store(to, call.word(), limits[0])?;
+    call.store(to.offset(call.word()), call.word(), limits[1]).map(|()| 0)
 }

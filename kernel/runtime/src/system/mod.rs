@@ -13,7 +13,7 @@ use thiserror::Error;
 
 pub use self::console::{Console, Input, Output, Stream, append};
 use self::descriptors::Descriptors;
-pub use self::descriptors::{Whence, flags};
+pub use self::descriptors::{MAX_DESCRIPTORS, Whence, flags};
 pub use self::errno::Errno;
 pub use self::files::GuestFiles;
 pub use self::space::MAX_HEAP;

@@ -41,7 +41,7 @@ const REFUSED: &[(&str, &str)] = &[
          feclearexcept fetestexcept mallinfo mallinfo2 pread pwrite readv truncate ftruncate \
          strerror_r strverscmp ecvt fcvt gcvt getw putw hcreate hsearch tsearch lfind lsearch \
          initstate erand48 wcwidth wcscasecmp fwide ungetwc getlogin getpass gethostname uname \
-         getrlimit setrlimit",
+         setrlimit",
     ),
 ];
 

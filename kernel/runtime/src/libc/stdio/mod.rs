@@ -2,6 +2,7 @@
 
 mod backing;
 mod buffering;
+pub mod complaints;
 mod directive;
 mod file;
 pub mod opening;

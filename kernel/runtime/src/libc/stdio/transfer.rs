@@ -14,7 +14,6 @@ pub static FUNCTIONS: &[Function] = functions! {
     "fputs" | "fputs_unlocked" => fputs,
     "puts" => puts,
     "fwrite" | "fwrite_unlocked" => fwrite,
-    "perror" => perror,
     "fgetc" | "getc" | "_IO_getc" | "fgetc_unlocked" | "getc_unlocked" | "__uflow" => fgetc,
     "getchar" | "getchar_unlocked" => |call: &mut Call| fgetc(call, Handle::STDIN),
     "ungetc" => ungetc,
@@ -54,15 +53,6 @@ fn fwrite(call: &mut Call, from: Pointer, size: u64, count: u64, stream: Handle)
     let bytes = call.read_any(from, size.wrapping_mul(count))?;
     let written = stream.write(call, &bytes);
     Ok(if call.recover(written)?.is_some() && size > 0 { count } else { 0 })
-}
-
-fn perror(call: &mut Call, prefix: Pointer) -> Outcome {
-    let mut line = if prefix.is_null() { Vec::new() } else { call.string(prefix)? };
-    if !line.is_empty() {
-        line.extend(b": ");
-    }
-    line.extend(call.errno().message().bytes().chain([b'\n']));
-    Handle::STDERR.write(call, &line)
 }
 
 fn fgetc(call: &mut Call, stream: Handle) -> Outcome<i32> {

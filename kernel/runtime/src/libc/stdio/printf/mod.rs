@@ -56,6 +56,16 @@ fn print(
     deliver(call, text).and(outcome).map(|()| length)
 }
 
+/// As far as the format can be followed.
+pub fn formatted(call: &mut Call, format: Pointer, rest: impl Variadic) -> Outcome<Vec<u8>> {
+    let mut kept = Vec::new();
+    let printed = print(call, format, rest, |_, text| {
+        kept = text;
+        Ok(())
+    });
+    call.recover(printed).map(|_| kept)
+}
+
 fn printf<V: Variadic>(call: &mut Call, format: Pointer, rest: V) -> Outcome<i32> {
     fprintf(call, Handle::STDOUT, format, rest)
 }
