@@ -18,6 +18,11 @@ KINDS = [
     "call puts\npop %rbp\nret",
     '%%c --target i386\nprintf("%d\\n", N);\n%step --back',
     '%%c --target cs107\nprintf("%d\\n", N);',
+    'const char *text = "N"; int number(void) {\nreturn atoi(text); // @show\n}\n'
+    'int (*pointer)(void) = number; printf("%d\\n", pointer());',
+    '%%asm\n.data\nlabel: .asciz "N"\n.text\nlea label(%rip), %rdi\ncall puts',
+    'char large[1 << 20]; sprintf(large + N, "%d", N); puts(large + N);',
+    'int *local; { int n = N; local = &n; printf("%d\\n", *local); }',
 ]
 
 
@@ -35,7 +40,7 @@ def resident_mib(kernel: Kernel) -> float:
     return int(subprocess.check_output(command)) / 1024
 
 
-def test_no_output_is_lost_and_memory_grows_little(kernel: Kernel) -> None:
+def test_no_output_is_lost_and_memory_levels_off(kernel: Kernel) -> None:
     clients = [connect(kernel), connect(kernel)]
     kernel.client.stop_channels()
     sizes = []
@@ -60,9 +65,9 @@ def test_no_output_is_lost_and_memory_grows_little(kernel: Kernel) -> None:
             sizes.append(resident_mib(kernel))
     for each in clients:
         each.client.stop_channels()
-    print("MiB after each tenth:", [round(size) for size in sizes])
-    # The live process keeps the code of each cell that ran in it. The allocator gets 16 MiB.
-    assert sizes[-1] - sizes[4] < 16 + CELLS / 2 * 8 / 1024
+    print("MiB after each tenth:", [round(size, 1) for size in sizes])
+    # Until then the live processes and the history of cells are still filling.
+    assert max(sizes[5:]) - max(sizes[:5]) < (2 if CELLS >= 5000 else 16)
 
 
 def test_an_interrupt_stops_the_compiler(kernel: Kernel) -> None:

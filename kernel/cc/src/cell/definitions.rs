@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use program::{SharedMap, Span, Target};
+use program::{SharedMap, Source, Span, Target};
 
 use crate::check::Space;
 use crate::context::{Context, Name};
@@ -125,6 +125,12 @@ impl Definitions {
     pub fn source_of(&self, name: &str) -> Option<Span> {
         let declared = || self.ordinary.get(name).or(self.tags.get(name)).map(|it| &it.item);
         self.macros.get(name).or_else(declared)?.span()
+    }
+
+    /// The cell or file that defines a function or variable.
+    pub fn home_of(&self, name: &str) -> Option<Arc<Source>> {
+        let remembered = self.ordinary.get(name).filter(|_| self.defines_symbol(name))?;
+        Some(remembered.item.span()?.source)
     }
 
     /// Whether it is a function or variable that [`super::compile_remembered`] can give.

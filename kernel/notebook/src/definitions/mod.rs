@@ -213,6 +213,12 @@ impl Definitions {
         self.labels.contains_key(name) || self.c.defines_symbol(name)
     }
 
+    /// The cell or file that defines a function, variable or label.
+    pub fn home_of(&self, name: &str) -> Option<Arc<Source>> {
+        let label = self.labels.get(name).map(|assembly| assembly.source.clone());
+        label.or_else(|| self.c.home_of(name))
+    }
+
     /// The target that a name was written for, if it is assembly.
     pub fn target_of(&self, name: &str) -> Option<Target> {
         self.labels.get(name).map(|assembly| assembly.object.target)

@@ -1,13 +1,16 @@
 //! Finds the moment that a `@show` comment means.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use inspect::travel::Interrupted;
 use machine::Stop;
 use program::object::{Line, SectionKind};
-use program::{Image, Location};
-use runtime::{Reached, Replay, Run};
+use program::{Location, Object};
+use runtime::{Reached, Replay};
 
+use super::Visited;
 use crate::cell::markers::Show;
 use crate::console::SLICE;
 
@@ -18,16 +21,52 @@ pub enum Found {
     Passes(u64),
 }
 
+/// The line of code that a comment belongs to.
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    line: u32,
+    /// Whether its moment is after the line, rather than before.
+    is_after: bool,
+}
+
+impl Anchor {
+    /// A comment on a line with no code means the moment before the next code, or if its block ends
+    /// first, that after the last. The objects must hold all the code of its source: a later cell
+    /// links only the functions that it uses.
+    pub fn of<'a>(
+        show: &Show,
+        objects: impl IntoIterator<Item = &'a Arc<Object>>,
+    ) -> Option<Anchor> {
+        let marker = &show.location;
+        let sections = objects.into_iter().flat_map(|object| &object.sections);
+        let lines: Vec<u32> = (sections.filter(|section| section.kind == SectionKind::Text))
+            .flat_map(|section| &section.lines)
+            .filter(|it| it.starts_statement && Arc::ptr_eq(&it.location.source, &marker.source))
+            .map(|entry| entry.location.line)
+            .collect();
+        let last = lines.iter().copied().filter(|&line| line <= marker.line).max();
+        let next = lines.iter().copied().filter(|&line| line > marker.line).min();
+        let ends_block =
+            |line| Location { line, ..marker.clone() }.text().trim_start().starts_with('}');
+        match next {
+            Some(line) if last != Some(marker.line) && !(marker.line + 1..line).any(ends_block) => {
+                Some(Anchor { line, is_after: false })
+            }
+            _ => Some(Anchor { line: last?, is_after: true }),
+        }
+    }
+}
+
 pub fn find(
-    run: &Run,
+    visited: &Visited,
     show: &Show,
+    anchor: Option<Anchor>,
     interrupted: &mut dyn FnMut() -> bool,
 ) -> Result<Found, Interrupted> {
-    let image = run.latest().image();
-    let Some((line, is_after)) = line_meant(image, &show.location) else {
-        return Ok(Found::Passes(0));
-    };
-    let starts = starts(image, &line);
+    let Some(Anchor { line, is_after }) = anchor else { return Ok(Found::Passes(0)) };
+    let (run, line) = (visited.run, Location { line, ..show.location.clone() });
+    let own = line_starts(visited).filter(|&(_, at)| *at == line);
+    let starts: Vec<u64> = own.map(|(address, _)| address).collect();
     if starts.is_empty() {
         return Ok(Found::Passes(0));
     }
@@ -42,58 +81,47 @@ pub fn find(
     }
     let before = search.replay.step();
     if is_after {
-        search.leave(&line)?;
+        search.leave(visited, &line)?;
     }
     Ok(Found::Steps(before..search.replay.step()))
 }
 
-/// Each line entry of code with its address, and the entry before it.
-fn entries(image: &Image) -> impl Iterator<Item = (u64, &Line, Option<&Line>)> {
-    let sections =
-        image.modules.iter().flat_map(|it| it.object.sections.iter().zip(&it.section_addresses));
-    sections.filter(|(section, _)| section.kind == SectionKind::Text).flat_map(
-        |(section, start)| {
-            let previous = std::iter::once(None).chain(section.lines.iter().map(Some));
-            section
-                .lines
+/// For each comment, whether the run came to its line at all. It takes one replay for all of them,
+/// where [`find`] takes one for each that was not reached.
+pub fn reached(
+    visited: &Visited,
+    shows: &[(Show, Option<Anchor>)],
+    interrupted: &mut dyn FnMut() -> bool,
+) -> Result<Vec<bool>, Interrupted> {
+    let key = |at: &Location| (Arc::as_ptr(&at.source), at.line);
+    let line_of = |(show, anchor): &(Show, Option<Anchor>)| {
+        anchor.map(|anchor| (Arc::as_ptr(&show.location.source), anchor.line))
+    };
+    let mut waiting: HashSet<_> = shows.iter().filter_map(line_of).collect();
+    let mut starts: Vec<_> = line_starts(visited).map(|(address, at)| (address, key(at))).collect();
+    let mut search = Search { replay: visited.run.replay(visited.run.first_step()), interrupted };
+    loop {
+        let machine = search.replay.machine_mut();
+        if let Some(line) = machine.image().location(machine.pc()) {
+            waiting.remove(&key(line));
+        }
+        starts.retain(|(_, line)| waiting.contains(line));
+        machine.set_breakpoints(starts.iter().map(|&(address, _)| address));
+        if starts.is_empty() || search.next_stop()?.is_none() {
+            return Ok(shows
                 .iter()
-                .zip(previous)
-                .map(move |(line, before)| (start + u64::from(line.offset), line, before))
-        },
-    )
-}
-
-fn starts(image: &Image, line: &Location) -> Vec<u64> {
-    let begins = |entry: &Line, before: Option<&Line>| {
-        entry.location == *line
-            && entry.starts_statement
-            && before.is_none_or(|it| it.location != *line)
-    };
-    entries(image)
-        .filter(|&(_, entry, before)| begins(entry, before))
-        .map(|(address, ..)| address)
-        .collect()
-}
-
-/// The line, and whether the moment is after it. A comment on a line with no code means the moment
-/// before the next code, or if its block ends first, that after the last.
-fn line_meant(image: &Image, marker: &Location) -> Option<(Location, bool)> {
-    let own = entries(image)
-        .filter(|(_, entry, _)| std::sync::Arc::ptr_eq(&entry.location.source, &marker.source));
-    let lines: Vec<u32> = own
-        .filter(|(_, entry, _)| entry.starts_statement)
-        .map(|(_, entry, _)| entry.location.line)
-        .collect();
-    let at = |line| Location { line, ..marker.clone() };
-    let last = lines.iter().copied().filter(|&line| line <= marker.line).max();
-    let next = lines.iter().copied().filter(|&line| line > marker.line).min();
-    let follows_code = |next: u32| {
-        (marker.line + 1..next).any(|line| at(line).text().trim_start().starts_with('}'))
-    };
-    match next {
-        Some(next) if last != Some(marker.line) && !follows_code(next) => Some((at(next), false)),
-        _ => Some((at(last?), true)),
+                .map(|it| line_of(it).is_some_and(|it| !waiting.contains(&it)))
+                .collect());
+        }
     }
+}
+
+/// Where control enters each line.
+fn line_starts<'a>(visited: &Visited<'a>) -> impl Iterator<Item = (u64, &'a Location)> {
+    let begins = |&(_, entry, before): &(u64, &Line, Option<&Line>)| {
+        entry.starts_statement && before.is_none_or(|it| it.location != entry.location)
+    };
+    visited.entries().filter(begins).map(|(address, entry, _)| (address, &entry.location))
 }
 
 struct Search<'a> {
@@ -115,13 +143,13 @@ impl Search<'_> {
 
     /// In C a line takes in its calls, and ends before its frame is torn down. In assembly `call`
     /// ends on entering the routine, unless that is the library's.
-    fn leave(&mut self, line: &Location) -> Result<(), Interrupted> {
+    fn leave(&mut self, visited: &Visited, line: &Location) -> Result<(), Interrupted> {
         let machine = self.replay.machine_mut();
         let (image, depth) = (machine.image().clone(), machine.depth());
         let function = image.site(machine.pc()).and_then(|site| site.function());
         let is_end =
             |&(_, entry, _): &(u64, &Line, _)| entry.location != *line && entry.starts_statement;
-        let ends = entries(&image).filter(is_end).map(|(address, ..)| address);
+        let ends = visited.entries().filter(is_end).map(|(address, ..)| address);
         machine.set_depths(Some(depth..=usize::MAX));
         let Some((function, start)) = function else {
             machine.set_breakpoints(ends);

@@ -1,6 +1,7 @@
 //! Stack diagrams of a run: at a step, of a finding, and where the source's comments ask.
 
 mod marked;
+mod visited;
 
 use diagram::Figure;
 use diagram::stack::Caption;
@@ -15,6 +16,8 @@ use crate::cell::markers::{Note, Show};
 use crate::options::Options;
 use crate::outcome::{Explained, fault};
 use marked::Found;
+pub use marked::{Anchor, reached};
+pub use visited::Visited;
 
 /// Which moment to draw, and what to say of it.
 #[derive(Clone, Default)]
@@ -92,12 +95,13 @@ impl Shot {
 
     /// The inner error says why the comment's moment never came.
     pub fn of_comment(
-        run: &Run,
+        visited: &Visited,
         show: &Show,
+        anchor: Option<Anchor>,
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Result<Shot, String>, Interrupted> {
         let line = show.location.line;
-        Ok(match marked::find(run, show, interrupted)? {
+        Ok(match marked::find(visited, show, anchor, interrupted)? {
             Found::Steps(steps) => Ok(Shot {
                 step: steps.end,
                 since: (!steps.is_empty()).then_some(steps.start),

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use diagram::{Figure, Style};
 use inspect::linking;
-use program::object::Language;
-use program::{Image, link};
+use program::Image;
 
-use super::views::{Lenient, built};
 use super::{Latest, Session};
 use crate::cell::command::Link;
 use crate::error::CellError;
@@ -60,22 +58,5 @@ impl Session {
         let latest = self.latest.as_ref().filter(|it| Arc::ptr_eq(it.run.latest().image(), &image));
         let image = linking::by_cell(&image, |source| source.name.starts_with("Cell "));
         out.draw(&draw(&image, latest, &options.style())?, &options)
-    }
-
-    /// What has been defined since the latest run, or else that run's program. `--link` links the
-    /// same objects again, the other way.
-    fn linked_image(&self, flags: &Options) -> Result<Arc<Image>, CellError> {
-        let names: Vec<&str> = self.newly_defined.iter().map(|name| &**name).collect();
-        if !names.is_empty() {
-            return self.image_with(&names, flags);
-        }
-        let image = self.latest()?.run.latest().image();
-        if flags.link.is_none() {
-            return Ok(image.clone());
-        }
-        let objects = image.modules.iter().map(|module| module.object.clone());
-        let objects: Vec<_> = objects.filter(|it| it.language != Language::Library).collect();
-        let roots: &[&str] = if image.address_of("main").is_some() { &["_start"] } else { &[] };
-        built(link::link(image.target, &objects, &Lenient, flags.for_linking(roots))).map(Arc::new)
     }
 }

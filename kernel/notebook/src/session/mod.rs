@@ -2,6 +2,7 @@
 
 mod assist;
 mod commands;
+mod images;
 mod linking;
 mod live;
 mod report;
@@ -64,6 +65,8 @@ pub struct Session {
     breakpoints: Breakpoints,
     /// What the last cell with code defined, if it did not run.
     newly_defined: Vec<Arc<str>>,
+    /// The last cell with code, if it ran and failed: views show its definitions as they ran.
+    failed: Option<Arc<Source>>,
 }
 
 /// The run that views and moves work on.
@@ -133,6 +136,7 @@ impl Session {
             runs: 0,
             breakpoints: Breakpoints::default(),
             newly_defined: Vec::new(),
+            failed: None,
         }
     }
 

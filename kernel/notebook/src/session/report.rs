@@ -1,12 +1,11 @@
 //! What follows a run's own output: its findings, its diagram, remarks and its value.
 
-use diagram::Figure;
 use inspect::value::Typed;
-use program::Image;
 use runtime::{Ending, Run};
 
 use super::Session;
-use crate::cell::markers::{MOST_SHOWS, Markers};
+use super::shows::Shows;
+use crate::cell::markers::Note;
 use crate::definitions::{Compiled, Kind};
 use crate::error::CellError;
 use crate::options::Options;
@@ -24,7 +23,8 @@ impl Session {
     pub(super) fn report(
         &self,
         compiled: &Compiled,
-        markers: &Markers,
+        shows: &Shows,
+        notes: Vec<Note>,
         options: &Options,
         out: &mut Presenter,
     ) -> Result<(), CellError> {
@@ -33,11 +33,11 @@ impl Session {
         if run.ending().is_none() {
             return Err(CellError::Interrupted);
         }
-        let has_shown = self.report_comments(camera, markers, out)?;
+        let has_shown = self.shows.draw(shows, camera, out)?;
         let is_drawn_as_finding = report_findings(camera, out)?.contains(&latest.shot.step);
         let is_cut_short = !matches!(run.ending(), Some(Ending::Exit(_) | Ending::Returned));
         if options.show != Some(false) && !is_drawn_as_finding && (!has_shown || is_cut_short) {
-            let shot = Shot { notes: markers.notes.clone(), ..latest.shot.clone() };
+            let shot = Shot { notes, ..latest.shot.clone() };
             out.draw(&camera.stack(&shot), options)?;
         }
         remarks(run, compiled.kind).into_iter().for_each(|remark| out.note(remark));
@@ -45,34 +45,6 @@ impl Session {
             out.frontend.output(Output::Result(Bundle::text(value).stamped(Role::Answer)));
         }
         Ok(())
-    }
-
-    /// Draws the `@show` moments in the order that they came. Says whether there were any.
-    fn report_comments(
-        &self,
-        camera: Camera,
-        own: &Markers,
-        out: &mut Presenter,
-    ) -> Result<bool, CellError> {
-        let mut shots = Vec::new();
-        for (index, show) in own.shows.iter().chain(&self.shows.near(camera.run)).enumerate() {
-            match Shot::of_comment(camera.run, show, &mut || out.frontend.interrupted())? {
-                Ok(_) if shots.len() == MOST_SHOWS => {
-                    out.note(format!("A cell draws at most {MOST_SHOWS} @show comments."));
-                    break;
-                }
-                Ok(shot) => shots.push(shot),
-                Err(reason) if index < own.shows.len() => out.note(reason),
-                Err(_) => {}
-            }
-        }
-        shots.sort_by_key(|shot| shot.step);
-        let mut figures: Vec<Figure> = shots.iter().map(|shot| camera.stack(shot)).collect();
-        if camera.options.beside == Some(true) && figures.len() > 1 {
-            figures = vec![Figure::side_by_side(figures)];
-        }
-        figures.iter().try_for_each(|figure| out.draw(figure, camera.options))?;
-        Ok(!figures.is_empty())
     }
 }
 
@@ -122,7 +94,7 @@ fn remarks(run: &Run, kind: Kind) -> Vec<String> {
 
 /// The value of a cell's last expression.
 fn result(run: &Run, compiled: &Compiled) -> Option<String> {
-    let image: &Image = run.latest().image();
+    let image = run.latest().image();
     let module =
         image.modules.iter().rfind(|it| std::sync::Arc::ptr_eq(&it.object, &compiled.object))?;
     let unit = module.object.debug.as_ref().filter(|_| run.ending() == Some(&Ending::Returned))?;

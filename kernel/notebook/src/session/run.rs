@@ -7,6 +7,7 @@ use program::{Built, Diagnostic, Source, Target};
 use runtime::{Ending, Process, Run};
 
 use super::live::{LiveProcesses, Survivor};
+use super::shows::Shows;
 use super::{CellLanguage, Latest, Session};
 use crate::cell::markers::Markers;
 use crate::console::{CellConsole, drive};
@@ -103,6 +104,7 @@ impl Session {
 
     fn remember(&mut self, compiled: &Compiled, source: &Arc<Source>, language: CellLanguage) {
         self.definitions.remember(compiled);
+        self.failed = None;
         if compiled.kind == Kind::Program {
             self.program = Some(WholeProgram { source: source.clone(), language });
         }
@@ -129,12 +131,14 @@ impl Session {
             };
         let Prepared { compiled, process, holdings, warnings } = prepared;
         out.diagnostics(&warnings);
-        let markers = Markers::of(source);
+        let Markers { shows, notes } = Markers::of(source);
+        let shows = Shows::new(shows, &compiled.object);
         let survivor = match process {
             Some(process) => {
                 let is_live = compiled.kind != Kind::Program;
                 self.run_process(process, is_live, options, out);
-                self.report(&compiled, &markers, options, out)?;
+                self.failed = Some(source.clone());
+                self.report(&compiled, &shows, notes, options, out)?;
                 self.settle(expected, is_live.then_some(holdings), options)?
             }
             None if let Expectation::Finding(kind) = expected => {
@@ -146,11 +150,8 @@ impl Session {
             }
         };
         self.remember(&compiled, source, language);
-        if compiled.kind != Kind::Program
-            && !compiled.defined.is_empty()
-            && !markers.shows.is_empty()
-        {
-            self.shows.add(source);
+        if compiled.kind != Kind::Program && !compiled.defined.is_empty() {
+            self.shows.add(source, &shows);
         }
         if let Some(survivor) = survivor {
             self.live.keep(survivor, self.definitions.clone());

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use inspect::listing::{self, Routine};
-use program::library::{Library, Lookup};
-use program::object::{Binding, Definition, Language, Section, SectionKind, Symbol};
-use program::{Built, Image, Object, Target, link};
+use program::Image;
+use program::object::Language;
 
 use super::{Latest, Session};
 use crate::cell::command::{Disasm, Layout};
-use crate::definitions::Surroundings;
 use crate::error::CellError;
 use crate::options::Options;
 use crate::output::Bundle;
@@ -19,10 +17,6 @@ use crate::role::Role;
 
 /// With no name given, a cell with more code than this is listed only where it is running.
 const MOST_BYTES_LISTED: u64 = 1200;
-
-pub(super) fn built<T>(built: Built<T>) -> Result<T, CellError> {
-    built.value.ok_or(CellError::Compile(built.diagnostics))
-}
 
 impl Session {
     pub(crate) fn latest(&self) -> Result<&Latest, CellError> {
@@ -164,65 +158,5 @@ impl Session {
             .ok_or(CellError::NoSuch { kind: "C function or type", name })?;
         let layout = inspect::layout::type_layout(&types, ty, 4 * style.limits.elements);
         out.draw(&diagram::layout::type_layout(&layout, &style), &options)
-    }
-
-    /// The latest run's image, where addresses are those that the diagrams show. If that does not
-    /// hold these names as they are defined now, or the options ask for other code, they are
-    /// linked afresh.
-    pub(crate) fn image_with(
-        &self,
-        names: &[&str],
-        flags: &Options,
-    ) -> Result<Arc<Image>, CellError> {
-        let options = self.settings.with(flags);
-        let set = self.settings.with(&Options::default());
-        let latest =
-            self.latest.as_ref().filter(|latest| latest.was_set == (set.target, set.canary));
-        let latest = latest.map(|latest| latest.run.latest().image());
-        let is_current = |image: &&Arc<Image>| {
-            let holds =
-                |name: &&str| image.address_of(name).is_some() || !self.definitions.defines(name);
-            self.newly_defined.is_empty()
-                && flags.canary.is_none()
-                && flags.target.is_none_or(|target| target == image.target)
-                && names.iter().all(holds)
-        };
-        if let Some(image) = latest.filter(is_current) {
-            return Ok(image.clone());
-        }
-        let written_for = names.iter().find_map(|name| self.definitions.target_of(name));
-        let target = options.target.or(written_for).unwrap_or_default();
-        let around = Surroundings::fresh(&options, &self.files);
-        let objects = built(self.definitions.gather_named(names, target, around))?.objects;
-        built(link::link(target, &objects, &Lenient, options.for_linking(&[]))).map(Arc::new)
-    }
-}
-
-/// libc, and an empty stand-in for any other name: code can be looked at before all that it calls
-/// has been written.
-pub(super) struct Lenient;
-
-impl Library for Lenient {
-    fn member(&self, target: Target, name: &str) -> Lookup {
-        let member = runtime::Libc.member(target, name);
-        if member.is_found() {
-            return member;
-        }
-        let definition = Definition::At { section: 0, offset: 0 };
-        let symbol = Symbol {
-            name: name.to_owned(),
-            binding: Binding::Global,
-            definition,
-            size: 0,
-            location: None,
-        };
-        Lookup::Joined(Arc::new(Object {
-            name: name.to_owned(),
-            target,
-            language: Language::Library,
-            sections: vec![Section { size: 4, align: 4, ..Section::new(SectionKind::Bss) }],
-            symbols: vec![symbol],
-            debug: None,
-        }))
     }
 }

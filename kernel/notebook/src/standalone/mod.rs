@@ -17,7 +17,7 @@ use crate::error::rendered;
 use crate::options::{Expectation, Options};
 use crate::outcome::{Explained, fault, first_findings, signal_name};
 use crate::output::Stream;
-use crate::pictures::{Camera, Shot};
+use crate::pictures::{Anchor, Camera, Shot, Visited};
 use crate::toolchain::Inputs;
 
 /// The status when a program cannot be built or meets a limit.
@@ -121,21 +121,17 @@ impl Finished {
     /// of the deepest call.
     pub fn figure(&self, options: &Options) -> Option<Figure> {
         let run = self.run.as_ref()?;
-        let mut sources = Vec::new();
-        for section in
-            run.latest().image().modules.iter().flat_map(|module| &module.object.sections)
-        {
-            for source in section.lines.iter().map(|line| &line.location.source) {
-                if !sources.iter().any(|known| Arc::ptr_eq(known, source)) {
-                    sources.push(source.clone());
-                }
-            }
-        }
-        let markers: Vec<Markers> = sources.iter().map(Markers::of).collect();
+        let visited = Visited::of(run);
+        let markers: Vec<Markers> = visited.sources().map(Markers::of).collect();
+        let objects = run.latest().image().modules.iter().map(|module| &module.object);
         let shows =
             markers.iter().flat_map(|markers| &markers.shows).filter(|_| fault(run).is_none());
         let mut shots: Vec<Shot> = shows
-            .filter_map(|show| Shot::of_comment(run, show, &mut || false).ok()?.ok())
+            .filter_map(|show| {
+                Shot::of_comment(&visited, show, Anchor::of(show, objects.clone()), &mut || false)
+                    .ok()?
+                    .ok()
+            })
             .take(MOST_SHOWS)
             .collect();
         shots.sort_by_key(|shot| shot.step);

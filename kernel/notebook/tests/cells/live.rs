@@ -229,3 +229,49 @@ fn a_replaced_variable_is_not_named_as_a_pointer() {
         =/> <- other",
     );
 }
+
+#[test]
+fn a_remembered_show_draws_only_in_its_own_function() {
+    check(
+        "int f(void) {
+            return 1;
+        }
+        int g(void) {
+            return 2; // @show Inside g
+        }
+        int h(void) {
+            return 3; // @show Inside h
+        }
+        ----
+        f()
+        =/> Inside g
+        ----
+        g()
+        ==> Inside g
+        ----
+        for (int i = 0; i < 1000; i++) f();
+        h() + h()
+        ==> Inside h
+        =/> Inside g",
+    );
+}
+
+#[test]
+fn views_show_the_newest_definition_or_the_one_that_failed() {
+    check(
+        "int f(void) { return 111; } f()
+        ----
+        int f(void) { return 222; }
+        ----
+        1 + 1
+        ----
+        %disasm f
+        ==> $222
+        ----
+        int f(void) { return 333 + *(int *)0; } f()
+        ==> error bad-address
+        ----
+        %disasm f
+        ==> $333",
+    );
+}
