@@ -80,6 +80,28 @@ for (struct node *next; list; list = next) {{
     return in_c(build, "struct node { struct node *next; };\nvoid count(void) { total++; }")
 
 
+def search_tree(scale: int) -> str:
+    insert = """struct node { int key; char *name; struct node *left, *right; } *root;
+struct node *insert(struct node *at, int key) {
+    if (!at) {
+        at = calloc(1, sizeof *at);
+        at->key = key;
+        at->name = strdup("a name");
+    } else if (key < at->key)
+        at->left = insert(at->left, key);
+    else
+        at->right = insert(at->right, key);
+    return at;
+}"""
+    loop = f"for (int i = 0; i < {2000 * scale}; i++)\nroot = insert(root, rand());"
+    return in_c(f"{loop}\ntotal = root->key;", insert)
+
+
+def one_line(scale: int) -> str:
+    size = 100_000 * scale
+    return in_c(f"for (int i = 0; i < {size}; i++) total += !table[i];", f"int table[{size}];")
+
+
 def leaks(scale: int) -> str:
     return in_c(f"""for (int i = 0; i < {5000 * scale}; i++) {{
     char *kept = malloc(200 + i % 900), *freed = malloc(200 + i % 700);
@@ -140,8 +162,10 @@ def pushes(scale: int) -> str:
 INPUTS = [
     Input("loop", arithmetic),
     Input("loop on CS107", arithmetic, options="--target cs107"),
+    Input("loop on one line", one_line, options="--target i386"),
     Input("printf", printing),
     Input("malloc", linked_list),
+    Input("tree", search_tree),
     Input("leaks", leaks),
     Input("recursion", recursion),
     Input("recursion on CS107", recursion, options="--target cs107"),

@@ -43,6 +43,10 @@ class Answer:
         return "".join(output.get("text", "") for output in self.outputs)
 
     @property
+    def shown(self) -> str:
+        return "".join(output.get("data", {}).get("text/plain", "") for output in self.outputs)
+
+    @property
     def has_diagram(self) -> bool:
         return any("image/svg+xml" in output.get("data", {}) for output in self.outputs)
 
@@ -111,6 +115,10 @@ class Kernel:
     def processor_seconds(self) -> float:
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+    def forget_peak(self) -> None:
+        """Makes `VmHWM` count from now."""
+        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
 
     def mebibytes(self, field: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

@@ -23,7 +23,7 @@ impl Figure {
     }
 
     pub fn svg_in(&self, theme: Theme) -> String {
-        svg::document(&self.scene, &self.title, &self.description, theme)
+        svg::document(self, theme)
     }
 
     /// An `img` element that holds `svg`: the one form that an untrusted notebook shows.

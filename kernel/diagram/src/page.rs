@@ -1,7 +1,7 @@
 //! The frame around every view: title, headline, legend and margins.
 
 use crate::figure::Figure;
-use crate::scene::{Anchor, Pen, Rect, Scene};
+use crate::scene::{Anchor, Pen, Rect, Scene, printable};
 use crate::theme::{Fill, Ink};
 
 const MARGIN: i32 = 16;
@@ -73,7 +73,7 @@ impl Page {
             if self.corner.is_empty() { "".into() } else { format!("  ({})", self.corner) };
         let parts = [&format!("{}{corner}", self.title), self.headline.trim(), text.trim_end()];
         let lines = parts.iter().flat_map(|part| part.lines());
-        let text = lines.map(|line| crate::scene::printable(line) + "\n").collect();
+        let text = lines.flat_map(|line| [printable(line), "\n".into()]).collect();
         let description = match format!("{} {}", self.description, self.headline).trim() {
             "" => self.title.clone(),
             words => words.to_owned(),

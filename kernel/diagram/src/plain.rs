@@ -5,17 +5,18 @@ use unicode_width::UnicodeWidthStr;
 
 /// Rows with their columns lined up, two spaces apart. A column that is empty throughout is left
 /// out, and a row of one cell is a heading that may run across the columns.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-    for row in rows.iter().filter(|row| row.len() > 1) {
+pub fn table(rows: &[impl AsRef<[String]>]) -> String {
+    let rows = rows.iter().map(AsRef::as_ref);
+    let mut widths = vec![0; rows.clone().map(<[_]>::len).max().unwrap_or(0)];
+    for row in rows.clone().filter(|row| row.len() > 1) {
         for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.width().max(*width);
+            *width = columns(cell).max(*width);
         }
     }
     let mut text = String::new();
     for row in rows {
         for (cell, &width) in row.iter().zip(&widths) {
-            let padding = if width == 0 { 0 } else { (width + 2).saturating_sub(cell.width()) };
+            let padding = if width == 0 { 0 } else { (width + 2).saturating_sub(columns(cell)) };
             text.push_str(cell);
             text.extend(std::iter::repeat_n(' ', padding));
         }
@@ -23,6 +24,10 @@ pub fn table(rows: &[Vec<String>]) -> String {
         text.push('\n');
     }
     text
+}
+
+fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// Text that stays text in HTML, in an attribute too.

@@ -1,6 +1,6 @@
 //! `%registers`: each register's value and its part in the calling convention, and the flags.
 
-use inspect::registers::{Duty, Flag, Register, Registers};
+use inspect::registers::{Area, Duty, Flag, Register, Registers};
 
 use crate::{Anchor, Detail, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style, plain};
 
@@ -42,12 +42,63 @@ pub fn registers(registers: &Registers, style: &Style) -> Figure {
     changed.into_iter().for_each(|rect| scene.outline(rect, Stroke::thick(Ink::Change)));
     draw_flags(&mut scene, &registers.flags, ROW * rows.len() as i32 + 28, style);
 
+    let aims = aims(registers, style);
+    draw_aims(&mut scene, &aims, style);
+
     let mut rows: Vec<Vec<String>> = rows.into_iter().map(Vec::from).collect();
     let flags = registers.flags.iter().map(|flag| format!(" {}={}", flag.name, bit(flag, style)));
     rows.extend(
         (!registers.flags.is_empty()).then(|| vec![format!("flags{}", String::from_iter(flags))]),
     );
-    page.figure(scene, &plain::table(&rows))
+    let mut text = plain::table(&rows);
+    if !aims.is_empty() {
+        text += &format!("where they point, {}\n{}", style.direction(), plain::table(&aims));
+    }
+    page.figure(scene, &text)
+}
+
+/// Each address that registers hold, their names and what lies there, in the order of memory.
+fn aims(registers: &Registers, style: &Style) -> Vec<[String; 3]> {
+    let all = registers.registers.iter().filter(|_| style.shows_values());
+    let mut all: Vec<_> = all.filter_map(|it| Some((it.aim?, it.name.as_str()))).collect();
+    all.sort_by_key(|&((address, _), _)| std::cmp::Reverse(address));
+    let row = |sharers: &[((u64, Area), &str)]| {
+        let ((address, area), _) = sharers[0];
+        let names: Vec<&str> = sharers.iter().map(|&(_, name)| name).collect();
+        let area = match area {
+            Area::Stack => "stack",
+            Area::Heap => "heap",
+            Area::Libc => "libc",
+            Area::Section(kind) => kind.name(),
+        };
+        let address = if style.shows_machine() { format!("{address:#x}") } else { String::new() };
+        [address, names.join(" "), area.to_owned()]
+    };
+    style.top_down(all.chunk_by(|a, b| a.0 == b.0).map(row).collect())
+}
+
+/// To the right of all else.
+fn draw_aims(scene: &mut Scene, aims: &[[String; 3]], style: &Style) {
+    let widest = |column: usize, pen: Pen| aims.iter().map(|row| pen.width(&row[column])).max();
+    let Some((addresses, names)) = widest(0, Pen::SMALL_CODE).zip(widest(1, Pen::CODE)) else {
+        return;
+    };
+    let (x, width) = (scene.bounds().right() + addresses + 32, (names + 20).max(130));
+    scene.text((x + width / 2, ROW / 2), Anchor::Middle, "WHERE THEY POINT", Pen::HEADING);
+    let mut rect = Rect::new(x, 0, width, ROW);
+    for [address, names, area] in aims {
+        rect.y += ROW;
+        scene.cell(rect, Fill::Panel);
+        scene.label(rect, names, Pen::CODE.bold());
+        scene.text((x - 8, rect.center_y()), Anchor::End, address, Pen::SMALL_CODE);
+        scene.text((rect.right() + 8, rect.center_y()), Anchor::Start, area, Pen::REMARK);
+    }
+    scene.text(
+        (rect.center_x(), rect.bottom() + 12),
+        Anchor::Middle,
+        style.direction(),
+        Pen::REMARK,
+    );
 }
 
 fn words(register: &Register, style: &Style) -> [String; 4] {

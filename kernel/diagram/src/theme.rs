@@ -27,7 +27,7 @@ macro_rules! roles {
         $($(#[$doc:meta])* $role:ident = $class:literal $light:literal $dark:literal,)*
     }) => {
         $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name {
             $($(#[$doc])* $role,)*
         }

@@ -8,9 +8,12 @@ use crate::value::Activation;
 /// The level of each frame, innermost first, so that gdb's frame numbers index it. The start-up
 /// code that called `main` is left out.
 pub fn levels(machine: &Machine) -> Vec<usize> {
-    let innermost = machine.calls().len();
-    let outermost = (0..=innermost).find(|&level| Activation::at_level(machine, level).is_user());
-    (outermost.unwrap_or(0)..=innermost).rev().collect()
+    (outermost_users(machine).unwrap_or(0)..=machine.calls().len()).rev().collect()
+}
+
+/// The level of the outermost frame of the user's.
+pub(crate) fn outermost_users(machine: &Machine) -> Option<usize> {
+    (0..=machine.calls().len()).find(|&level| Activation::at_level(machine, level).is_user())
 }
 
 /// Where the frame at this level goes on.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use machine::Machine;
+use runtime::Process;
 
-use crate::moment::{self, Follower, Moment, Request};
-use crate::narration::{self, Stage};
-use crate::travel::{Interrupted, Lines, Traveller, statement_addresses};
+use crate::moment::{self, Follower, Known, Moment, Request, Trail};
+use crate::narration::{self, Stage, Stages};
+use crate::travel::{Interrupted, Lines, Tour, Traveller, statement_addresses};
 
 /// A film is cut after this many instructions, however few lines they make.
 const MOST_STEPS: u64 = 1_000_000;
@@ -45,11 +45,11 @@ pub struct Film {
     pub cuts: Vec<(Grain, u64)>,
 }
 
-struct Track {
+struct Track<'a> {
     grain: Grain,
     stills: Vec<Still>,
-    /// As it was at the last still.
-    previous: Option<Machine>,
+    /// It stays one still behind. A copy of the machine would cost as much as the program holds.
+    behind: Tour<'a>,
     cut_at: Option<u64>,
 }
 
@@ -67,9 +67,10 @@ pub fn shoot(
     let mut follower = Follower::new(run, steps.start, request.earlier.as_ref());
     let mut tracks: Vec<Track> = grains
         .iter()
-        .map(|&grain| Track { grain, stills: Vec::new(), previous: None, cut_at: None })
+        .map(|&grain| Track { grain, stills: Vec::new(), behind: Tour::new(run), cut_at: None })
         .collect();
     let mut lines = Lines::default();
+    let (known, stages) = (Known::default(), Stages::default());
     let mut last_stage = None;
 
     for step in steps.start..=steps.end {
@@ -83,7 +84,7 @@ pub fn shoot(
         let has_left = !is_users && last_stage == Some(Stage::Return);
         let is_last = step == steps.end && last_stage.is_some();
         if is_users || has_left || is_last {
-            let stage = is_users.then(|| Stage::next(machine));
+            let stage = is_users.then(|| stages.next(machine));
             let starts_line =
                 statements.binary_search(&machine.pc()).is_ok() && lines.arrives(machine);
             let starts_stage =
@@ -99,9 +100,7 @@ pub fn shoot(
                     || is_last
                     || (has_left && machine.calls().iter().all(|call| !call.is_user()))
                 {
-                    let moment =
-                        moment::of(machine, track.previous.as_ref(), &follower.trail, request);
-                    track.add(machine, process.output_size(), moment, request);
+                    track.add(process, &follower.trail, request, &known);
                 }
             }
         }
@@ -114,7 +113,6 @@ pub fn shoot(
             break;
         }
         follower.advance(1);
-        follower.replay.machine_mut().share_pages();
     }
     // Leaving flushes what was printed without a newline.
     let whole = tracks.iter_mut().filter(|it| it.cut_at.is_none() && steps.end == run.last_step());
@@ -125,19 +123,19 @@ pub fn shoot(
     Ok(Film { stills: tracks.into_iter().flat_map(|track| track.stills).collect(), cuts })
 }
 
-impl Track {
-    fn add(&mut self, machine: &Machine, printed: usize, moment: Moment, request: &Request) {
-        let before = self.previous.as_ref().unwrap_or(machine);
+impl Track<'_> {
+    fn add(&mut self, process: &Process, trail: &Trail, request: &Request, known: &Known) {
+        let now = process.machine();
+        let before = self.stills.last().map(|last| self.behind.at(last.step));
+        let moment = moment::of(now, before, trail, request, known);
         let narrate = if self.grain == Grain::Line { narration::stretch } else { narration::step };
-        let sentence = narrate(before, machine, &moment, request.detail);
         self.stills.push(Still {
             grain: self.grain,
-            step: machine.steps(),
-            pc: machine.pc(),
-            printed,
-            sentence,
+            step: now.steps(),
+            pc: now.pc(),
+            printed: process.output_size(),
+            sentence: narrate(before.unwrap_or(now), now, &moment, request.detail),
             moment,
         });
-        self.previous = Some(machine.clone());
     }
 }

@@ -9,6 +9,7 @@ pub mod film;
 pub mod layout;
 pub mod linking;
 pub mod listing;
+mod memo;
 pub mod memory;
 pub mod moment;
 pub mod narration;
@@ -18,4 +19,5 @@ pub mod travel;
 pub mod value;
 pub mod wording;
 
+pub use memo::Memo;
 pub use options::{Detail, Limits};

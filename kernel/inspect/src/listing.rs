@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use iced_x86::{Decoder, DecoderOptions, OpKind, Register};
-use program::debug::{Function, Place, Role};
-use program::image::Site;
-use program::object::{Definition, Language, SectionKind, Symbol};
+use program::debug::{Function, Place, Role, Variable};
+use program::image::{Module, Site};
+use program::object::{Language, SectionKind};
 use program::{Image, Location, Syntax, Target};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug)]
 pub struct Routine {
@@ -60,64 +61,71 @@ pub fn routines(image: &Image, module: usize) -> Vec<Routine> {
             continue;
         }
         let start = module.section_addresses[number];
-        let mut labels: Vec<(u64, &Symbol)> = (object.symbols.iter().zip(&module.symbol_addresses))
-            .filter(|(symbol, _)| symbol.is_shown())
-            .filter(|(s, _)| matches!(s.definition, Definition::At { section, .. } if section == number))
-            .map(|(symbol, &address)| (address, symbol))
-            .collect();
-        labels.sort_by_key(|&(address, _)| address);
-        let mut labels: Vec<(u64, &str, u64)> = labels
-            .into_iter()
-            .map(|(address, symbol)| (address, &*symbol.name, symbol.size))
-            .collect();
-        if labels.first().is_none_or(|&(address, ..)| address > start) {
-            labels.insert(0, (start, &object.name, 0));
-        }
-        let ends =
-            labels.iter().skip(1).map(|&(address, ..)| address).chain([start + section.size]);
-        routines.extend(labels.iter().zip(ends).map(|(&(address, name, size), end)| Routine {
-            name: name.to_owned(),
-            code: address..if size > 0 { end.min(address + size) } else { end },
-        }));
+        let mut labelled = routines_from(module, number, start).peekable();
+        let first = labelled.peek().map_or(start + section.size, |routine| routine.code.start);
+        let unlabelled = Routine { name: object.name.clone(), code: start..first };
+        routines.extend((first > start).then_some(unlabelled).into_iter().chain(labelled));
     }
     routines
 }
 
-/// The routine of this name. In assembly it takes in the labels after it that it jumps to or
-/// falls into.
-pub fn routine_named(image: &Image, name: &str) -> Option<Routine> {
-    let start = image.address_of(name)?;
-    let site = image.site(start).filter(|site| site.section.kind == SectionKind::Text)?;
-    let is_called = |address| image.address_of("main") == Some(address);
-    let mut following =
-        routines(image, site.module_index).into_iter().filter(|r| r.code.start >= start);
-    let mut end = following.by_ref().map(|routine| routine.code.end).find(|&end| end > start)?;
-    if matches!(site.language(), Language::Assembly(_)) {
-        for next in following {
-            if next.code.start != end || is_called(end) || !leads_on(site, end) {
-                break;
-            }
-            end = next.code.end;
-        }
-    }
-    Some(Routine { name: name.to_owned(), code: start..end })
+/// One for each label of a section from an address on.
+fn routines_from(module: &Module, section: usize, from: u64) -> impl Iterator<Item = Routine> {
+    let end = module.section_addresses[section] + module.object.sections[section].size;
+    let (_, later) = module.symbols_around(from.saturating_sub(1));
+    let mut labels = (later.take_while(move |&(_, address)| address <= end))
+        .filter(move |(symbol, _)| symbol.is_shown() && symbol.is_in(section))
+        .peekable();
+    std::iter::from_fn(move || {
+        let (symbol, start) = labels.next()?;
+        let next = labels.peek().map_or(end, |&(_, next)| next);
+        let end = if symbol.size > 0 { next.min(start + symbol.size) } else { next };
+        Some(Routine { name: symbol.name.clone(), code: start..end })
+    })
 }
 
-/// Whether the code from `site` up to `end` falls or branches past `end`.
-fn leads_on(site: Site, end: u64) -> bool {
-    let target = site.module.object.target;
-    let mut falls_through = true;
-    let instructions =
-        asm::disassemble(target, Syntax::Intel, bytes(site), site.address, &|_| None);
-    for instruction in instructions.take_while(|instruction| instruction.address < end) {
-        let text = instruction.text.to_lowercase();
-        falls_through = !["ret", "jmp"].iter().any(|ending| text.starts_with(ending));
-        let is_branch = !["call", "jmp"].iter().any(|other| text.starts_with(other));
-        if is_branch && instruction.branch_target.is_some_and(|target| target >= end) {
-            return true;
-        }
+pub fn routine_named(image: &Image, name: &str) -> Option<Routine> {
+    let code = routine_at(image, image.address_of(name)?)?;
+    Some(Routine { name: name.to_owned(), code })
+}
+
+/// The code of the routine that starts at a label. In assembly it takes in the labels after it
+/// that it branches to or falls into.
+pub fn routine_at(image: &Image, start: u64) -> Option<Range<u64>> {
+    let site = image.site(start).filter(|site| site.section.kind == SectionKind::Text)?;
+    let mut following = routines_from(site.module, site.section_index, start).map(|it| it.code);
+    let mut end = following.find(|code| code.end > start)?.end;
+    if !matches!(site.language(), Language::Assembly(_)) {
+        return Some(start..end);
     }
-    falls_through
+    let mut instructions =
+        asm::disassemble(image.target, Syntax::Intel, bytes(site), start, &|_| None).peekable();
+    let (main, mut falls_through, mut furthest) = (image.address_of("main"), true, 0);
+    for next in following {
+        while let Some(instruction) = instructions.next_if(|it| it.address < end) {
+            let text = instruction.text.to_lowercase();
+            falls_through = !["ret", "jmp"].iter().any(|ending| text.starts_with(ending));
+            let is_branch = !["call", "jmp"].iter().any(|other| text.starts_with(other));
+            furthest = furthest.max(instruction.branch_target.filter(|_| is_branch).unwrap_or(0));
+        }
+        if next.start != end || main == Some(end) || !(falls_through || furthest >= end) {
+            break;
+        }
+        end = next.end;
+    }
+    Some(start..end)
+}
+
+/// The code of the C function that holds an address.
+pub fn function_code(site: Site) -> Option<Range<u64>> {
+    let (function, start) = site.function()?;
+    Some(start..start + site.module.object.symbols[function.symbol].size)
+}
+
+/// An address at or before this one where an instruction is sure to begin.
+pub fn line_start(image: &Image, address: u64) -> Option<u64> {
+    let site = image.site(address)?;
+    Some(address - u64::from(site.offset - site.line()?.offset))
 }
 
 /// To the end of the section, where CS107 keeps its constants.
@@ -131,7 +139,9 @@ pub fn listing(image: &Image, routine: &Routine, syntax: Syntax) -> Listing {
         return listing;
     };
     let code = bytes(start);
-    let function = start.function().map(|(function, _)| function);
+    let (function, function_start) = start.function().unzip();
+    let (variables, function_start) =
+        (by_offset(function), function_start.unwrap_or(start.address));
     let names = |address| place_name(image, address);
     let (_, later) = start.module.symbols_around(start.address);
     let mut labels =
@@ -150,7 +160,7 @@ pub fn listing(image: &Image, routine: &Routine, syntax: Syntax) -> Listing {
             listing.lines.push(ListedLine::Source(location.clone()));
         }
         let bytes = code[offset as usize..][..instruction.length].to_vec();
-        let meaning = meaning(image, function, &bytes, offset as u32);
+        let meaning = meaning(image, &variables, &bytes, (address - function_start) as u32);
         let text = instruction.text;
         let listed = ListedInstruction { address, offset, bytes, text, meaning };
         listing.lines.push(ListedLine::Instruction(listed));
@@ -158,21 +168,31 @@ pub fn listing(image: &Image, routine: &Routine, syntax: Syntax) -> Listing {
     listing
 }
 
-fn meaning(
-    image: &Image,
-    function: Option<&Function>,
-    bytes: &[u8],
-    offset: u32,
-) -> Option<String> {
+/// A function's named variables, by their offsets in its frame.
+type Variables<'a> = FxHashMap<i32, Vec<&'a Variable>>;
+
+fn by_offset(function: Option<&Function>) -> Variables<'_> {
+    let mut variables = Variables::default();
+    for variable in function.iter().flat_map(|function| &function.variables) {
+        if let (Place::Frame(offset), Role::Local | Role::Parameter { .. }) =
+            (variable.place, &variable.role)
+        {
+            variables.entry(offset).or_default().push(variable);
+        }
+    }
+    variables.values_mut().for_each(|sharers| sharers.sort_by_key(|it| it.scope.start));
+    variables
+}
+
+fn meaning(image: &Image, variables: &Variables, bytes: &[u8], offset: u32) -> Option<String> {
     let bitness = (image.target != Target::Cs107).then_some(8 * image.target.word() as u32)?;
     let instruction = Decoder::new(bitness, bytes, DecoderOptions::NONE).decode();
     if matches!(instruction.memory_base(), Register::RBP | Register::EBP) {
-        let place = Place::Frame(instruction.memory_displacement32() as i32);
-        let mut variables = function?.variables.iter().filter(|variable| {
-            variable.place == place && matches!(variable.role, Role::Local | Role::Parameter { .. })
-        });
-        let found = variables.clone().find(|variable| variable.scope.contains(&offset));
-        return found.or(variables.next()).map(|variable| variable.name.clone());
+        let sharers = variables.get(&(instruction.memory_displacement32() as i32))?;
+        // Those that share a slot have scopes that follow one another.
+        let found = sharers.get(sharers.partition_point(|it| it.scope.end <= offset));
+        let found = found.filter(|variable| variable.scope.contains(&offset));
+        return found.or(sharers.first()).map(|variable| variable.name.clone());
     }
     let is_address = |kind| matches!(kind, OpKind::Immediate32 | OpKind::Immediate32to64);
     instruction

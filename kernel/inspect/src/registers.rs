@@ -2,6 +2,7 @@
 
 use machine::{Machine, Register as General};
 use program::Target;
+use program::object::SectionKind;
 use program::types::Float;
 
 use crate::listing::place_name;
@@ -26,6 +27,16 @@ pub struct Register {
     pub duty: Duty,
     pub purpose: &'static str,
     pub has_changed: bool,
+    /// Set when it holds an address of some memory.
+    pub aim: Option<(u64, Area)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Area {
+    Stack,
+    Heap,
+    Libc,
+    Section(SectionKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +80,14 @@ pub fn of(machine: &Machine, before: Option<&Machine>) -> Registers {
     Registers { target: machine.target(), registers, flags: flags.collect() }
 }
 
+pub fn program_counter(target: Target) -> &'static str {
+    match target {
+        Target::X86_64 => "rip",
+        Target::I386 => "eip",
+        Target::Cs107 => "PC",
+    }
+}
+
 fn all(machine: &Machine) -> Vec<Register> {
     let (target, word) = (machine.target(), machine.target().word() as usize);
     let entry = |name: String, bits: u128, size: usize, meaning, (duty, purpose)| Register {
@@ -79,6 +98,7 @@ fn all(machine: &Machine) -> Vec<Register> {
         duty,
         purpose,
         has_changed: false,
+        aim: (size == word).then(|| aim(machine, bits as u64)).flatten(),
     };
     let general = |register: General| {
         let bits = machine.register(register);
@@ -101,14 +121,9 @@ fn all(machine: &Machine) -> Vec<Register> {
         }
     };
     let mut registers: Vec<Register> = numbers.into_iter().map(General).map(general).collect();
-    let pc_name = match target {
-        Target::X86_64 => "rip",
-        Target::I386 => "eip",
-        Target::Cs107 => "PC",
-    };
     let place = place_name(machine.image(), machine.pc()).unwrap_or_default();
     registers.push(entry(
-        pc_name.to_owned(),
+        program_counter(target).to_owned(),
         machine.pc().into(),
         word,
         place,
@@ -135,6 +150,20 @@ fn all(machine: &Machine) -> Vec<Register> {
         ));
     }
     registers
+}
+
+fn aim(machine: &Machine, address: u64) -> Option<(u64, Area)> {
+    let is_in_block = || {
+        let below = machine.blocks_in(..=address).next_back();
+        below.is_some_and(|block| address <= block.range.end)
+    };
+    let area = match machine.image().site(address) {
+        Some(site) if site.module.shared => Area::Libc,
+        Some(site) => Area::Section(site.section.kind),
+        None if machine.stack_range().contains(&address) => Area::Stack,
+        None => is_in_block().then_some(Area::Heap)?,
+    };
+    Some((address, area))
 }
 
 fn part_of(register: General, target: Target) -> (Duty, &'static str) {

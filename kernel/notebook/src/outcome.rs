@@ -1,6 +1,7 @@
 //! What a run came to: its findings in words, and whether its cell has failed.
 
 use inspect::explain::{Explanation, explain};
+use inspect::travel::Tour;
 use machine::Finding;
 use runtime::{Ending, Run};
 
@@ -18,7 +19,11 @@ impl<'a> Explained<'a> {
     }
 
     pub fn all(run: &'a Run) -> impl Iterator<Item = Explained<'a>> {
-        findings(run).map(|finding| Explained::new(run, finding))
+        let mut tour = Tour::new(run);
+        findings(run).map(move |finding| Explained {
+            finding,
+            explanation: explain(finding, tour.at(finding.step)),
+        })
     }
 
     /// For findings in the order met, which one replay can pass in turn.

@@ -5,7 +5,7 @@ use inspect::wording::count;
 use program::Target;
 
 use crate::plain;
-use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
+use crate::{Anchor, Detail, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 26;
 const PADDING_ROW: i32 = 18;
@@ -13,6 +13,8 @@ const PADDING_ROW: i32 = 18;
 const BLANK: i32 = 56;
 const WIDEST_TYPE: i32 = 300;
 const MOST_SLOTS: usize = 200;
+/// With `detail bytes`: the most boxes for one slot, of which a longer one keeps the first and last.
+const MOST_BYTES: u64 = 8;
 
 pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     let mut page = Page::new(format!("The frame of {}", layout.name));
@@ -33,7 +35,17 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     let sizes = width + 12 + widest(|it| Pen::REMARK.width(&it.size));
     let remarks = sizes + 28 + widest(|it| Pen::SMALL_CODE.width(&it.type_name)).min(WIDEST_TYPE);
 
+    let bytes = remarks + 16 + widest(|it| Pen::REMARK.width(&it.remark));
+    let byte_width = 8 + words
+        .iter()
+        .flat_map(|it| &it.bytes)
+        .map(|it| Pen::SMALL_CODE.width(it))
+        .fold(16, i32::max);
+
     let mut scene = Scene::new();
+    if words.iter().any(|words| !words.bytes.is_empty()) {
+        scene.text((bytes, -12), Anchor::Start, "OFFSET OF EACH BYTE", Pen::HEADING);
+    }
     let offset = if style.shows_machine() { "OFFSET" } else { "" };
     scene.text((-10, -12), Anchor::End, offset, Pen::HEADING);
     scene.text((width / 2, -12), Anchor::Middle, "SLOT", Pen::HEADING);
@@ -44,7 +56,7 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     for (slot, words) in slots.into_iter().zip(words) {
         let height = if slot.used_as == SlotUse::Padding { PADDING_ROW } else { ROW };
         let rect = Rect::new(0, y, width, height);
-        draw_slot(&mut scene, &mut page, rect, slot, &words, style);
+        let fill = draw_slot(&mut scene, &mut page, rect, slot, &words, style);
         let (middle, code) = (rect.center_y(), Pen::SMALL_CODE.ink(Ink::Text));
         scene.text((-10, middle), Anchor::End, &words.offset, code);
         scene.text((sizes, middle), Anchor::End, &words.size, Pen::REMARK);
@@ -55,6 +67,11 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
             code,
         );
         scene.text((remarks, middle), Anchor::Start, &words.remark, Pen::REMARK);
+        for (offset, index) in words.bytes.iter().zip(0..) {
+            let byte = Rect::new(bytes + index * byte_width, y, byte_width, height);
+            scene.cell(byte, fill);
+            scene.label(byte, offset, code);
+        }
         let blanks = [
             (-10, !style.shows_values() && style.shows_machine()),
             (sizes, !style.shows_values()),
@@ -64,7 +81,14 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
             let y = rect.bottom() - 3;
             scene.line(&[(end - BLANK, y), (end, y)], Stroke::thin(Ink::Rule));
         }
-        rows.push(vec![words.offset, words.name, words.type_name, words.size, words.remark]);
+        rows.push(vec![
+            words.offset,
+            words.name,
+            words.type_name,
+            words.size,
+            words.remark,
+            words.bytes.join(" "),
+        ]);
         y += height;
     }
     scene.outline(Rect::new(0, 0, width, y), Stroke::thick(Ink::Text));
@@ -89,6 +113,8 @@ struct Words {
     type_name: String,
     size: String,
     remark: String,
+    /// The offset of each byte, lowest first.
+    bytes: Vec<String>,
 }
 
 impl Words {
@@ -103,7 +129,15 @@ impl Words {
             offset => format!("{base}{offset:+}"),
         };
         let when = |shown: bool, text: &str| if shown { text.to_owned() } else { String::new() };
+        let shown =
+            if style.detail == Detail::Bytes && style.shows_values() { slot.size } else { 0 };
+        let byte = |index: u64| match MOST_BYTES - index {
+            2 if shown > MOST_BYTES => "…".to_owned(),
+            1 => format!("{:+}", slot.offset + shown as i64 - 1),
+            _ => format!("{:+}", slot.offset + index as i64),
+        };
         Words {
+            bytes: (0..shown.min(MOST_BYTES)).map(byte).collect(),
             offset: when(style.shows_values() && style.shows_machine(), &offset),
             name: when(style.shows_names(), &slot.name),
             type_name: when(style.shows_names(), &slot.type_name),
@@ -120,7 +154,7 @@ fn draw_slot(
     slot: &FrameSlot,
     words: &Words,
     style: &Style,
-) {
+) -> Fill {
     let (fill, meaning, pen) = match slot.used_as {
         _ if !style.shows_names() => (Fill::Paper, "", Pen::CODE),
         SlotUse::Parameter => (Fill::Parameter, "parameter", Pen::CODE.bold()),
@@ -136,4 +170,5 @@ fn draw_slot(
     }
     scene.cell(rect, fill);
     scene.label(rect, &words.name, pen);
+    fill
 }

@@ -6,7 +6,7 @@ use inspect::layout::{Part, PartKind, TypeLayout};
 use inspect::wording::count;
 
 use crate::plain;
-use crate::{Anchor, Figure, Fill, Ink, Page, Pen, Rect, Scene, Stroke, Style};
+use crate::{Anchor, Detail, Figure, Fill, High, Ink, Page, Pen, Rect, Scene, Stroke, Style};
 
 const ROW: i32 = 24;
 const INDENT: i32 = 16;
@@ -15,10 +15,10 @@ const LONGEST_DECLARATION: i32 = 320;
 
 pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
     let mut page = Page::new(&layout.name);
-    page.corner = layout.target.to_string();
+    page.corner = format!("{} · {}", layout.target, style.direction());
     let is_padding = |part: &&Part| matches!(part.kind, PartKind::Padding { .. });
-    let parts: Vec<&Part> =
-        layout.parts.iter().filter(|part| style.shows_values() || !is_padding(part)).collect();
+    let mut parts = top_down(&layout.parts, style);
+    parts.retain(|part| style.shows_values() || !is_padding(part));
     let declaration = |part: &Part| {
         let text = if style.shows_names() { &*part.declaration } else { "" };
         Pen::CODE.fit(text, LONGEST_DECLARATION)
@@ -29,7 +29,7 @@ pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
     let left = -16 - parts.iter().map(label_width).fold(least, i32::max);
 
     let mut scene = Scene::new();
-    let scale = Scale::over(&layout.parts);
+    let scale = Scale::over(&layout.parts, style);
     if style.shows_values() {
         page.headline = headline(layout);
         scale.draw(&mut scene, ROW * parts.len() as i32);
@@ -53,7 +53,10 @@ pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
             page.explain(fill, meaning);
             let (start, end) = (scale.x(part.bits.start), scale.x(part.bits.end));
             scene.cell(Rect::new(start, y + 3, (end - start).max(2), ROW - 6), fill);
-            row.extend(facts(part));
+            for x in scale.bytes_within(&part.bits).filter(|_| style.detail == Detail::Bytes) {
+                scene.line(&[(x, y + 3), (x, y + ROW - 3)], Stroke::thin(Ink::Muted));
+            }
+            row.extend(facts(part, style));
             let words = row[1..].join(", ");
             scene.text((scale.width() + 16, y + ROW / 2), Anchor::Start, &words, Pen::REMARK);
         } else {
@@ -68,6 +71,18 @@ pub fn type_layout(layout: &TypeLayout, style: &Style) -> Figure {
     page.figure(scene, &plain::table(&rows))
 }
 
+/// Members that start together keep their order, and a struct stays above its own members.
+fn top_down<'a>(parts: &'a [Part], style: &Style) -> Vec<&'a Part> {
+    let depth = parts.first().map_or(0, |part| part.depth);
+    let mut members: Vec<&[Part]> = parts.chunk_by(|_, next| next.depth > depth).collect();
+    if style.high == High::Top {
+        members.sort_by_key(|member| std::cmp::Reverse(member[0].bits.start));
+    }
+    let with_inner =
+        |member: &'a [Part]| [vec![&member[0]], top_down(&member[1..], style)].concat();
+    members.into_iter().flat_map(with_inner).collect()
+}
+
 fn headline(layout: &TypeLayout) -> String {
     let mut text = format!("Size {}, alignment {}.", count(layout.size, "byte"), layout.align);
     if layout.omitted > 0 {
@@ -76,7 +91,7 @@ fn headline(layout: &TypeLayout) -> String {
     text
 }
 
-fn facts(part: &Part) -> Vec<String> {
+fn facts(part: &Part, style: &Style) -> Vec<String> {
     let Range { start, end } = part.bits;
     let is_whole = part.kind != PartKind::BitField && start % 8 == 0 && end % 8 == 0;
     let mut facts = if is_whole {
@@ -84,6 +99,12 @@ fn facts(part: &Part) -> Vec<String> {
     } else {
         vec![format!("offset {} bit {}", start / 8, start % 8), count(end - start, "bit")]
     };
+    if style.detail == Detail::Bytes && start < end {
+        facts.push(match (start / 8, (end - 1) / 8) {
+            (first, last) if first == last => format!("in byte {first}"),
+            (first, last) => format!("in bytes {first} to {last}"),
+        });
+    }
     match part.kind {
         PartKind::Padding { align, at_end: true } if align > 1 => {
             facts.push(format!("to make the size a multiple of {align}"));
@@ -102,9 +123,14 @@ struct Scale {
 }
 
 impl Scale {
-    fn over(parts: &[Part]) -> Scale {
+    /// With `detail bytes`, each of the first bytes has an edge.
+    const MOST_BYTES: u64 = 32;
+
+    fn over(parts: &[Part], style: &Style) -> Scale {
         let mut bits: Vec<u64> = parts.iter().flat_map(|p| [p.bits.start, p.bits.end]).collect();
-        bits.push(0);
+        let size = bits.iter().max().map_or(0, |end| end / 8);
+        let numbered = if style.detail == Detail::Bytes { size.min(Self::MOST_BYTES) } else { 0 };
+        bits.extend((0..=numbered).map(|byte| 8 * byte));
         bits.sort_unstable();
         bits.dedup();
         const WIDTH: u64 = 512;
@@ -115,6 +141,7 @@ impl Scale {
         };
         let mut edges = vec![(0, 0)];
         for pair in bits.windows(2) {
+            let per_byte = if pair[0] < 8 * numbered { per_byte.max(20) } else { per_byte };
             let width = ((pair[1] - pair[0]).saturating_mul(per_byte) / 8).clamp(4, longest) as i32;
             edges.push((pair[1], edges[edges.len() - 1].1 + width));
         }
@@ -123,6 +150,12 @@ impl Scale {
 
     fn x(&self, bit: u64) -> i32 {
         self.edges[self.edges.partition_point(|&(edge, _)| edge < bit)].1
+    }
+
+    /// The places of the edges between bytes, inside some bits.
+    fn bytes_within(&self, bits: &Range<u64>) -> impl Iterator<Item = i32> {
+        let inside = self.edges.iter().filter(|(bit, _)| bits.start < *bit && *bit < bits.end);
+        inside.filter(|(bit, _)| bit % 8 == 0).map(|&(_, x)| x)
     }
 
     fn width(&self) -> i32 {

@@ -63,7 +63,7 @@ struct StoredShot {
 impl Player {
     /// A track's shots come together, and the player starts on the first track.
     pub fn add(&mut self, track: &'static str, shot: Shot, figure: &Figure) {
-        let (picture, text) = (self.pieces.add(&figure.svg()), self.pieces.add(&figure.text));
+        let (picture, text) = (self.pieces.add_picture(figure), self.pieces.add(&figure.text));
         let stored = StoredShot { shot, picture, text };
         match self.tracks.last_mut() {
             Some(last) if last.name == track => last.shots.push(stored),

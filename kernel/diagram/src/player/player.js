@@ -7,7 +7,7 @@
  * @typedef {{title: string, lines: [string, string][]}} Listing
  * @typedef {{step: number, sentence: string, source: Mark, assembly: Mark, printed: number,
  *   picture: Runs, text: Runs}} Shot
- * @typedef {{listings: Listing[], output: string, note: string, pieces: string[],
+ * @typedef {{listings: Listing[], output: string, note: string, pieces: (string | Runs)[],
  *   tracks: {name: string, shots: Shot[]}[]}} Reel
  */
 
@@ -167,9 +167,10 @@ class Player {
     printed.scrollTop = printed.scrollHeight;
   }
 
-  /** @param {Runs} runs */
+  /** @param {Runs} runs @returns {string} */
   join(runs) {
-    return runs.flatMap(([first, end]) => this.reel.pieces.slice(first, end)).join("\n");
+    const pieces = runs.flatMap(([first, end]) => this.reel.pieces.slice(first, end));
+    return pieces.map((piece) => (typeof piece === "string" ? piece : this.join(piece))).join("\n");
   }
 }
 

@@ -2,7 +2,11 @@
 
 pub type Point = (i32, i32);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub fn moved((x, y): Point, (dx, dy): Point) -> Point {
+    (x + dx, y + dy)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,

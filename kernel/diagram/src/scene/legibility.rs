@@ -17,9 +17,10 @@ pub enum Flaw {
 impl Scene {
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = vec![Flaw::LostArrow; self.lost_arrows];
-        for (index, shape) in self.shapes.iter().enumerate() {
+        let shapes = self.all_shapes();
+        for (index, shape) in shapes.iter().enumerate() {
             let Shape::Text { rect: room, text, .. } = shape else { continue };
-            for (other_index, other) in self.shapes.iter().enumerate() {
+            for (other_index, other) in shapes.iter().enumerate() {
                 flaws.extend(match other {
                     Shape::Text { rect, text: other, .. } if other_index > index => {
                         rect.overlaps(*room).then(|| Flaw::Overlap(text.clone(), other.clone()))

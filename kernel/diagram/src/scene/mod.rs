@@ -8,7 +8,9 @@ mod legibility;
 mod pen;
 pub(crate) mod router;
 
-pub use geometry::{Point, Rect};
+use std::sync::Arc;
+
+pub use geometry::{Point, Rect, moved};
 pub use lanes::lanes;
 pub use legibility::Flaw;
 pub use pen::{Pen, printable};
@@ -31,7 +33,7 @@ pub enum Anchor {
     End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stroke {
     pub ink: Ink,
     pub width: u32,
@@ -56,13 +58,50 @@ impl Stroke {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
-    Box { rect: Rect, look: Look },
-    Text { rect: Rect, anchor: Anchor, text: String, pen: Pen },
-    Line { points: Vec<Point>, stroke: Stroke, head: bool },
-    Dot { center: Point, ink: Ink },
-    Chart { rect: Rect, svg: String },
+    Box {
+        rect: Rect,
+        look: Look,
+    },
+    Text {
+        rect: Rect,
+        anchor: Anchor,
+        text: String,
+        pen: Pen,
+    },
+    Line {
+        points: Vec<Point>,
+        stroke: Stroke,
+        head: bool,
+    },
+    Dot {
+        center: Point,
+        ink: Ink,
+    },
+    Chart {
+        rect: Rect,
+        svg: String,
+    },
     Group(&'static str),
     EndGroup,
+    /// Shapes that other pictures of a series have too, and how far they have been moved.
+    Shared {
+        part: Arc<Scene>,
+        by: Point,
+    },
+}
+
+impl Shape {
+    fn shift(&mut self, by: Point) {
+        let shift = |point: &mut Point| *point = moved(*point, by);
+        match self {
+            Shape::Box { rect, .. } | Shape::Text { rect, .. } | Shape::Chart { rect, .. } => {
+                *rect = rect.moved(by);
+            }
+            Shape::Line { points, .. } => points.iter_mut().for_each(shift),
+            Shape::Dot { center: point, .. } | Shape::Shared { by: point, .. } => shift(point),
+            Shape::Group(_) | Shape::EndGroup => {}
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -186,21 +225,34 @@ impl Scene {
     pub fn place(&mut self, other: Scene, corner: Point) -> Rect {
         let bounds = other.bounds();
         let by = (corner.0 - bounds.x, corner.1 - bounds.y);
-        let shift = |point: &mut Point| *point = (point.0 + by.0, point.1 + by.1);
+        self.shapes.reserve(other.shapes.len());
         for mut shape in other.shapes {
-            match &mut shape {
-                Shape::Box { rect, .. } | Shape::Text { rect, .. } | Shape::Chart { rect, .. } => {
-                    *rect = rect.moved(by);
-                }
-                Shape::Line { points, .. } => points.iter_mut().for_each(shift),
-                Shape::Dot { center, .. } => shift(center),
-                Shape::Group(_) | Shape::EndGroup => {}
-            }
+            shape.shift(by);
             self.shapes.push(shape);
         }
         self.lost_arrows += other.lost_arrows;
         self.reserve(bounds.moved(by));
         bounds.moved(by)
+    }
+
+    /// Adds a scene where it lies, without copying it.
+    pub(crate) fn share(&mut self, part: Arc<Scene>) {
+        part.bounds.into_iter().for_each(|bounds| self.reserve(bounds));
+        self.lost_arrows += part.lost_arrows;
+        self.shapes.push(Shape::Shared { part, by: (0, 0) });
+    }
+
+    /// With those of shared parts in their places.
+    fn all_shapes(&self) -> Vec<Shape> {
+        let unpacked = |shape: &Shape| match shape {
+            Shape::Shared { part, by } => {
+                let mut shapes = part.all_shapes();
+                shapes.iter_mut().for_each(|shape| shape.shift(*by));
+                shapes
+            }
+            _ => vec![shape.clone()],
+        };
+        self.shapes.iter().flat_map(unpacked).collect()
     }
 
     /// Notes an arrow for which no way was found, so that the legibility check fails.

@@ -21,7 +21,7 @@ const CROWDING: u32 = 2;
 const PATIENCE: usize = 400_000;
 const MOST_SQUARES: usize = 2_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Left,
     Right,
@@ -46,7 +46,7 @@ impl Side {
 }
 
 /// A place on the edge of a box where an arrow may leave or arrive.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Port {
     pub at: Point,
     pub side: Side,

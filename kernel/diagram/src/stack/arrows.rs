@@ -1,12 +1,16 @@
 //! Joins each pointer and each note to the very thing that it means.
 
+use std::sync::Arc;
+
+use inspect::Memo;
 use inspect::moment::{Pointer, PointerKind, Row, Subject};
 
 use super::HEADINGS;
+use super::aims::means_whole;
 use super::notes::Placed;
 use super::objects::HEADER_HEIGHT;
-use super::rows::{self, Link, ROW_HEIGHT, Spot, Spots};
-use super::structures::forward_links;
+use super::rows::ROW_HEIGHT;
+use super::spots::{Link, Spot, Spots};
 use crate::scene::router::{PITCH, Port, Router, Side, snap};
 use crate::scene::{Point, lanes};
 use crate::{Anchor, High, Ink, Pen, Rect, Scene, Stroke};
@@ -15,6 +19,18 @@ use crate::{Anchor, High, Ink, Pen, Rect, Scene, Stroke};
 const MARGIN: i32 = 32;
 const MOST_LANES: i32 = 16;
 
+/// All that the arrows' ways depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Maze {
+    area: Rect,
+    obstacles: Vec<Rect>,
+    arrows: Vec<Arrow>,
+}
+
+/// Few steps of a series move a box or an arrow, so most find their ways here.
+pub type Solved = Memo<Maze, Option<Arc<Scene>>>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Arrow {
     sources: Vec<Port>,
     /// Each with the points that lead on from it, inside its box.
@@ -24,7 +40,7 @@ struct Arrow {
 }
 
 /// The order in which arrows choose their ways.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Rank {
     Branch,
     Pointer,
@@ -40,7 +56,7 @@ pub fn gutter_width(spots: &Spots) -> i32 {
     40 + PITCH * ((inner + outgoing.min(6)) as i32).min(MOST_LANES)
 }
 
-pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
+pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed], solved: &Solved) {
     let from_note = |note: &Placed| {
         let targets = match &note.note.subject {
             Subject::Memory(range) => {
@@ -71,12 +87,19 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
     let right = snap(bounds.right()).max(gutter_width(spots)) + MARGIN;
     let left = spots.objects.iter().map(|(_, rect)| snap(rect.x) - MARGIN).fold(PITCH, i32::min);
     let area = Rect::between((left, -HEADINGS), (right, snap(bounds.bottom()) + MARGIN));
-    let Some(mut router) = Router::new(area) else {
-        let words = "The arrows are left out: the picture is too large for them.";
-        scene.text((0, bounds.bottom() + MARGIN), Anchor::Start, words, Pen::REMARK.italic());
-        return;
-    };
-    spots.obstacles.iter().for_each(|&rect| router.block(rect));
+    let maze = Maze { area, obstacles: spots.obstacles.clone(), arrows };
+    match solved.get(maze.clone(), || solve(maze).map(Arc::new)) {
+        Some(arrows) => scene.share(arrows),
+        None => {
+            let words = "The arrows are left out: the picture is too large for them.";
+            scene.text((0, bounds.bottom() + MARGIN), Anchor::Start, words, Pen::REMARK.italic());
+        }
+    }
+}
+
+fn solve(Maze { area, obstacles, arrows }: Maze) -> Option<Scene> {
+    let (mut scene, mut router) = (Scene::new(), Router::new(area)?);
+    obstacles.into_iter().for_each(|rect| router.block(rect));
     let mut bundles: Vec<(Point, Stroke)> = Vec::new();
     for arrow in arrows {
         let (port, inside) = &arrow.targets[0];
@@ -96,6 +119,7 @@ pub fn draw(scene: &mut Scene, spots: &Spots, notes: &[Placed]) {
             scene.arrow(&route.points, arrow.stroke);
         }
     }
+    Some(scene)
 }
 
 fn from_pointer(spots: &Spots, spot: &Spot) -> Option<Arrow> {
@@ -124,7 +148,7 @@ fn from_pointer(spots: &Spots, spot: &Spot) -> Option<Arrow> {
             targets = plain(side_ports(rect, twin.row.y + ROW_HEIGHT / 2, false));
         }
         // An arrow that came in from behind would have to wind through the structure.
-        let keeps_to_front = is_in_list || (spot.on_stack && forward_links(&object.slot) < 2);
+        let keeps_to_front = is_in_list || (spot.on_stack && object.slot.forward_links() < 2);
         if keeps_to_front && targets.iter().any(|(port, _)| port.side != out) {
             targets.retain(|(port, _)| port.side != out);
         }
@@ -160,7 +184,7 @@ fn on_grid(x: i32) -> i32 {
 fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Point>)>> {
     let aim = pointer.aim()?;
     let spot = spots.holding(aim, pointer.size);
-    let is_whole_strip = |spot: &Spot| rows::means_whole(spot.holder, (aim, pointer.size));
+    let is_whole_strip = |spot: &Spot| means_whole(spot.holder, (aim, pointer.size));
     let row_ports = |spot: &Spot| match spot.in_strip {
         true => plain(side_ports(spot.row, spot.row.y + ROW_HEIGHT / 2, spot.on_stack)),
         false => cell_targets(spot),
@@ -176,7 +200,7 @@ fn pointer_targets(spots: &Spots, pointer: &Pointer) -> Option<Vec<(Port, Vec<Po
             // With high addresses on top, an object starts in its last row. A node is meant as a
             // whole, and its header has its address.
             let rows = &object.slot.rows;
-            let is_node = rows.iter().any(|row| row.link) && !rows.iter().any(|row| row.outside);
+            let is_node = object.slot.is_node() && !rows.iter().any(|row| row.outside);
             let start = spot.filter(|spot| !is_node && spot.row.y > rect.y + HEADER_HEIGHT);
             return Some(start.map_or(plain(header), row_ports));
         }
@@ -203,7 +227,6 @@ fn cell_targets(spot: &Spot) -> Vec<(Port, Vec<Point>)> {
     if spot.in_strip {
         let mut ports = side_ports(rect, rect.y + 20, false);
         ports.retain(|port| port.at.0 == row.x || port.at.0 == row.right());
-
         return plain(ports);
     }
     // The middle of a pointer's row is taken by its own arrow.

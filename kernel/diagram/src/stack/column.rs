@@ -1,9 +1,14 @@
 //! The stack itself: frames' names, register badges, addresses, offsets, names and boxes.
 
+use inspect::Memo;
 use inspect::moment::{Frame, FrameState, Moment, Role, Row, RowKind, Scope, Slot};
 use program::Target;
 
-use super::rows::{self, Painter, ROW_HEIGHT, Setting, Spots};
+use super::aims::{self, Aim, Aims};
+use super::rows::{self, Painter, ROW_HEIGHT, Setting};
+use super::sharing::{Drawings, SlotId};
+use super::spots::{self, Spot, Spots};
+use super::words::Ruler;
 use super::{HEADINGS, words};
 use crate::scene::router::snap;
 use crate::{Anchor, Detail, High, Ink, Pen, Rect, Scene, Stroke};
@@ -16,9 +21,20 @@ const FACT_HEIGHT: i32 = 14;
 const BADGE: Pen = Pen::SMALL_CODE.bold().ink(Ink::Inverse);
 const RED_ZONE: [&str; 2] = ["red zone", "below rsp"];
 
+/// Where and how a slot stands in a picture.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Standing {
+    top: i32,
+    ruler: Ruler,
+    is_running: bool,
+}
+
+type DrawnSlots<'a> = Drawings<'a, (SlotId, Standing, Vec<Aim>)>;
+
 /// The x of each part: the right edge of a column of text, the left edge of the frames' bars.
-pub struct Column<'p> {
-    painter: &'p Painter,
+pub struct Column<'a> {
+    painter: &'a Painter,
+    slots: DrawnSlots<'a>,
     pub height: i32,
     box_width: i32,
     offsets: i32,
@@ -28,11 +44,12 @@ pub struct Column<'p> {
     pub bars: i32,
 }
 
-impl<'p> Column<'p> {
-    pub fn measure(moments: &[&Moment], painter: &'p Painter) -> Column<'p> {
+impl<'a> Column<'a> {
+    pub fn measure(moments: &[&Moment], painter: &'a Painter) -> Column<'a> {
         let style = &painter.words.style;
         let (mut height, mut box_width, mut label) = (0, 168, 0);
         let [mut name, mut offset, mut address, mut badge, mut zone] = [0; 5];
+        let name_widths = Memo::default();
         for moment in moments {
             let frame_height = |frame| frame_height(frame, painter);
             height = height.max(moment.frames.iter().map(frame_height).sum());
@@ -46,16 +63,18 @@ impl<'p> Column<'p> {
                 let lines = label_lines(frame, painter);
                 label = lines.iter().map(|(text, pen)| pen.width(text)).fold(label, i32::max);
                 for slot in &frame.slots {
-                    box_width = box_width.max(painter.slot_width(&Setting::new(slot, true)));
-                    name = name.max(name_parts(slot).iter().map(part_width).sum());
+                    box_width = box_width.max(painter.slot_width(slot, true));
+                    name = name.max(name_widths.get(painter.twins.id(slot), || name_width(slot)));
                 }
                 if !style.shows_machine() {
                     continue;
                 }
-                for at in frame.slots.iter().flat_map(|slot| [slot.range.start, slot.range.end - 1])
+                let (ruler, range) = (Ruler::of(moment, frame), frame.range());
+                for at in [range.start, range.end.wrapping_sub(1)]
+                    .into_iter()
+                    .filter(|_| !range.is_empty())
                 {
-                    offset =
-                        offset.max(Pen::SMALL_CODE.width(&words::offset(moment, frame, at)) + GAP);
+                    offset = offset.max(Pen::SMALL_CODE.width(&ruler.offset(at)) + GAP);
                 }
                 address = Pen::SMALL_CODE.width(&painter.words.last_digits(0)) + GAP;
                 for slot in &frame.slots {
@@ -75,17 +94,18 @@ impl<'p> Column<'p> {
         let zones = if is_cs107 { badges - badge } else { badges };
         let bars = (zones - zone).min(badges - badge) - label - 16;
         let (box_width, addresses) = (snap(box_width), offsets - offset);
-        Column { painter, height, box_width, offsets, addresses, badges, zones, bars }
+        let slots = Drawings::new();
+        Column { painter, slots, height, box_width, offsets, addresses, badges, zones, bars }
     }
 
-    pub fn draw<'a>(&self, scene: &mut Scene, spots: &mut Spots<'a>, moment: &'a Moment) {
+    pub fn draw(&self, scene: &mut Scene, spots: &mut Spots<'a>, moment: &'a Moment) {
         let style = &self.painter.words.style;
         if self.height == 0 {
             return;
         }
         scene.reserve(Rect::new(self.bars, -HEADINGS, -self.bars, self.height + HEADINGS));
         self.draw_headings(scene);
-        let aims = rows::aims(moment);
+        let aims = aims::aims(moment);
         let total: i32 = moment.frames.iter().map(|frame| frame_height(frame, self.painter)).sum();
         let mut y = if style.high == High::Top { 0 } else { self.height - total };
         let mut outlines = Vec::new();
@@ -107,7 +127,7 @@ impl<'p> Column<'p> {
                 if is_running { Stroke::thick(Ink::Text) } else { Stroke::thin(Ink::Muted) };
             scene.outline(room, if is_popped { stroke.dashed() } else { stroke });
         }
-        rows::draw_marks(scene, &spots.cells);
+        spots::draw_marks(scene, &spots.cells);
         if style.shows_machine() {
             self.draw_badges(scene, moment, &placed_rows);
         }
@@ -142,36 +162,28 @@ impl<'p> Column<'p> {
     }
 
     /// Gives each row with the height of its first line.
-    fn draw_slots<'a>(
+    fn draw_slots(
         &self,
         scene: &mut Scene,
         spots: &mut Spots<'a>,
         (moment, frame): (&Moment, &'a Frame),
         mut y: i32,
-        aims: &rows::Aims,
+        aims: &Aims,
     ) -> Vec<(&'a Row, i32)> {
         let words = &self.painter.words;
         let mut placed = Vec::new();
         let mut zones = Vec::new();
+        let (ruler, is_running) = (Ruler::of(moment, frame), frame.state == FrameState::Running);
         for slot in words.style.top_down(frame.slots.iter().collect()) {
-            let (setting, top, first_spot) = (Setting::new(slot, true), y, spots.cells.len());
-            for row in self.painter.top_down(slot) {
-                let height = self.painter.height(&setting, row);
-                let rect = Rect::new(-self.box_width, y, self.box_width, height);
-                self.painter.draw_row(scene, &setting, (row, rect), aims, spots);
-                let middle = match row.kind {
-                    RowKind::Strip => y + 16,
-                    RowKind::Folded => rect.center_y(),
-                    _ => y + height.min(ROW_HEIGHT) / 2,
-                };
-                if words.style.shows_machine() {
-                    self.draw_address(scene, (moment, frame), row, middle);
-                }
-                placed.push((row, middle));
-                y += height;
+            let (top, standing) = (y, Standing { top: y, ruler, is_running });
+            let key = (self.painter.twins.id(slot), standing, aims::in_strips(slot, aims));
+            self.slots.add(key, (scene, &mut spots.cells), |scene, spots| {
+                self.draw_slot(scene, spots, slot, standing, aims);
+            });
+            for (row, rect) in self.rows_from(slot, top) {
+                placed.push((row, first_line(row, rect)));
+                y = rect.bottom();
             }
-            rows::divide_elements(scene, &spots.cells[first_spot..]);
-            self.draw_name(scene, slot, top, y);
             zones.push((zone_of(moment, frame, slot), top, y));
         }
         if words.style.shows_machine() && words.style.shows_names() {
@@ -184,12 +196,35 @@ impl<'p> Column<'p> {
         placed
     }
 
-    fn draw_address(&self, scene: &mut Scene, place: (&Moment, &Frame), row: &Row, y: i32) {
-        let address = self.painter.words.last_digits(row.range.start);
-        scene.text((self.addresses, y), Anchor::End, &address, Pen::SMALL_CODE);
-        let ink = if place.1.state == FrameState::Running { Ink::Text } else { Ink::Muted };
-        let offset = words::offset(place.0, place.1, row.range.start);
-        scene.text((self.offsets, y), Anchor::End, &offset, Pen::SMALL_CODE.ink(ink));
+    fn rows_from(&self, slot: &'a Slot, top: i32) -> impl Iterator<Item = (&'a Row, Rect)> {
+        self.painter.rows_under(slot, Rect::new(-self.box_width, top, self.box_width, 0))
+    }
+
+    fn draw_slot(
+        &self,
+        scene: &mut Scene,
+        spots: &mut Vec<Spot<'a>>,
+        slot: &'a Slot,
+        Standing { top, ruler, is_running }: Standing,
+        aims: &Aims,
+    ) {
+        let (setting, words) = (Setting::new(slot, true), &self.painter.words);
+        let offset_pen = Pen::SMALL_CODE.ink(if is_running { Ink::Text } else { Ink::Muted });
+        for (row, rect) in self.rows_from(slot, top) {
+            self.painter.draw_row(scene, &setting, (row, rect), aims, spots);
+            if words.style.shows_machine() {
+                let (at, y) = (row.range.start, first_line(row, rect));
+                scene.text(
+                    (self.addresses, y),
+                    Anchor::End,
+                    &words.last_digits(at),
+                    Pen::SMALL_CODE,
+                );
+                scene.text((self.offsets, y), Anchor::End, &ruler.offset(at), offset_pen);
+            }
+        }
+        spots::divide_elements(scene, spots);
+        self.draw_name(scene, slot, top, top + self.painter.slot_height(slot));
     }
 
     fn draw_name(&self, scene: &mut Scene, slot: &Slot, top: i32, bottom: i32) {
@@ -212,8 +247,7 @@ impl<'p> Column<'p> {
                 "" => slot.origin.as_str(),
                 scope => scope,
             };
-            let room: i32 = name_parts(slot).iter().map(part_width).sum();
-            let remark = Pen::REMARK.fit(remark, room.max(NARROWEST_NAMES));
+            let remark = Pen::REMARK.fit(remark, name_width(slot).max(NARROWEST_NAMES));
             scene.text((x, y + 13), Anchor::End, &remark, Pen::REMARK);
         }
         for part in name_parts(slot) {
@@ -249,6 +283,15 @@ impl<'p> Column<'p> {
     }
 }
 
+/// The height at which a row's address stands.
+fn first_line(row: &Row, rect: Rect) -> i32 {
+    match row.kind {
+        RowKind::Strip => rect.y + 16,
+        RowKind::Folded => rect.center_y(),
+        _ => rect.y + rect.height.min(ROW_HEIGHT) / 2,
+    }
+}
+
 /// A register's name, beside the address that it holds.
 struct Badge<'a> {
     row: &'a Row,
@@ -271,7 +314,7 @@ fn badges_of(moment: &Moment) -> Vec<Badge<'_>> {
 }
 
 fn frame_height(frame: &Frame, painter: &Painter) -> i32 {
-    let slots = frame.slots.iter().map(|slot| painter.slot_height(&Setting::new(slot, true)));
+    let slots = frame.slots.iter().map(|slot| painter.slot_height(slot));
     slots.sum::<i32>().max(ROW_HEIGHT)
 }
 
@@ -301,6 +344,10 @@ fn name_parts(slot: &Slot) -> [(String, Pen); 2] {
         .map(|(text, pen)| (pen.fit(text, WIDEST_NAME), pen))
 }
 
+fn name_width(slot: &Slot) -> i32 {
+    name_parts(slot).iter().map(part_width).sum()
+}
+
 fn part_width((text, pen): &(String, Pen)) -> i32 {
     if text.is_empty() { 0 } else { pen.width(text) + 5 }
 }
@@ -315,7 +362,7 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
     if !is_live || is_popped(slot) || (is_below && is_leaving()) {
         return None;
     }
-    let saved_pc = frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
+    let saved_pc = || frame.slots.iter().find(|slot| slot.role == Role::ReturnAddress);
     // Two records show the pattern; more would only repeat it.
     let is_inner = || {
         let live = moment.frames.iter().filter(|it| it.state != FrameState::Popped);
@@ -329,7 +376,7 @@ fn zone_of(moment: &Moment, frame: &Frame, slot: &Slot) -> Option<[&'static str;
                 .then_some(RED_ZONE)
         }
         Target::Cs107 if !is_below && is_inner() => {
-            Some(match slot.range.start.cmp(&saved_pc?.range.start) {
+            Some(match slot.range.start.cmp(&saved_pc()?.range.start) {
                 std::cmp::Ordering::Greater => ["parameters", "by the caller"],
                 std::cmp::Ordering::Equal => ["saved PC", "by CALL"],
                 std::cmp::Ordering::Less => ["locals", "by the callee"],

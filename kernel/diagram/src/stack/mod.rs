@@ -1,5 +1,6 @@
 //! The stack diagram: frames on the left, what they point to on the right, the code below.
 
+mod aims;
 mod arrows;
 mod code;
 mod column;
@@ -8,6 +9,8 @@ mod objects;
 mod reduce;
 mod registers;
 mod rows;
+mod sharing;
+mod spots;
 mod structures;
 mod text;
 mod words;
@@ -17,7 +20,9 @@ use inspect::moment::{Moment, Subject};
 use crate::scene::router::{PITCH, snap};
 use crate::{Figure, Page, Rect, Scene, Style};
 use column::Column;
-use rows::{Painter, Spots};
+use objects::Boxes;
+use rows::Painter;
+use spots::Spots;
 use structures::{Arrangement, ROOM_BESIDE, ROOM_UNDER};
 use words::Words;
 
@@ -59,10 +64,11 @@ pub fn series(mut steps: Vec<(Moment, Caption)>, style: &Style) -> Vec<Figure> {
         page.headline_lines = headline_lines.unwrap_or(0);
         page.legend = legend.clone();
     }
+    let lines = text::SlotLines::default();
     let finish = |((mut scene, page), moment): ((Scene, Page), &Moment)| {
         scene.reserve(room);
         code.draw(&mut scene, moment, room);
-        page.figure(scene, &text::form(moment, &painter.words))
+        page.figure(scene, &text::form(moment, &painter, &lines))
     };
     bodies.into_iter().zip(pages).zip(moments).map(finish).collect()
 }
@@ -73,13 +79,13 @@ fn arrange(
     moments: &[&Moment],
     drawn: &[(Scene, Spots)],
     column: &Column,
-    painter: &Painter,
+    boxes: &Boxes,
 ) -> (Vec<Arrangement>, bool) {
     const SHORT_STACK: i32 = 320;
     // In a series, objects ignore what points to them, or they would move with it.
     let beside = |(moment, (_, spots)): (&&Moment, &(Scene, Spots))| {
         let sources = if moments.len() == 1 { spots.pointers().collect() } else { Vec::new() };
-        structures::arrange(moment, painter, &sources, column.height, ROOM_BESIDE)
+        structures::arrange(moment, boxes, &sources, column.height, ROOM_BESIDE)
     };
     let beside: Vec<Arrangement> = moments.iter().zip(drawn).map(beside).collect();
     let is_cramped = |it: &Arrangement| {
@@ -89,12 +95,12 @@ fn arrange(
         return (beside, false);
     }
     let under =
-        |moment: &&Moment| structures::arrange(moment, painter, &[], column.height, ROOM_UNDER);
+        |moment: &&Moment| structures::arrange(moment, boxes, &[], column.height, ROOM_UNDER);
     (moments.iter().map(under).collect(), column.height > 0)
 }
 
 /// The origin is the top right corner of the stack.
-fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
+fn draw_bodies<'a>(moments: &[&'a Moment], painter: &'a Painter) -> Vec<Scene> {
     let column = Column::measure(moments, painter);
     let mut drawn: Vec<(Scene, Spots)> = Vec::new();
     for moment in moments {
@@ -107,7 +113,8 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     let notes_width = moments.iter().map(|moment| notes::width(moment)).max().unwrap_or(0);
     let left = gutter + notes_width;
 
-    let (arrangements, is_under) = arrange(moments, &drawn, &column, painter);
+    let boxes = Boxes::new(painter);
+    let (arrangements, is_under) = arrange(moments, &drawn, &column, &boxes);
     let objects_bottom =
         arrangements.iter().map(|it| it.height).max().filter(|_| !is_under).unwrap_or(0);
     let table = registers::Table::measure(moments);
@@ -131,7 +138,7 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
     let top = snap(column.height.max(table.height) + 3 * HEADINGS);
     let objects_corner = if is_under { (snap(column.bars) + 32, top) } else { (left, 0) };
 
-    let mut bodies = Vec::new();
+    let (mut bodies, solved) = (Vec::new(), arrows::Solved::default());
     for (((mut scene, mut spots), arrangement), moment) in
         drawn.into_iter().zip(arrangements).zip(moments)
     {
@@ -140,10 +147,10 @@ fn draw_bodies(moments: &[&Moment], painter: &Painter) -> Vec<Scene> {
             let corner = (stack.x - 2 * HEADINGS, -HEADINGS);
             spots.obstacles.push(Rect::between(corner, (PITCH, stack.bottom() + PITCH)));
         }
-        objects::draw(&mut scene, &mut spots, moment, &arrangement, objects_corner, painter);
+        boxes.draw(&mut scene, &mut spots, moment, &arrangement, objects_corner);
         table.draw(&mut scene, &mut spots, moment, table_corner);
         let notes = notes::draw(&mut scene, &mut spots, moment, gutter);
-        arrows::draw(&mut scene, &spots, &notes);
+        arrows::draw(&mut scene, &spots, &notes, &solved);
         bodies.push(scene);
     }
     bodies

@@ -2,7 +2,7 @@
 
 use inspect::moment::{Moment, Note, Subject};
 
-use super::rows::Spots;
+use super::spots::Spots;
 use crate::scene::router::{PITCH, snap};
 use crate::{Anchor, Fill, Ink, Pen, Rect, Scene, Stroke};
 

@@ -1,9 +1,13 @@
 //! Heap blocks, globals and literals: each a box with a header, its rows in the stack's order.
 
+use inspect::Memo;
 use inspect::moment::{Fold, Moment, Object, Role, Row, Scope, Slot};
 use inspect::wording::grouped;
 
-use super::rows::{self, Link, Painter, ROW_HEIGHT, Setting, Spot, Spots};
+use super::aims::{self, Aim, Aims};
+use super::rows::{Painter, ROW_HEIGHT, Setting};
+use super::sharing::{Drawings, SlotId};
+use super::spots::{self, Link, Spot, Spots};
 use super::structures::Arrangement;
 use super::words;
 use crate::scene::Point;
@@ -31,7 +35,7 @@ pub fn origin<'a>(slot: &'a Slot, style: &Style) -> &'a str {
 
 /// The nodes of a structure have their type in its caption, and only an address in their header.
 fn is_bare_node(slot: &Slot, style: &Style) -> bool {
-    style.shows_machine() && slot.role == Role::Heap && slot.rows.iter().any(|row| row.link)
+    style.shows_machine() && slot.role == Role::Heap && slot.is_node()
 }
 
 /// What stands above a structure, for all of it.
@@ -76,85 +80,117 @@ pub fn fold_label(fold: &Fold) -> String {
     format!("{}{} more", grouped(fold.blocks as u64), if fold.has_more { "+" } else { "" })
 }
 
-pub fn size(object: &Object, painter: &Painter) -> Point {
-    if let Some(fold) = &object.fold {
-        return (snap(Pen::REMARK.width(&fold_label(fold)) + 16), HEADER_HEIGHT + ROW_HEIGHT);
-    }
-    let setting = Setting::new(&object.slot, false);
-    let parts = header(object, &painter.words.style);
-    let widths =
-        parts.iter().filter(|(text, _)| !text.is_empty()).map(|(text, pen)| pen.width(text) + 8);
-    let width = painter.slot_width(&setting).max(widths.sum::<i32>() + 6);
-    // A worksheet needs room to write in.
-    let width =
-        width.max(if painter.words.style.shows_values() { NARROWEST } else { 2 * NARROWEST });
-    (snap(width), HEADER_HEIGHT + painter.slot_height(&setting))
+/// The objects of all the pictures of a series.
+pub struct Boxes<'a> {
+    pub painter: &'a Painter,
+    sizes: Memo<SlotId, Point>,
+    drawn: Drawings<'a, (SlotId, Rect, Vec<Aim>)>,
 }
 
-pub fn draw<'a>(
-    scene: &mut Scene,
-    spots: &mut Spots<'a>,
-    moment: &'a Moment,
-    arrangement: &Arrangement,
-    (left, top): Point,
-    painter: &Painter,
-) {
-    for (room, caption) in &arrangement.captions {
-        let (x, y) = (room.x, top + room.center_y());
-        let (region, rest) = caption.split_once(" · ").unwrap_or((caption, ""));
-        let is_heading = !region.contains(char::is_lowercase);
-        let pen = if is_heading { Pen::HEADING } else { Pen::REMARK.italic() };
-        let heading = scene.text((left + x, y), Anchor::Start, region, pen);
-        let rest = scene.text((heading.right() + 6, y), Anchor::Start, rest, Pen::REMARK);
-        spots.obstacles.push(heading.union(rest).grown(1));
+impl<'a> Boxes<'a> {
+    pub fn new(painter: &'a Painter) -> Boxes<'a> {
+        Boxes { painter, sizes: Memo::default(), drawn: Drawings::new() }
     }
-    let aims = rows::aims(moment);
-    let first_spot = spots.cells.len();
-    for &(index, rect) in &arrangement.boxes {
-        let (object, rect) = (&moment.objects[index], rect.moved((left, top)));
-        spots.objects.push((object, rect));
-        spots.obstacles.push(rect.grown(PITCH));
+
+    pub fn size(&self, object: &Object) -> Point {
         if let Some(fold) = &object.fold {
-            scene.outline(rect, Stroke::thin(Ink::Muted).dashed());
-            scene.label(
-                Rect { height: ROW_HEIGHT, ..rect },
-                &fold_label(fold),
-                Pen::REMARK.italic(),
-            );
-            let row = Rect { y: rect.y + HEADER_HEIGHT, height: ROW_HEIGHT, ..rect };
-            let spot = |holder: &'a Row| Spot {
-                cell: &holder.cells[0],
-                holder,
-                rect,
-                row,
-                in_strip: false,
-                on_stack: false,
-                channel: None,
-                link: Some(Link::Next),
-            };
-            spots.cells.extend(object.slot.rows.iter().map(spot));
-            continue;
+            return (snap(Pen::REMARK.width(&fold_label(fold)) + 16), HEADER_HEIGHT + ROW_HEIGHT);
         }
-        draw_header(scene, object, Rect { height: HEADER_HEIGHT, ..rect }, &painter.words.style);
-        let (setting, mut y) = (Setting::new(&object.slot, false), rect.y + HEADER_HEIGHT);
-        let (rows, first_own) = (painter.top_down(&object.slot), spots.cells.len());
-        let is_joined = rows.first().is_none_or(|row| !row.outside);
-        let mut own = is_joined.then_some(Rect { height: HEADER_HEIGHT, ..rect });
-        for row in rows {
-            let room = Rect { y, height: painter.height(&setting, row), ..rect };
-            painter.draw_row(scene, &setting, (row, room), &aims, spots);
-            y = room.bottom();
+        let (painter, slot) = (self.painter, &object.slot);
+        self.sizes.get(painter.twins.id(slot), || {
+            let parts = header(object, &painter.words.style);
+            let parts = parts.iter().filter(|(text, _)| !text.is_empty());
+            let header: i32 = parts.map(|(text, pen)| pen.width(text) + 8).sum();
+            // A worksheet needs room to write in.
+            let least = if painter.words.style.shows_values() { NARROWEST } else { 2 * NARROWEST };
+            let width = painter.slot_width(slot, false).max(header + 6).max(least);
+            (snap(width), HEADER_HEIGHT + painter.slot_height(slot))
+        })
+    }
+
+    pub fn draw(
+        &self,
+        scene: &mut Scene,
+        spots: &mut Spots<'a>,
+        moment: &'a Moment,
+        arrangement: &Arrangement,
+        (left, top): Point,
+    ) {
+        for (room, caption) in &arrangement.captions {
+            let (x, y) = (room.x, top + room.center_y());
+            let (region, rest) = caption.split_once(" · ").unwrap_or((caption, ""));
+            let is_heading = !region.contains(char::is_lowercase);
+            let pen = if is_heading { Pen::HEADING } else { Pen::REMARK.italic() };
+            let heading = scene.text((left + x, y), Anchor::Start, region, pen);
+            let rest = scene.text((heading.right() + 6, y), Anchor::Start, rest, Pen::REMARK);
+            spots.obstacles.push(heading.union(rest).grown(1));
+        }
+        let aims = aims::aims(moment);
+        let first_spot = spots.cells.len();
+        for &(index, rect) in &arrangement.boxes {
+            let (object, rect) = (&moment.objects[index], rect.moved((left, top)));
+            spots.objects.push((object, rect));
+            spots.obstacles.push(rect.grown(PITCH));
+            if let Some(fold) = &object.fold {
+                draw_fold(scene, &mut spots.cells, (fold, &object.slot), rect);
+                continue;
+            }
+            let slot = &object.slot;
+            let key = (self.painter.twins.id(slot), rect, aims::in_strips(slot, &aims));
+            self.drawn.add(key, (scene, &mut spots.cells), |scene, spots| {
+                self.draw_object(scene, spots, object, rect, &aims);
+            });
+        }
+        spots::draw_marks(scene, &spots.cells[first_spot..]);
+    }
+
+    fn draw_object(
+        &self,
+        scene: &mut Scene,
+        spots: &mut Vec<Spot<'a>>,
+        object: &'a Object,
+        rect: Rect,
+        aims: &Aims,
+    ) {
+        let (painter, header) = (self.painter, Rect { height: HEADER_HEIGHT, ..rect });
+        draw_header(scene, object, header, &painter.words.style);
+        let setting = Setting::new(&object.slot, false);
+        let mut rows = painter.rows_under(&object.slot, header).peekable();
+        let mut own = rows.peek().is_none_or(|(row, _)| !row.outside).then_some(header);
+        for (row, room) in rows {
+            painter.draw_row(scene, &setting, (row, room), aims, spots);
             if !row.outside {
                 own = Some(own.map_or(room, |own| own.union(room)));
             }
         }
-        rows::divide_elements(scene, &spots.cells[first_own..]);
-        let Some(own) = own else { continue };
-        let stroke = Stroke::thin(Ink::Muted);
-        scene
-            .outline(own, if object.slot.scope == Scope::Freed { stroke.dashed() } else { stroke });
+        spots::divide_elements(scene, spots);
+        let (stroke, is_freed) = (Stroke::thin(Ink::Muted), object.slot.scope == Scope::Freed);
+        if let Some(own) = own {
+            scene.outline(own, if is_freed { stroke.dashed() } else { stroke });
+        }
     }
-    rows::draw_marks(scene, &spots.cells[first_spot..]);
+}
+
+fn draw_fold<'a>(
+    scene: &mut Scene,
+    spots: &mut Vec<Spot<'a>>,
+    (fold, slot): (&Fold, &'a Slot),
+    rect: Rect,
+) {
+    scene.outline(rect, Stroke::thin(Ink::Muted).dashed());
+    scene.label(Rect { height: ROW_HEIGHT, ..rect }, &fold_label(fold), Pen::REMARK.italic());
+    let row = Rect { y: rect.y + HEADER_HEIGHT, height: ROW_HEIGHT, ..rect };
+    let spot = |holder: &'a Row| Spot {
+        cell: &holder.cells[0],
+        holder,
+        rect,
+        row,
+        in_strip: false,
+        on_stack: false,
+        channel: None,
+        link: Some(Link::Next),
+    };
+    spots.extend(slot.rows.iter().map(spot));
 }
 
 fn draw_header(scene: &mut Scene, object: &Object, rect: Rect, style: &Style) {

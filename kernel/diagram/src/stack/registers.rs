@@ -2,7 +2,8 @@
 
 use inspect::moment::{Moment, RegisterValue, Value};
 
-use super::rows::{ROW_HEIGHT, Spots};
+use super::rows::ROW_HEIGHT;
+use super::spots::Spots;
 use crate::scene::Point;
 use crate::scene::router::{PITCH, Port, Side, snap};
 use crate::{Anchor, Fill, Ink, Pen, Rect, Scene, Stroke};

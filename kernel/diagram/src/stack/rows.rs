@@ -1,12 +1,16 @@
-//! Measures and draws the rows of a slot, on the stack or off it, and notes where each cell lies.
+//! Measures and draws the rows of a slot, on the stack or off it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use inspect::Memo;
 use inspect::moment::{Cell, Moment, Pointer, Role, Row, RowKind, Slot, Value};
 
+use super::aims::{Aims, aimed_at, aims};
+use super::sharing::{SlotId, Twins};
+use super::spots::{Link, Spot};
 use super::words::{self, Words};
-use crate::scene::router::{PITCH, Port};
-use crate::{Anchor, Detail, Fill, High, Ink, Pen, Rect, Scene, Stroke};
+use crate::scene::router::PITCH;
+use crate::{Anchor, Detail, Fill, Ink, Pen, Rect, Scene};
 
 pub const ROW_HEIGHT: i32 = 24;
 const THIN_HEIGHT: i32 = 16;
@@ -24,53 +28,10 @@ const FEW_NODES: usize = 5;
 const INDEX: Pen = Pen { size: 9, ..Pen::SMALL_CODE };
 const WAS: Pen = Pen::REMARK.ink(Ink::Change);
 
-/// Where a cell was drawn.
-pub struct Spot<'a> {
-    pub cell: &'a Cell,
-    pub holder: &'a Row,
-    pub rect: Rect,
-    pub row: Rect,
-    pub in_strip: bool,
-    pub on_stack: bool,
-    /// In a strip, the height at which an arrow can pass under the other cells to reach this one.
-    pub channel: Option<i32>,
-    pub link: Option<Link>,
-}
-
-/// A pointer's part in a structure, which decides on which side its arrow leaves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Link {
-    Next,
-    Previous,
-    Branch,
-}
-
-/// What arrows must know of a picture.
-#[derive(Default)]
-pub struct Spots<'a> {
-    pub cells: Vec<Spot<'a>>,
-    pub objects: Vec<(&'a inspect::moment::Object, Rect)>,
-    pub registers: Vec<Vec<Port>>,
-    pub obstacles: Vec<Rect>,
-    pub high: High,
-}
-
-impl<'a> Spots<'a> {
-    /// Each pointer that has an arrow, with the height at which the arrow starts.
-    pub fn pointers(&self) -> impl Iterator<Item = (u64, i32)> {
-        let source = |spot: &Spot| Some((spot.cell.pointer()?.aim()?, spot.row.y + ROW_HEIGHT / 2));
-        self.cells.iter().filter_map(source)
-    }
-
-    /// Of a union's members, the one whose size is `size`, if there is one.
-    pub fn holding(&self, address: u64, size: u64) -> Option<&Spot<'a>> {
-        let holders = self.cells.iter().filter(|spot| spot.cell.range.contains(&address));
-        holders.min_by_key(|spot| spot.cell.range.end - spot.cell.range.start != size)
-    }
-}
-
 pub struct Painter {
     pub words: Words,
+    pub twins: Twins,
+    widths: Memo<(SlotId, bool), i32>,
     /// For a strip's address, how many of its cells arrows end at.
     channels: BTreeMap<u64, i32>,
     /// Then links show only their arrows, as addresses would make a list too long for a line.
@@ -108,7 +69,7 @@ impl<'a> Setting<'a> {
             on_stack,
             indent,
             hides_links: !on_stack && slot.rows.iter().filter(|row| row.link).count() > 1,
-            is_tree: !on_stack && super::structures::forward_links(slot) > 1,
+            is_tree: !on_stack && slot.forward_links() > 1,
             strip_label: if label == 0 { 0 } else { indent + label.min(WIDEST_LABEL) + PADDING },
             strip_cells: strips().map(|row| row.cells.iter().map(columns).sum()).max().unwrap_or(1),
         }
@@ -189,19 +150,18 @@ impl Painter {
                 *most = (aimed_at(row, &aims, on_stack).count() as i32).max(*most);
             }
         }
-        let nodes = |moment: &&Moment| {
-            moment.objects.iter().filter(|it| it.slot.rows.iter().any(|row| row.link)).count()
-        };
+        let nodes = |moment: &&Moment| moment.objects.iter().filter(|it| it.slot.is_node()).count();
         let has_many_nodes = moments.iter().map(nodes).any(|count| count > FEW_NODES);
-        Painter { words, channels, has_many_nodes }
+        let (twins, widths) = (Twins::among(moments), Memo::default());
+        Painter { words, twins, widths, channels, has_many_nodes }
     }
 
     fn shows_bytes(&self, row: &Row) -> bool {
         self.words.style.detail == Detail::Bytes && row.cells.iter().any(|it| !it.bytes.is_empty())
     }
 
-    pub fn height(&self, setting: &Setting, row: &Row) -> i32 {
-        let is_gap = setting.slot.role == Role::Unused
+    pub fn height(&self, slot: &Slot, row: &Row) -> i32 {
+        let is_gap = slot.role == Role::Unused
             && row.cells.iter().all(|cell| matches!(cell.value, Value::Remark(_)));
         let plain = match row.kind {
             RowKind::Strip => match self.channels.get(&row.range.start).copied().unwrap_or(0) {
@@ -209,23 +169,35 @@ impl Painter {
                 count => STRIP_HEIGHT + (count + 1) * PITCH,
             },
             RowKind::Padding => THIN_HEIGHT,
-            RowKind::Folded if setting.slot.role == Role::Unused => 2 * ROW_HEIGHT,
-            _ if is_gap && setting.slot.name.is_empty() => THIN_HEIGHT,
+            RowKind::Folded if slot.role == Role::Unused => 2 * ROW_HEIGHT,
+            _ if is_gap && slot.name.is_empty() => THIN_HEIGHT,
             RowKind::Value | RowKind::Folded => ROW_HEIGHT,
         };
         plain + if self.shows_bytes(row) { BYTES_HEIGHT } else { 0 }
     }
 
-    /// A slot's rows from the top down.
-    pub fn top_down<'a>(&self, slot: &'a Slot) -> Vec<&'a Row> {
-        self.words.style.top_down(slot.rows.iter().rev().collect())
+    /// A slot's rows from the top down, each in its place under `above`.
+    pub fn rows_under<'a>(
+        &self,
+        slot: &'a Slot,
+        mut above: Rect,
+    ) -> impl Iterator<Item = (&'a Row, Rect)> {
+        self.words.style.top_down(slot.rows.iter().rev().collect()).into_iter().map(move |row| {
+            above = Rect { y: above.bottom(), height: self.height(slot, row), ..above };
+            (row, above)
+        })
     }
 
-    pub fn slot_height(&self, setting: &Setting) -> i32 {
-        setting.slot.rows.iter().map(|row| self.height(setting, row)).sum()
+    pub fn slot_height(&self, slot: &Slot) -> i32 {
+        slot.rows.iter().map(|row| self.height(slot, row)).sum()
     }
 
-    pub fn slot_width(&self, setting: &Setting) -> i32 {
+    pub fn slot_width(&self, slot: &Slot, on_stack: bool) -> i32 {
+        self.widths
+            .get((self.twins.id(slot), on_stack), || self.width(&Setting::new(slot, on_stack)))
+    }
+
+    fn width(&self, setting: &Setting) -> i32 {
         let in_strip = |cell: &Cell| {
             let (value, pen) = self.words.value(&cell.value, true);
             let small = INDEX.width(&cell.index).max(Pen::SMALL_CODE.width(&bytes(cell)));
@@ -285,7 +257,7 @@ impl Painter {
         setting: &Setting,
         (row, rect): (&'a Row, Rect),
         aims: &Aims,
-        spots: &mut Spots<'a>,
+        spots: &mut Vec<Spot<'a>>,
     ) {
         let fill = match row.kind {
             _ if row.outside => Fill::Paper,
@@ -298,7 +270,7 @@ impl Painter {
             for cell in &row.cells {
                 scene.cell(rect, fill_of(cell));
                 draw_line(scene, &self.line(setting, row, cell), rect, setting.indent);
-                spots.cells.push(Spot {
+                spots.push(Spot {
                     cell,
                     holder: row,
                     rect,
@@ -334,7 +306,7 @@ impl Painter {
             self.draw_strip_cell(scene, cell, room);
             let level = aimed.iter().position(|&it| it == index).filter(|_| rect.height > height);
             let channel = level.map(|level| room.bottom() + (level as i32 + 1) * PITCH + PITCH / 2);
-            spots.cells.push(Spot {
+            spots.push(Spot {
                 cell,
                 holder: row,
                 rect: room,
@@ -378,68 +350,7 @@ fn draw_line(scene: &mut Scene, line: &Line, rect: Rect, indent: i32) {
     scene.text((rect.center_x(), rect.bottom() - 10), Anchor::Middle, &line.bytes, Pen::SMALL_CODE);
 }
 
-/// Draws a darker line between the elements of an array of structs. `spots` are the array's.
-pub fn divide_elements(scene: &mut Scene, spots: &[Spot]) {
-    let element = |spot: &Spot| Some(spot.holder.path.split_once("].")?.0.to_owned());
-    let named: Vec<&Spot> = spots.iter().filter(|it| it.holder.path.starts_with('[')).collect();
-    for pair in named.windows(2).filter(|pair| element(pair[0]) != element(pair[1])) {
-        // Padding between two elements belongs to the one at the lower address.
-        let (upper, lower) = (pair[0].row, pair[1].row);
-        let y = if pair[0].cell.range.start > pair[1].cell.range.start {
-            upper.bottom()
-        } else {
-            lower.y
-        };
-        scene.line(&[(upper.x, y), (upper.right(), y)], Stroke::thin(Ink::Muted));
-    }
-}
-
-/// Outlines what has changed and what a finding is about. Neighbours in a strip share an outline.
-pub fn draw_marks(scene: &mut Scene, spots: &[Spot]) {
-    let stroke = |spot: &Spot| match spot.cell {
-        Cell { marked: true, .. } => Some(Stroke::thick(Ink::Mistake).dashed()),
-        Cell { was: Some(_), .. } => Some(Stroke::thick(Ink::Change)),
-        _ => None,
-    };
-    let touch = |a: &Spot, b: &Spot| {
-        a.rect == a.row && b.rect == b.row && a.row.bottom() == b.row.y && a.row.x == b.row.x
-    };
-    let runs = spots.chunk_by(|a, b| {
-        stroke(a) == stroke(b) && (a.row == b.row || (a.cell.marked && touch(a, b)))
-    });
-    let (marked, changed): (Vec<_>, Vec<_>) = runs.partition(|run| run[0].cell.marked);
-    for run in changed.into_iter().chain(marked) {
-        if let Some(stroke) = stroke(&run[0]) {
-            scene.outline(run[0].rect.union(run[run.len() - 1].rect), stroke);
-        }
-    }
-}
-
 pub fn bytes(cell: &Cell) -> String {
     let hex = |byte: &Option<u8>| byte.map_or("??".to_owned(), |byte| format!("{byte:02x}"));
     cell.bytes.iter().map(hex).collect::<Vec<_>>().join(" ")
-}
-
-/// The addresses at which arrows end, each with the size of what is meant there.
-pub type Aims = BTreeSet<(u64, u64)>;
-
-/// Those of notes too.
-pub fn aims(moment: &Moment) -> Aims {
-    let pointers = moment.slots().flat_map(Slot::cells).filter_map(Cell::pointer);
-    let noted = moment.notes.iter().filter_map(super::notes::aim).map(|aim| (aim, 0));
-    pointers.filter_map(|it| Some((it.aim()?, it.size))).chain(noted).collect()
-}
-
-/// Whether a pointer is to a whole strip, or to a struct that starts with it, and not to a cell.
-pub fn means_whole(row: &Row, (aim, size): (u64, u64)) -> bool {
-    aim == row.range.start && size >= row.range.end - aim && row.cells.len() > 1
-}
-
-/// The cells that arrows reach by a channel. Off the stack, the first can be reached from the left.
-fn aimed_at<'a>(row: &'a Row, aims: &'a Aims, on_stack: bool) -> impl Iterator<Item = usize> + 'a {
-    let is_aimed_at = |&index: &usize| {
-        let range = &row.cells[index].range;
-        aims.range((range.start, 0)..(range.end, 0)).any(|&aim| !means_whole(row, aim))
-    };
-    (usize::from(!on_stack && row.path.is_empty())..row.cells.len()).filter(is_aimed_at)
 }

@@ -3,8 +3,8 @@
 
 use inspect::moment::{Moment, Object, Role, Row, Slot};
 
-use super::objects::{self, HEADER_HEIGHT};
-use super::rows::{Painter, ROW_HEIGHT, Setting};
+use super::objects::{self, Boxes, HEADER_HEIGHT};
+use super::rows::{Painter, ROW_HEIGHT};
 use crate::scene::Point;
 use crate::scene::router::snap;
 use crate::{Pen, Rect};
@@ -13,6 +13,7 @@ use crate::{Pen, Rect};
 const ACROSS: i32 = 40;
 const DOWN: i32 = 24;
 const CAPTION_HEIGHT: i32 = 24;
+const HEADER: Rect = Rect { x: 0, y: 0, width: 0, height: HEADER_HEIGHT };
 /// The room for structures beside the stack, and under it. A list starts a new line after this.
 pub const ROOM_BESIDE: i32 = 600;
 pub const ROOM_UNDER: i32 = 1040;
@@ -93,18 +94,18 @@ struct Planner<'a> {
 /// `sources` are the aims and heights of the stack's pointers; structures line up with them.
 pub fn arrange(
     moment: &Moment,
-    painter: &Painter,
+    boxes: &Boxes,
     sources: &[(u64, i32)],
     stack_height: i32,
     room: i32,
 ) -> Arrangement {
-    let objects = &moment.objects[..];
+    let (objects, painter) = (&moment.objects[..], boxes.painter);
     let mut planner = Planner {
         objects,
         painter,
         room,
         is_wrapped: false,
-        sizes: objects.iter().map(|object| objects::size(object, painter)).collect(),
+        sizes: objects.iter().map(|object| boxes.size(object)).collect(),
         edges: (0..objects.len()).map(|from| edges(objects, from, painter)).collect(),
         placed: vec![false; objects.len()],
     };
@@ -158,9 +159,8 @@ pub fn arrange(
 
 fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
     let slot = &objects[from].slot;
-    let setting = Setting::new(slot, false);
-    let (mut edges, mut depth, mut is_above_links) = (Vec::new(), HEADER_HEIGHT, true);
-    for row in painter.top_down(slot) {
+    let (mut edges, mut is_above_links) = (Vec::new(), true);
+    for (row, Rect { y: depth, .. }) in painter.rows_under(slot, HEADER) {
         is_above_links &= !row.link;
         let is_earlier =
             |other: &&Row| other.link && !other.leads_back() && other.range.start < row.range.start;
@@ -173,14 +173,8 @@ fn edges(objects: &[Object], from: usize, painter: &Painter) -> Vec<Edge> {
             let link = row.link.then(|| slot.rows.iter().filter(is_earlier).count());
             edges.push(Edge { to, aim, link, backward, depth, is_above_links });
         }
-        depth += painter.height(&setting, row);
     }
     edges
-}
-
-/// One makes a list, and more a tree.
-pub fn forward_links(slot: &Slot) -> usize {
-    slot.rows.iter().filter(|row| row.link && !row.leads_back()).count()
 }
 
 impl Planner<'_> {
@@ -198,14 +192,13 @@ impl Planner<'_> {
     /// From the top of an object to where an arrow to this address comes in.
     fn entry(&self, index: usize, aim: u64) -> i32 {
         let slot = &self.objects[index].slot;
-        if slot.rows.iter().any(|row| row.link) {
+        if slot.is_node() {
             // Level with the first row, the arrow has only a short step up to the header.
             return HEADER_HEIGHT + ROW_HEIGHT / 2;
         }
-        let (setting, rows) = (Setting::new(slot, false), self.painter.top_down(slot));
-        let above = rows.iter().position(|row| row.range.contains(&aim)).unwrap_or(0);
-        let above: i32 = rows[..above].iter().map(|row| self.painter.height(&setting, row)).sum();
-        HEADER_HEIGHT + above + ROW_HEIGHT / 2
+        let holder =
+            self.painter.rows_under(slot, HEADER).find(|(row, _)| row.range.contains(&aim));
+        holder.map_or(HEADER_HEIGHT, |(_, rect)| rect.y) + ROW_HEIGHT / 2
     }
 
     fn claim(&mut self, index: usize) -> bool {
@@ -220,7 +213,7 @@ impl Planner<'_> {
     }
 
     fn cluster(&mut self, root: usize) -> Cluster {
-        match forward_links(&self.objects[root].slot) {
+        match self.objects[root].slot.forward_links() {
             0 => self.table(root),
             1 => self.list(root),
             _ => self.tree(root),

@@ -1,36 +1,61 @@
 //! The stack diagram as plain text, for terminals, screen readers and diffs.
 
+use std::rc::Rc;
+
+use inspect::Memo;
 use inspect::moment::{
-    Cell, Frame, Moment, Object, PointerKind, Row, RowKind, Slot, Subject, Value,
+    Cell, CodeLine, Moment, Object, PointerKind, RegisterValue, Row, RowKind, Slot, Subject, Value,
 };
 
-use super::words::{self, Words};
+use super::rows::Painter;
+use super::sharing::SlotId;
+use super::words::{self, Ruler, Words};
 use super::{code, registers, rows};
 use crate::plain::table;
 
-pub fn form(moment: &Moment, words: &Words) -> String {
-    let mut lines: Vec<Vec<String>> = Vec::new();
-    let pointed = words::pointed_rows(moment);
+/// What a slot's lines depend on besides the slot.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Context {
+    /// `None` off the stack.
+    ruler: Option<Ruler>,
+    /// The index of each row that a register points into, and the register.
+    pointed: Vec<(usize, String)>,
+}
+
+type Line = Rc<[String]>;
+pub type SlotLines = Memo<(SlotId, Context), Rc<[Line]>>;
+
+pub fn form(moment: &Moment, painter: &Painter, known: &SlotLines) -> String {
+    let (words, pointed) = (&painter.words, words::pointed_rows(moment));
+    let lines_of = |slot: &Slot, ruler| {
+        let own = pointed.iter().flatten().filter_map(|(row, name)| {
+            Some((slot.rows.iter().position(|own| std::ptr::eq(own, *row))?, name.clone()))
+        });
+        let context = Context { ruler, pointed: own.collect() };
+        known.get((painter.twins.id(slot), context.clone()), || {
+            let rows = words.style.top_down(slot.rows.iter().enumerate().rev().collect());
+            rows.into_iter().map(|row| row_line(slot, row, &context, words).into()).collect()
+        })
+    };
+    let mut lines: Vec<Line> = Vec::new();
     for frame in words.style.top_down(moment.frames.iter().collect()) {
         let facts = words::frame_facts(frame, &words.style).into_iter().map(|(fact, _)| fact);
-        lines.push(vec![heading(std::iter::once(frame.function.clone()).chain(facts))]);
+        lines.push([heading(std::iter::once(frame.function.clone()).chain(facts))].into());
         for slot in words.style.top_down(frame.slots.iter().collect()) {
-            for row in words.style.top_down(slot.rows.iter().rev().collect()) {
-                lines.push(row_line(moment, &pointed, Some(frame), (slot, row), words));
-            }
+            lines.extend_from_slice(&lines_of(slot, Some(Ruler::of(moment, frame))));
         }
     }
     for object in &moment.objects {
-        lines.push(vec![object_heading(object, words)]);
-        let rows = object.slot.rows.iter().rev().filter(|_| object.fold.is_none());
-        let rows = words.style.top_down(rows.collect()).into_iter();
-        lines.extend(rows.map(|row| row_line(moment, &pointed, None, (&object.slot, row), words)));
+        lines.push([object_heading(object, words)].into());
+        if object.fold.is_none() {
+            lines.extend_from_slice(&lines_of(&object.slot, None));
+        }
     }
-    lines.extend(Some(words::omissions(moment)).filter(|it| !it.is_empty()).map(|it| vec![it]));
+    lines.extend(Some(words::omissions(moment)).filter(|it| !it.is_empty()).map(|it| [it].into()));
     let mut text = table(&lines);
 
     if !moment.registers.is_empty() {
-        let line = |register: &inspect::moment::RegisterValue| {
+        let line = |register: &RegisterValue| -> Vec<String> {
             let parts = registers::parts(register).map(|(text, _)| text);
             std::iter::once(format!("  {}", register.name)).chain(parts).collect()
         };
@@ -40,7 +65,7 @@ pub fn form(moment: &Moment, words: &Words) -> String {
     for note in &moment.notes {
         text += &format!("note{}: {}\n", subject(moment, &note.subject), note.text);
     }
-    let code_line = |line: &inspect::moment::CodeLine| {
+    let code_line = |line: &CodeLine| -> Vec<String> {
         let marker = if line.current { "=>" } else { "" };
         std::iter::once(marker.to_owned()).chain(code::parts(line)).collect()
     };
@@ -74,22 +99,21 @@ fn subject(moment: &Moment, subject: &Subject) -> String {
 }
 
 fn row_line(
-    moment: &Moment,
-    pointed: &[Option<(&Row, String)>],
-    frame: Option<&Frame>,
-    (slot, row): (&Slot, &Row),
+    slot: &Slot,
+    (index, row): (usize, &Row),
+    context: &Context,
     words: &Words,
 ) -> Vec<String> {
     let (mut address, mut offset) = Default::default();
     let mut remarks = Vec::new();
     if words.style.shows_machine() {
         address = format!("{:#x}", row.range.start);
-        offset = frame.map_or(String::new(), |it| words::offset(moment, it, row.range.start));
-        let here = pointed.iter().flatten().filter(|(pointed, _)| std::ptr::eq(*pointed, row));
+        offset = context.ruler.map_or(String::new(), |ruler| ruler.offset(row.range.start));
+        let here = context.pointed.iter().filter(|(pointed, _)| *pointed == index);
         let names: Vec<&str> = here.map(|(_, name)| name.as_str()).collect();
         remarks.extend((!names.is_empty()).then(|| format!("<- {}", names.join(" "))));
     }
-    if frame.is_some() {
+    if context.ruler.is_some() {
         remarks.extend([slot.origin.clone(), words::scope(slot.scope).to_owned()]);
     }
     let is_strip = row.kind == RowKind::Strip;
@@ -104,7 +128,7 @@ fn row_line(
     }
     let join =
         |each: &dyn Fn(&Cell) -> String| row.cells.iter().map(each).collect::<Vec<_>>().join(" ");
-    let is_named = frame.is_some() || !slot.ty.is_empty();
+    let is_named = context.ruler.is_some() || !slot.ty.is_empty();
     let mut name = format!("{}{}", if is_named { &slot.name } else { "" }, row.path);
     if let Some(first) = row.cells.first().filter(|_| is_strip && words.style.shows_names()) {
         name += &format!("[{}..]", first.index);

@@ -147,19 +147,30 @@ pub fn pointed_rows(moment: &Moment) -> [Option<(&Row, String)>; 2] {
     )
 }
 
-/// `rbp-4`, `rsp+8`; or just `-4`, in a frame that the frame pointer has left.
-pub fn offset(moment: &Moment, frame: &Frame, address: u64) -> String {
-    let (stack_pointer, frame_pointer) = pointer_registers(moment.target);
-    let (register, base) = match frame.base {
-        _ if matches!(frame.state, FrameState::Folded(_)) => return String::new(),
-        Some(base) if moment.frame_pointer == Some(base) => (frame_pointer, base),
-        Some(base) => ("", base),
-        None => (stack_pointer, moment.stack_pointer),
-    };
-    match address.wrapping_sub(base) as i64 {
-        0 if register.is_empty() => "0".to_owned(),
-        0 => register.to_owned(),
-        distance => format!("{register}{distance:+}"),
+/// What a frame's offsets count from: a register's name, if it has one, and its address. A fold
+/// has no offsets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Ruler(Option<(&'static str, u64)>);
+
+impl Ruler {
+    pub fn of(moment: &Moment, frame: &Frame) -> Ruler {
+        let (stack_pointer, frame_pointer) = pointer_registers(moment.target);
+        Ruler(match frame.base {
+            _ if matches!(frame.state, FrameState::Folded(_)) => None,
+            Some(base) if moment.frame_pointer == Some(base) => Some((frame_pointer, base)),
+            Some(base) => Some(("", base)),
+            None => Some((stack_pointer, moment.stack_pointer)),
+        })
+    }
+
+    /// `rbp-4`, `rsp+8`; or just `-4`, in a frame that the frame pointer has left.
+    pub fn offset(self, address: u64) -> String {
+        let Some((register, base)) = self.0 else { return String::new() };
+        match address.wrapping_sub(base) as i64 {
+            0 if register.is_empty() => "0".to_owned(),
+            0 => register.to_owned(),
+            distance => format!("{register}{distance:+}"),
+        }
     }
 }
 

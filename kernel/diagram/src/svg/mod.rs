@@ -5,6 +5,7 @@ mod sheet;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use plotters::coord::Shift;
 use plotters::prelude::{
@@ -12,7 +13,8 @@ use plotters::prelude::{
 };
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::scene::{Anchor, Look, Pen, Point, Rect, Scene, Shape, Stroke};
+use crate::Figure;
+use crate::scene::{Anchor, Look, Pen, Point, Rect, Scene, Shape, Stroke, moved};
 use crate::theme::{Fill, Theme};
 use backend::{Escaped, Finish, SvgBackend};
 
@@ -22,8 +24,40 @@ pub type Chart = DrawingArea<SvgBackend, Shift>;
 const HEAD_LENGTH: f64 = 8.0;
 const HEAD_HALF_WIDTH: f64 = 4.0;
 
+/// Some whole lines of a document.
+pub enum Piece<'a> {
+    Text(String),
+    /// A shared part and its place, and a way to get its text, which is the same in each figure.
+    Shared(&'a Arc<Scene>, Point, &'a dyn Fn() -> String),
+}
+
+pub fn document(figure: &Figure, theme: Theme) -> String {
+    let canvas = begin(figure, theme);
+    figure.scene.shapes.iter().for_each(|shape| canvas.draw(shape, (0, 0)));
+    canvas.take_text() + END
+}
+
+/// The same document, for a reader who may have seen its shared parts before.
+pub fn in_pieces(figure: &Figure, theme: Theme, mut visit: impl FnMut(Piece)) {
+    let canvas = begin(figure, theme);
+    for shape in &figure.scene.shapes {
+        let Shape::Shared { part, by } = shape else {
+            canvas.draw(shape, (0, 0));
+            continue;
+        };
+        visit(Piece::Text(canvas.take_text()));
+        visit(Piece::Shared(part, *by, &|| {
+            canvas.draw(shape, (0, 0));
+            canvas.take_text()
+        }));
+    }
+    visit(Piece::Text(canvas.take_text() + END));
+}
+
+const END: &str = "</svg>\n";
+
 /// The scene's bounds must start at the origin.
-pub fn document(scene: &Scene, title: &str, description: &str, theme: Theme) -> String {
+fn begin(Figure { scene, title, description, .. }: &Figure, theme: Theme) -> Canvas {
     let Rect { width, height, .. } = scene.bounds();
     let canvas = Canvas::new(scene.bounds());
     canvas.write(format_args!(
@@ -36,16 +70,14 @@ pub fn document(scene: &Scene, title: &str, description: &str, theme: Theme) -> 
         sheet::sheet(theme),
     ));
     canvas.draw_box(scene.bounds(), Look::Band(Fill::Paper));
-    scene.shapes.iter().for_each(|shape| canvas.draw(shape));
-    canvas.write(format_args!("</svg>\n"));
-    canvas.into_text()
+    canvas
 }
 
 /// The elements of a chart, with the origin at its own corner.
 pub fn fragment<T>(rect: Rect, draw: impl FnOnce(&Chart) -> T) -> (String, T) {
     let canvas = Canvas::new(rect);
     let result = draw(&canvas.area);
-    (canvas.into_text(), result)
+    (canvas.take_text(), result)
 }
 
 struct Canvas {
@@ -62,7 +94,7 @@ impl Canvas {
         Canvas { area: DrawingArea::from(&backend), backend }
     }
 
-    fn into_text(self) -> String {
+    fn take_text(&self) -> String {
         std::mem::take(&mut self.backend.borrow_mut().out)
     }
 
@@ -70,16 +102,25 @@ impl Canvas {
         self.backend.borrow_mut().write(text);
     }
 
-    fn draw(&self, shape: &Shape) {
+    fn draw(&self, shape: &Shape, by: Point) {
         match shape {
-            Shape::Box { rect, look } => self.draw_box(*rect, *look),
-            Shape::Text { rect, anchor, text, pen } => self.draw_text(*rect, *anchor, text, *pen),
-            Shape::Line { points, stroke, head } => self.draw_line(points, *stroke, *head),
-            Shape::Dot { center, ink } => {
-                self.area.draw(&Circle::new(*center, 3, ink.color().filled())).expect(INFALLIBLE);
+            Shape::Box { rect, look } => self.draw_box(rect.moved(by), *look),
+            Shape::Text { rect, anchor, text, pen } => {
+                self.draw_text(rect.moved(by), *anchor, text, *pen);
             }
-            Shape::Chart { rect: Rect { x, y, .. }, svg } => {
+            Shape::Line { points, stroke, head } => {
+                self.draw_line(points.iter().map(|&it| moved(it, by)).collect(), *stroke, *head);
+            }
+            Shape::Dot { center, ink } => {
+                let dot = Circle::new(moved(*center, by), 3, ink.color().filled());
+                self.area.draw(&dot).expect(INFALLIBLE);
+            }
+            Shape::Chart { rect, svg } => {
+                let Rect { x, y, .. } = rect.moved(by);
                 self.write(format_args!("<g transform=\"translate({x} {y})\">\n{svg}</g>\n"));
+            }
+            Shape::Shared { part, by: further } => {
+                part.shapes.iter().for_each(|shape| self.draw(shape, moved(by, *further)));
             }
             Shape::Group(class) => self.write(format_args!("<g class=\"{class}\">\n")),
             Shape::EndGroup => self.write(format_args!("</g>\n")),
@@ -120,8 +161,7 @@ impl Canvas {
         self.area.draw_text(text, &style, (x, rect.center_y())).expect(INFALLIBLE);
     }
 
-    fn draw_line(&self, points: &[Point], stroke: Stroke, head: bool) {
-        let mut points = points.to_vec();
+    fn draw_line(&self, mut points: Vec<Point>, stroke: Stroke, head: bool) {
         let color = stroke.ink.color();
         if let (true, [.., from, tip]) = (head, &mut points[..]) {
             let (dx, dy) = (f64::from(tip.0 - from.0), f64::from(tip.1 - from.1));

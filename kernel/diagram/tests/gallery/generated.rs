@@ -2,7 +2,7 @@
 
 use diagram::stack::{self, Caption};
 use diagram::{Blank, Detail, High, Style};
-use inspect::moment::{self, About, NoteRequest, Request};
+use inspect::moment::{self, NoteRequest, Request};
 use program::{Source, Target};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -87,7 +87,7 @@ fn check(
 ) -> Result<(), TestCaseError> {
     let run = runs::run(&Source::new(name, text), target);
     let note = |name: &str| NoteRequest {
-        about: About::Name(name.into()),
+        subject: name.into(),
         text: "一条 note ".repeat(when as usize % 9 + 1),
         is_mistake: false,
     };
@@ -99,7 +99,8 @@ fn check(
         when % (run.last_step() + 1),
         run.last_step().saturating_sub(when % 40),
     ] {
-        let figure = stack::figure(moment::at(&run, step, &request), Caption::default(), &style);
+        let figure =
+            stack::figure(moment::look(&run, step, &request).moment, Caption::default(), &style);
         let (flaws, (width, height)) = (figure.flaws(), figure.size());
         let is_good = flaws.is_empty() && width < 2400 && height < 5000;
         if !is_good {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use diagram::stack::{self, Caption};
 use diagram::{Figure, High, Style};
-use inspect::moment::{self, Follower, Request};
+use inspect::moment::{self, Follower, Known, Request};
 use program::Target;
 
 use crate::runs;
@@ -13,13 +13,13 @@ use crate::runs;
 fn figures(file: &str, target: Target, style: &Style) -> Vec<Figure> {
     let run = runs::run(&runs::source(file), target);
     let mut follower = Follower::new(&run, 0, None);
-    let mut steps = Vec::new();
+    let (mut steps, request, known) = (Vec::new(), Request::default(), Known::default());
     for _ in 0..run.last_step() {
         let before = follower.replay.process().machine().clone();
         follower.advance(1);
         let now = follower.replay.process().machine();
         if now.image().is_user_code(now.pc()) {
-            let moment = moment::of(now, Some(&before), &follower.trail, &Request::default());
+            let moment = moment::of(now, Some(&before), &follower.trail, &request, &known);
             steps.push((moment, Caption::default()));
         }
     }

@@ -3,7 +3,7 @@
 
 use diagram::stack::{self, Caption};
 use diagram::{Blank, Detail, Figure, High, Limits, Style};
-use inspect::moment::{self, About, NoteRequest, Request};
+use inspect::moment::{self, NoteRequest, Request};
 use program::Target::{self, Cs107, I386, X86_64};
 
 use crate::runs;
@@ -37,7 +37,7 @@ impl Case {
         let is_loose = run.ending() == Some(&runtime::Ending::Returned);
         let since = marked.map(|(start, _)| start).or(is_loose.then_some(0));
         let note = |&(name, text): &(&str, &str)| NoteRequest {
-            about: About::Name(name.into()),
+            subject: name.into(),
             text: text.into(),
             is_mistake: false,
         };
@@ -45,7 +45,7 @@ impl Case {
             (self.style.detail, self.style.limits, self.notes.iter().map(note).collect());
         let mut request = Request { detail, limits, since, notes, ..Request::default() };
         if let Some((name, bytes)) = &self.mark {
-            let plain = moment::at(&run, step, &request);
+            let plain = moment::look(&run, step, &request).moment;
             let start = plain
                 .slots()
                 .find(|slot| slot.name == *name && !slot.ty.is_empty())
@@ -53,15 +53,13 @@ impl Case {
                 .range
                 .start;
             request.marks.push(start + bytes.start..start + bytes.end);
-            let (about, text) = (About::Bytes(request.marks[0].clone()), "past the end".to_owned());
-            request.notes.push(NoteRequest { about, text, is_mistake: true });
         }
         let caption = Caption {
             title: self.title.into(),
             alarming: self.mark.is_some(),
             ..Caption::default()
         };
-        stack::figure(moment::at(&run, step, &request), caption, &self.style)
+        stack::figure(moment::look(&run, step, &request).moment, caption, &self.style)
     }
 }
 

@@ -13,6 +13,7 @@ use super::operand::extended_to_double;
 use super::{ExpressionError, Operand};
 use crate::backtrace::resume_address;
 use crate::moment::instruction::register_name;
+use crate::registers::program_counter;
 use crate::value::{Activation, Typed};
 
 /// The module of the code at `pc`, then the user's modules from the newest to the oldest.
@@ -43,12 +44,13 @@ pub fn globals(image: &Image, pc: u64) -> impl Iterator<Item = (&str, Typed<'_>)
 
 /// The general registers and the program counter, without their `$`.
 pub fn register_names(target: Target) -> Vec<String> {
-    let (count, pc) = match target {
-        Target::X86_64 => (16, "rip"),
-        Target::I386 => (8, "eip"),
-        Target::Cs107 => (31, "PC"),
+    let count = match target {
+        Target::X86_64 => 16,
+        Target::I386 => 8,
+        Target::Cs107 => 31,
     };
-    (0..count).map(|number| Register(number).name(target)).chain([pc.to_owned()]).collect()
+    let general = (0..count).map(|number| Register(number).name(target));
+    general.chain([program_counter(target).to_owned()]).collect()
 }
 
 impl<'a> Evaluator<'a> {
@@ -122,7 +124,7 @@ impl<'a> Evaluator<'a> {
             name.strip_prefix(prefix)?.parse().ok().filter(|&it: &usize| it < count)
         };
         match (name, target) {
-            ("pc", _) | ("rip", Target::X86_64) | ("eip", Target::I386) => {
+            _ if name == "pc" || name == program_counter(target) => {
                 return address(resume_address(self.context.machine, self.context.level));
             }
             ("sp", _) | ("rsp", Target::X86_64) | ("esp", Target::I386) => {

@@ -1,6 +1,7 @@
 //! The slots that a call is known to have: its return address, and what the compiler describes.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use machine::Register;
 use program::Target;
@@ -9,8 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::instruction::Instruction;
 use super::item::{Content, Item};
-use super::{FrameState, Role, Scope};
-use crate::value::{Activation, Local};
+use super::rows::Reader;
+use super::{FrameState, Role, Scope, crowded};
+use crate::value::memory::overlap;
+use crate::value::{Activation, Local, Typed};
 
 /// Whether a C function has its result ready and only its epilogue left.
 pub fn is_returning(activation: &Activation) -> bool {
@@ -29,7 +32,12 @@ pub fn is_returning(activation: &Activation) -> bool {
 }
 
 /// In no order. `floor` is the stack pointer, or where the next frame begins.
-pub fn items<'a>(activation: &Activation<'a>, state: FrameState, floor: u64) -> Vec<Item<'a>> {
+pub fn items<'a>(
+    reader: &Reader,
+    activation: &Activation<'a>,
+    state: FrameState,
+    floor: u64,
+) -> Vec<Item<'a>> {
     let (machine, target) = (activation.machine, activation.machine.target());
     let word = |start: u64| start..start.saturating_add(target.word());
     let mut items = Vec::new();
@@ -48,7 +56,7 @@ pub fn items<'a>(activation: &Activation<'a>, state: FrameState, floor: u64) -> 
         let name = format!("saved {}", Register::RBP.name(target));
         items.push(Item::new(word(base), Role::SavedRegister, name, Content::SavedFramePointer));
     }
-    add_variables(activation, &mut items);
+    items.extend(variables(reader, activation, &items));
 
     let has_begun = offset >= function.body.start;
     let is_making_room = || {
@@ -70,53 +78,80 @@ pub fn items<'a>(activation: &Activation<'a>, state: FrameState, floor: u64) -> 
     items
 }
 
-fn add_variables<'a>(activation: &Activation<'a>, items: &mut Vec<Item<'a>>) {
-    let offset = activation.c.map_or(0, |(.., offset)| offset);
-    let mut slots = activation.slots();
-    // Where each name that is in scope was last declared.
-    let mut latest: FxHashMap<&str, u32> = FxHashMap::default();
-    for local in slots.iter().filter(|it| it.in_scope && it.is_named()) {
-        let debug::Variable { name, declared, .. } = local.variable;
-        if *declared <= offset {
-            latest.entry(name).and_modify(|it| *it = (*it).max(*declared)).or_insert(*declared);
+/// The bytes that a variable would have.
+struct Claim<'a> {
+    range: Range<u64>,
+    variable: &'a debug::Variable,
+    in_scope: bool,
+    /// Whether they are those of the hidden pointer that leads to a variable-length array.
+    is_address: bool,
+}
+
+/// In order of address, and clear of one another and of `taken`.
+fn claims<'a>(activation: &Activation<'a>, taken: &[Item]) -> Vec<Claim<'a>> {
+    let mut all = Vec::new();
+    for Local { variable, value, in_scope } in activation.slots() {
+        all.push(Claim { range: value.range(), variable, in_scope, is_address: false });
+        if let Place::Indirect(offset) = variable.place {
+            let start = activation.address(offset);
+            let range = start..start.saturating_add(activation.machine.target().word());
+            all.push(Claim { range, variable, in_scope, is_address: true });
         }
     }
-    let is_shadowed = |local: &Local| {
-        let debug::Variable { name, declared, .. } = local.variable;
-        local.is_named() && latest.get(&**name).is_some_and(|latest| latest > declared)
-    };
-    let mut taken: BTreeMap<u64, u64> =
-        items.iter().map(|it| (it.slot.range.start, it.slot.range.end)).collect();
+    let is_clear = |range| !taken.iter().any(|item| overlap(&item.slot.range, &range));
+    all.retain(|claim| !claim.range.is_empty() && is_clear(claim.range.clone()));
+    all.sort_by_key(|claim| claim.range.start);
+
     // Blocks that never meet may share bytes: the one in scope has them, or else the latest.
-    slots.sort_by_key(|it| {
-        (!it.in_scope, it.variable.scope.start > offset, std::cmp::Reverse(it.variable.scope.end))
-    });
-    for local in slots {
-        let mut item = item_of(activation, &local);
-        if !local.in_scope {
-            item.slot.scope = Scope::Outside;
-        } else if is_shadowed(&local) {
-            item.slot.scope = Scope::Shadowed;
-        }
-        let address = address_slot(activation, &local);
-        for item in [item].into_iter().chain(address) {
-            let range = &item.slot.range;
-            let below = taken.range(..range.end).next_back();
-            if !range.is_empty() && below.is_none_or(|(_, &end)| end <= range.start) {
-                taken.insert(range.start, range.end);
-                items.push(item);
+    let offset = activation.c.map_or(0, |(.., offset)| offset);
+    let rank = |Claim { in_scope, variable, .. }: &Claim| {
+        (!in_scope, variable.scope.start > offset, Reverse(variable.scope.end), variable.declared)
+    };
+    let (mut granted, mut rivals) = (Vec::with_capacity(all.len()), Vec::new());
+    let (mut all, mut end) = (all.into_iter().peekable(), 0);
+    while let Some(claim) = all.next() {
+        end = claim.range.end.max(end);
+        rivals.push(claim);
+        if all.peek().is_none_or(|next| next.range.start >= end) {
+            while let Some(best) = (0..rivals.len()).min_by_key(|&index| rank(&rivals[index])) {
+                let best = rivals.remove(best);
+                rivals.retain(|rival| !overlap(&rival.range, &best.range));
+                granted.push(best);
             }
         }
     }
+    granted.sort_by_key(|claim| claim.range.start);
+    granted
 }
 
-/// A variable-length array is reached through a hidden pointer.
-fn address_slot<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Option<Item<'a>> {
-    let Place::Indirect(offset) = local.variable.place else { return None };
-    let (start, target) =
-        (activation.base().wrapping_add_signed(offset.into()), activation.machine.target());
-    let value = crate::value::Typed::raw(target, start..start + target.word(), target.word());
-    Some(Item::typed(Role::Temporary, format!("address of {}", local.variable.name), value))
+fn variables<'a>(reader: &Reader, activation: &Activation<'a>, taken: &[Item]) -> Vec<Item<'a>> {
+    let (claims, target) = (claims(activation, taken), activation.machine.target());
+    let offset = activation.c.map_or(0, |(.., offset)| offset);
+    // Where each local that is in scope was last declared.
+    let mut latest: FxHashMap<&str, u32> = FxHashMap::default();
+    for claim in claims.iter().filter(|claim| claim.in_scope) {
+        let debug::Variable { name, declared, role, .. } = claim.variable;
+        if *role == debug::Role::Local && *declared <= offset {
+            latest.entry(name).and_modify(|it| *it = (*it).max(*declared)).or_insert(*declared);
+        }
+    }
+    let ranges: Vec<_> = claims.iter().map(|claim| claim.range.clone()).collect();
+    crowded::thinned(reader, &ranges, Some(activation.base()), |index| {
+        let &Claim { variable, is_address, .. } = &claims[index];
+        let debug::Variable { name, declared, .. } = variable;
+        if is_address {
+            let value = Typed::raw(target, ranges[index].clone(), target.word());
+            return Some(Item::typed(Role::Temporary, format!("address of {name}"), value));
+        }
+        let local = activation.slot(variable)?;
+        let mut item = item_of(activation, &local);
+        if !local.in_scope {
+            item.slot.scope = Scope::Outside;
+        } else if local.is_named() && latest.get(&**name).is_some_and(|it| it > declared) {
+            item.slot.scope = Scope::Shadowed;
+        }
+        Some(item)
+    })
 }
 
 fn item_of<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Item<'a> {
@@ -125,7 +160,7 @@ fn item_of<'a>(activation: &Activation<'a>, local: &Local<'a>) -> Item<'a> {
     let hidden =
         |role, name: String| Item::new(value.range(), role, name, Content::Typed(value.clone()));
     let raw = |role, name: String| {
-        let raw = crate::value::Typed::raw(activation.machine.target(), value.range(), 8);
+        let raw = Typed::raw(activation.machine.target(), value.range(), 8);
         Item::typed(role, name, raw)
     };
     match &local.variable.role {

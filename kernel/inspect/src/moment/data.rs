@@ -52,7 +52,7 @@ pub enum FrameState {
 }
 
 /// A variable, or another stretch of memory with one purpose.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub range: Range<u64>,
     pub role: Role,
@@ -67,7 +67,7 @@ pub struct Slot {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     ReturnAddress,
     SavedRegister,
@@ -85,7 +85,7 @@ pub enum Role {
     ReadOnly,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scope {
     #[default]
     Visible,
@@ -116,7 +116,7 @@ pub struct Fold {
     pub entries: Vec<u64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Row {
     pub range: Range<u64>,
     pub kind: RowKind,
@@ -134,7 +134,7 @@ pub struct Row {
     pub cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum RowKind {
     #[default]
     Value,
@@ -145,7 +145,7 @@ pub enum RowKind {
     Folded,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub range: Range<u64>,
     /// In a strip, its index.
@@ -161,7 +161,7 @@ pub struct Cell {
     pub marked: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     #[default]
     Uninitialized,
@@ -181,7 +181,7 @@ pub enum Value {
     Pointer(Pointer),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pointer {
     pub address: u64,
     pub kind: PointerKind,
@@ -191,7 +191,7 @@ pub struct Pointer {
     pub size: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PointerKind {
     Valid,
     Null,
@@ -251,6 +251,16 @@ impl Frame {
 }
 
 impl Slot {
+    /// Whether it has a pointer to its own type, as the nodes of a list or a tree do.
+    pub fn is_node(&self) -> bool {
+        self.rows.iter().any(|row| row.link)
+    }
+
+    /// One makes a list, and more a tree.
+    pub fn forward_links(&self) -> usize {
+        self.rows.iter().filter(|row| row.link && !row.leads_back()).count()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.rows.iter().flat_map(|row| &row.cells)
     }
@@ -260,8 +270,10 @@ impl Row {
     /// Whether it is a link towards the head or the root, as far as its name tells.
     pub fn leads_back(&self) -> bool {
         const NAMES: [&str; 6] = ["pre", "pri", "parent", "back", "father", "up"];
-        let name = || self.path.trim_start_matches('.').to_lowercase();
-        self.link && NAMES.iter().any(|start| name().starts_with(start))
+        let name = self.path.trim_start_matches('.');
+        let starts_so =
+            |start: &&str| name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+        self.link && NAMES.iter().any(starts_so)
     }
 }
 

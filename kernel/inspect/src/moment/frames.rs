@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use machine::{Machine, Register};
 use program::Target;
+use program::debug::{Place, Variable};
 
 use super::instruction::Instruction;
 use super::item::{Content, Item};
 use super::rows::Reader;
 use super::trail::Trail;
 use super::{Frame, FrameState, Role, Scope, compiled, gaps};
-use crate::value::Activation;
+use crate::backtrace::outermost_users;
+use crate::value::{Activation, Typed, memory};
 use crate::wording::grouped;
 
 /// How far below the stack pointer loose code's leftovers are shown, on every target.
@@ -36,8 +38,7 @@ impl<'a> Stack<'_, 'a> {
     /// The levels from the user's outermost function to the running one.
     fn levels(&self) -> Range<usize> {
         let count = self.machine.calls().len() + 1;
-        let is_users = |&level: &usize| Activation::at_level(self.machine, level).is_user();
-        (0..count).find(is_users).unwrap_or(count)..count
+        outermost_users(self.machine).unwrap_or(count)..count
     }
 
     pub fn drafts(&self) -> Vec<Draft<'a>> {
@@ -66,7 +67,6 @@ impl<'a> Stack<'_, 'a> {
             drafts.push(self.live(level));
             next = level + 1;
         }
-
         drafts
     }
 
@@ -75,7 +75,7 @@ impl<'a> Stack<'_, 'a> {
         let (machine, calls) = (self.machine, self.machine.calls());
         let pointers = Activation::running(machine).variables().into_iter().filter_map(|local| {
             local.value.types.pointee(local.value.ty)?;
-            crate::value::memory::word(machine, local.value.address)
+            memory::word(machine, local.value.address)
         });
         let addresses = self.reader.marks.iter().map(|mark| mark.start).chain(pointers);
         let levels = addresses
@@ -101,8 +101,11 @@ impl<'a> Stack<'_, 'a> {
         };
         let above = call.return_slot + target.word();
         let top = match activation.function() {
-            Some(_) => {
-                let ends = activation.slots().into_iter().map(|it| it.value.range().end);
+            Some(function) => {
+                let is_above = |it: &&Variable| matches!(it.place, Place::Frame(0..));
+                let parameters = function.variables.iter().filter(is_above);
+                let slots = parameters.filter_map(|variable| activation.slot(variable));
+                let ends = slots.map(|it| it.value.range().end);
                 let size = ends.fold(above, u64::max) - above;
                 // A narrow argument fills only a part of the word that was pushed for it.
                 let unit = if target == Target::Cs107 { 1 } else { target.word() };
@@ -133,7 +136,7 @@ impl<'a> Stack<'_, 'a> {
             floor
         };
         let state = if is_running { FrameState::Running } else { FrameState::Waiting };
-        let mut items = compiled::items(&activation, state, floor);
+        let mut items = compiled::items(self.reader, &activation, state, floor);
         let mut low = items.iter().map(|item| item.slot.range.start).fold(floor, u64::min);
         if is_running && activation.function().is_none() && activation.is_user() {
             let below = self.trail.stamps(floor.saturating_sub(BELOW)..floor).next();
@@ -213,7 +216,7 @@ impl<'a> Stack<'_, 'a> {
                 return;
             }
             let activation = Activation::new(machine, Some(call), call.function);
-            let mut items = compiled::items(&activation, FrameState::Popped, 0);
+            let mut items = compiled::items(self.reader, &activation, FrameState::Popped, 0);
             items.retain(|item| item.slot.range.end <= top);
             let low = items.iter().map(|item| item.slot.range.start).fold(top, u64::min);
             let items = gaps::fill(self, &activation, None, items, low..top);
@@ -241,8 +244,7 @@ impl<'a> Stack<'_, 'a> {
             }));
             if start < end {
                 items.extend((end < top).then(|| Item::gap(end..top, "unused")));
-                let value =
-                    crate::value::Typed::raw(self.machine.target(), start..end, size.min(8));
+                let value = Typed::raw(self.machine.target(), start..end, size.min(8));
                 items.push(match start < bottom {
                     true => Item::gap(start..end, gaps::BEYOND),
                     false => Item::typed(Role::Local, "left over", value),

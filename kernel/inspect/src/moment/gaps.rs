@@ -3,22 +3,17 @@
 use std::ops::Range;
 
 use machine::Register;
-use program::Target;
 
 use super::frames::Stack;
 use super::instruction::{Instruction, Stored};
 use super::item::{Content, Item};
-use super::rows::Run;
 use super::trail::Stamp;
-use super::{Role, Scope};
+use super::{Role, Scope, crowded};
 use crate::value::{Activation, Typed, memory};
-use program::target::STACK_SIZE;
 
 /// A stretch of more words than this is drawn as an array.
 const MOST_SEPARATE_WORDS: u64 = 16;
 pub const BEYOND: &str = "past the stack's end";
-const CALLEE_SAVED: [&str; 11] =
-    ["rbx", "rbp", "r12", "r13", "r14", "r15", "ebx", "ebp", "esi", "edi", "R28"];
 
 struct Filler<'s, 'r, 'a> {
     stack: &'s Stack<'r, 'a>,
@@ -45,7 +40,7 @@ pub fn fill<'a>(
         filler.items.push(item);
     }
     filler.add_gap(filled..extent.end);
-    let mut items = filler.folded();
+    let mut items = crowded::folded(stack.reader, filler.items);
     items.reverse();
     items
 }
@@ -58,17 +53,23 @@ impl<'a> Filler<'_, '_, 'a> {
     fn add_gap(&mut self, gap: Range<u64>) {
         let mut filled = gap.start;
         if self.is_assembly() {
-            // Taking stack again unsets what an earlier store left there.
-            let stamps = self.stack.trail.stamps(gap.clone());
-            for (start, stamp) in
-                stamps.filter(|&(start, _)| self.stack.machine.is_initialized(start))
-            {
-                self.add_unstamped(filled..start);
-                self.items.push(self.stamped(start, stamp));
-                filled = start + stamp.size;
+            for item in self.stamped_in(gap.clone()) {
+                self.add_unstamped(filled..item.slot.range.start);
+                filled = item.slot.range.end;
+                self.items.push(item);
             }
         }
         self.add_unstamped(filled..gap.end);
+    }
+
+    fn stamped_in(&self, range: Range<u64>) -> Vec<Item<'a>> {
+        let Stack { machine, reader, trail } = self.stack;
+        let ranges: Vec<_> = trail.stamps(range).map(|(at, stamp)| at..at + stamp.size).collect();
+        crowded::thinned(reader, &ranges, None, |index| {
+            let (start, stamp) = trail.stamps(ranges[index].clone()).next()?;
+            // Taking stack again unsets what an earlier store left there.
+            machine.is_initialized(start).then(|| self.stamped(start, stamp))
+        })
     }
 
     /// Cuts at whatever is pointed at or marked, so that each has a row of its own.
@@ -151,11 +152,7 @@ impl<'a> Filler<'_, '_, 'a> {
     fn add_values(&mut self, range: Range<u64>, role: Role, name: &str) {
         let (machine, target) = (self.stack.machine, self.stack.machine.target());
         let (size, word) = (range.end - range.start, target.word());
-        let is_set = |part: &Range<u64>| {
-            let set = machine
-                .which_initialized(part.start, (part.end - part.start).min(STACK_SIZE) as usize);
-            set.is_some_and(|set| set.contains(&true))
-        };
+        let is_set = |part: &Range<u64>| memory::is_partly_set(machine, part.clone());
         let raw = |part: Range<u64>, unit| Item::typed(role, name, Typed::raw(target, part, unit));
         if size > MOST_SEPARATE_WORDS * word {
             let name = if role == Role::Argument { "made at run time" } else { name };
@@ -224,42 +221,12 @@ impl<'a> Filler<'_, '_, 'a> {
     fn saves(&self, register: &str, stamp: Stamp) -> bool {
         const LONGEST_PROLOGUE: u64 = 64;
         let (machine, target) = (self.stack.machine, self.stack.machine.target());
-        let is_kept = CALLEE_SAVED.contains(&register)
-            && (target == Target::I386) == register.starts_with('e');
+        let mut general = (0..16).map(Register);
+        let is_kept = general.any(|it| it.is_callee_saved(target) && it.name(target) == register)
+            // No check holds CS107 to it, but calls keep this one there.
+            || register == "R28";
         let Some(call) = self.activation.call.filter(|_| is_kept) else { return false };
-        let earlier = super::registers::mentions(machine, call.function..stamp.pc);
         stamp.pc.wrapping_sub(call.function) < LONGEST_PROLOGUE
-            && !earlier.iter().any(|it| it.is(register, target))
-    }
-
-    /// Leaves out the middle of a frame that has very many slots.
-    fn folded(self) -> Vec<Item<'a>> {
-        let reader = self.stack.reader;
-        let most = 3 * reader.limits.elements.clamp(12, 100);
-        if self.items.len() <= most {
-            return self.items;
-        }
-        let ranges: Vec<Range<u64>> =
-            self.items.iter().map(|item| item.slot.range.clone()).collect();
-        let pointers =
-            [self.stack.machine.stack_pointer(), self.stack.machine.register(Register::RBP)];
-        let wanted = (0..ranges.len()).filter(|&index| {
-            let range = &ranges[index];
-            index < most / 3
-                || index + most / 3 >= ranges.len()
-                || reader.focus.range(range.clone()).next().is_some()
-                || pointers.iter().any(|&at| memory::overlap(range, &(at..at.saturating_add(1))))
-        });
-        let mut items: Vec<Option<Item>> = self.items.into_iter().map(Some).collect();
-        let runs =
-            super::rows::runs(wanted.map(|index| index as u64).collect(), ranges.len() as u64);
-        let item = |run| match run {
-            Run::Shown(index) => items[index as usize].take(),
-            Run::Hidden(Range { start, end }) => {
-                let range = ranges[start as usize].start..ranges[end as usize - 1].end;
-                Some(Item::new(range, Role::Unused, "slots left out", Content::Folded(end - start)))
-            }
-        };
-        runs.into_iter().filter_map(item).collect()
+            && !super::mentions::is_mentioned(machine, register, call.function..stamp.pc)
     }
 }

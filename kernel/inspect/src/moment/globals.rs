@@ -1,50 +1,73 @@
 //! Which globals belong in a picture.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
 
 use machine::Machine;
-use program::image::Module;
+use program::Target;
+use program::image::{Module, Site};
 use program::object::SectionKind;
+use rustc_hash::FxHashSet;
 
+use super::Known;
 use super::frames::Draft;
-use crate::value::{Activation, places};
+use crate::listing::function_code;
+use crate::value::places;
 
 /// Those that the shown functions name, innermost first. Loose statements add the variables of
 /// their cell; and once they have run, those of earlier cells too. Gives at most `most`, and how
 /// many more there are.
-pub fn in_use(machine: &Machine, drafts: &[Draft], most: usize) -> (Vec<u64>, usize) {
+pub fn in_use(
+    machine: &Machine,
+    drafts: &[Draft],
+    known: &Known,
+    most: usize,
+) -> (Vec<u64>, usize) {
     let image = machine.image();
-    let activations: Vec<Activation> = drafts.iter().rev().filter_map(|it| it.activation).collect();
-    if activations.is_empty() {
+    let mut activations = drafts.iter().rev().filter_map(|draft| draft.activation).peekable();
+    if activations.peek().is_none() {
         return (all(machine).take(most).collect(), image.variable_count().saturating_sub(most));
     }
-    let mut addresses: Vec<u64> = Vec::new();
-    for site in activations.iter().filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
+    let mut lists: Vec<Rc<[u64]>> = Vec::new();
+    for site in activations.filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
         let section = site.address - u64::from(site.offset);
         // CS107 keeps addresses in a pool after the code, so all of the unit's count.
-        let function = site.function().filter(|_| image.target != program::Target::Cs107);
-        let code = function.map_or(0..u64::MAX, |(function, start)| {
-            start..start + site.module.object.symbols[function.symbol].size
-        });
-        let used = site
-            .section
-            .relocations
-            .iter()
-            .filter(|it| code.contains(&(section + u64::from(it.offset))));
-        addresses.extend(used.map(
-            |it| match site.module.object.symbols[it.symbol].is_exported() {
-                true => image.address_of(&site.module.object.symbols[it.symbol].name).unwrap_or(0),
-                false => site.module.symbol_addresses[it.symbol],
-            },
-        ));
-        if site.function().is_some_and(|(function, _)| function.name == cc::LOOSE_FUNCTION) {
-            addresses.extend(defined_in(machine, site.module));
+        let function =
+            function_code(site).filter(|_| image.target != Target::Cs107 || is_loose(site));
+        let code = function.unwrap_or(section..section + site.section.size);
+        let list = known.globals.get(code.clone(), || named_by(machine, site, code).into());
+        if !lists.iter().any(|other| Rc::ptr_eq(other, &list)) {
+            lists.push(list);
         }
     }
-    let mut seen = BTreeSet::new();
-    addresses.retain(|&address| seen.insert(address) && is_variable(machine, address));
-    let hidden = addresses.drain(most.min(addresses.len())..).count();
-    (addresses, hidden)
+    let addresses = match &lists[..] {
+        [only] => only.clone(),
+        _ => distinct(lists.iter().flat_map(|list| list.iter().copied())).collect(),
+    };
+    (addresses.iter().copied().take(most).collect(), addresses.len().saturating_sub(most))
+}
+
+fn is_loose(site: Site) -> bool {
+    site.function().is_some_and(|(function, _)| function.name == cc::LOOSE_FUNCTION)
+}
+
+fn named_by(machine: &Machine, site: Site, code: Range<u64>) -> Vec<u64> {
+    let section = site.address - u64::from(site.offset);
+    let is_pooled = machine.target() == Target::Cs107;
+    let fields = site.section.relocations.iter();
+    let used = fields.filter(|it| is_pooled || code.contains(&(section + u64::from(it.offset))));
+    let own = is_loose(site).then(|| defined_in(machine, site.module));
+    let used = used.map(|field| match &site.module.object.symbols[field.symbol] {
+        symbol if symbol.is_exported() => machine.image().address_of(&symbol.name).unwrap_or(0),
+        _ => site.module.symbol_addresses[field.symbol],
+    });
+    let addresses = distinct(used.chain(own.into_iter().flatten()));
+    addresses.filter(|&address| is_variable(machine, address)).collect()
+}
+
+fn distinct(addresses: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+    let mut seen = FxHashSet::with_capacity_and_hasher(addresses.size_hint().0, Default::default());
+    addresses.filter(move |&address| seen.insert(address))
 }
 
 /// Of C, the newest cell's first.

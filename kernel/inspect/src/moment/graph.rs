@@ -1,17 +1,15 @@
 //! Follows pointers out of the stack, giving each heap block the type of what points to it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use machine::{Machine, Object};
+use machine::{Machine, Object, Origin};
 use rustc_hash::FxHashMap;
 
 use super::allocation;
 use crate::value::places::{self, Place};
 use crate::value::{Shape, Typed, memory};
 
-/// Blocks beyond this many are counted and not followed.
-const MOST_NODES: usize = 50_000;
 /// How many elements of one array are searched for pointers.
 const MOST_ELEMENTS: u64 = 4096;
 const LONGEST_STRING: u64 = 1 << 16;
@@ -45,9 +43,12 @@ pub struct Graph<'a> {
     machine: &'a Machine,
     /// The stack that the frames cover or once did.
     frames: Range<u64>,
-    pub live_blocks: Vec<&'a Object>,
+    /// Blocks beyond this many are counted and not followed.
+    most_nodes: usize,
     pub nodes: Vec<Node<'a>>,
     by_start: FxHashMap<u64, usize>,
+    /// The nodes that are [`What::Elsewhere`], by their end.
+    elsewhere: BTreeMap<u64, usize>,
     /// Nodes that have a type and have not been searched.
     waiting: VecDeque<usize>,
 }
@@ -88,15 +89,13 @@ fn each_pointer<'a>(
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(machine: &'a Machine, frames: Range<u64>) -> Graph<'a> {
-        let mut live_blocks = machine.blocks();
-        live_blocks.sort_by_key(|block| block.range.start);
-        let (nodes, by_start, waiting) = Default::default();
-        Graph { machine, frames, live_blocks, nodes, by_start, waiting }
+    pub fn new(machine: &'a Machine, frames: Range<u64>, most_nodes: usize) -> Graph<'a> {
+        let (nodes, by_start, elsewhere, waiting) = Default::default();
+        Graph { machine, frames, most_nodes, nodes, by_start, elsewhere, waiting }
     }
 
     pub fn is_full(&self) -> bool {
-        self.nodes.len() >= MOST_NODES
+        self.nodes.len() >= self.most_nodes
     }
 
     pub fn has(&self, block: &Object) -> bool {
@@ -161,16 +160,19 @@ impl<'a> Graph<'a> {
     fn block_at(&self, address: u64, origin: Option<&'a Object>) -> Option<&'a Object> {
         let holds =
             |block: &&Object| block.range.contains(&address) || block.range.start == address;
-        let below = self.live_blocks.partition_point(|block| block.range.start <= address);
-        let live = below.checked_sub(1).map(|index| self.live_blocks[index]).filter(holds);
-        let is_block = |object: &&Object| matches!(object.origin, machine::Origin::Heap { .. });
-        let may_be_freed = origin.is_none()
-            && address >= self.machine.image().heap_start
-            && !self.machine.stack_range().contains(&address);
-        let freed =
-            || self.machine.freed_blocks().filter(holds).max_by_key(|block| block.made.step);
-        live.or(origin.filter(is_block).filter(holds))
-            .or_else(|| may_be_freed.then(freed).flatten())
+        let machine = self.machine;
+        let own = origin.filter(|it| matches!(it.origin, Origin::Heap { .. })).filter(holds);
+        let live = || machine.blocks_in(..=address).next_back().filter(holds);
+        let freed = || {
+            let may_be_freed = origin.is_none()
+                && address >= machine.image().heap_start
+                && !machine.stack_range().contains(&address)
+                && machine.permissions(address).is_some()
+                && machine.image().site(address).is_none();
+            let blocks = may_be_freed.then(|| machine.freed_blocks())?;
+            blocks.filter(holds).max_by_key(|block| block.made.step)
+        };
+        own.filter(|block| block.ended.is_none()).or_else(live).or(own).or_else(freed)
     }
 
     /// Strings, and null-ended arrays of them, have an end that can be found.
@@ -178,9 +180,9 @@ impl<'a> Graph<'a> {
         let is_list = pointee.pointee(0).is_some_and(|it| it.is_text())
             && self.machine.stack_range().contains(&pointee.address);
         let size = pointee.size();
-        if let Some(known) = self.nodes.iter().position(|it| {
-            matches!(it.what, What::Elsewhere) && it.range.contains(&pointee.address)
-        }) {
+        if let Some((_, &known)) = self.elsewhere.range(pointee.address.saturating_add(1)..).next()
+            && self.nodes[known].range.contains(&pointee.address)
+        {
             return Some(known);
         }
         if !is_list && !pointee.is_text() {
@@ -191,7 +193,9 @@ impl<'a> Graph<'a> {
         });
         let count = elements.into_iter().position(|element| element == 0)? as u64 + 1;
         let value = Typed { repeat: Some(count), ..pointee };
-        Some(self.add(value.range(), Some(value), What::Elsewhere))
+        let index = self.add(value.range(), Some(value), What::Elsewhere);
+        self.elsewhere.insert(self.nodes[index].range.end, index);
+        Some(index)
     }
 
     fn add(&mut self, range: Range<u64>, value: Option<Typed<'a>>, what: What<'a>) -> usize {
@@ -220,6 +224,7 @@ impl<'a> Graph<'a> {
     pub fn complete(&mut self) {
         let mut typed = 0;
         loop {
+            program::interrupt::poll();
             while let Some(index) = self.waiting.pop_front() {
                 let is_freed =
                     matches!(self.nodes[index].what, What::Block(block) if block.ended.is_some());

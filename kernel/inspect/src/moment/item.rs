@@ -98,7 +98,7 @@ impl<'a> Item<'a> {
             }
         };
         self.add_outside(reader);
-        let is_node = self.slot.role == Role::Heap && self.slot.rows.iter().any(|row| row.link);
+        let is_node = self.slot.role == Role::Heap && self.slot.is_node();
         if is_node && reader.detail != Detail::Bytes {
             self.slot
                 .rows

@@ -2,6 +2,7 @@
 
 pub(crate) mod allocation;
 mod compiled;
+mod crowded;
 mod data;
 mod frames;
 mod gaps;
@@ -9,6 +10,7 @@ mod globals;
 mod graph;
 pub(crate) mod instruction;
 mod item;
+mod mentions;
 mod notes;
 mod objects;
 mod registers;
@@ -19,6 +21,7 @@ mod trail;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use machine::{Machine, Register};
 use program::object::Language;
@@ -26,13 +29,14 @@ use program::{Syntax, Target};
 
 pub use data::*;
 pub use registers::integer as register_words;
-pub use replay::{Follower, Look, at, automatic, look};
+pub use replay::{Follower, Look, automatic, look};
 pub use trail::Trail;
 
 use crate::value::{Activation, Typed, memory};
-use crate::{Detail, Limits};
+use crate::{Detail, Limits, Memo};
 use frames::{Draft, Stack};
-use item::Item;
+use item::{Content, Item};
+use mentions::Mentions;
 use rows::Reader;
 
 #[derive(Clone, Default)]
@@ -51,16 +55,10 @@ pub struct Request {
 
 #[derive(Clone, Debug)]
 pub struct NoteRequest {
-    pub about: About,
+    /// A variable or a part of one, a register, or a word such as `ret`.
+    pub subject: String,
     pub text: String,
     pub is_mistake: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum About {
-    /// A variable or a part of one, a register, or a word such as `ret`.
-    Name(String),
-    Bytes(Range<u64>),
 }
 
 /// What a picture is for.
@@ -72,9 +70,35 @@ enum Purpose {
     Still,
 }
 
+impl Purpose {
+    /// How many heap blocks pointers are followed through.
+    fn most_nodes(self) -> usize {
+        match self {
+            Purpose::Series => 500,
+            Purpose::Still => 50_000,
+        }
+    }
+}
+
+/// What has been learnt from a program's code, which is the same in all its pictures.
+#[derive(Default)]
+pub struct Known {
+    /// The variables that some code names, by its addresses.
+    globals: Memo<Range<u64>, Rc<[u64]>>,
+    mentions: Mentions,
+    /// By a source's name and a word.
+    is_named_twice: Memo<(String, String), bool>,
+}
+
 /// The state of `now`, with what has changed since `before` highlighted, as one of a series.
-pub fn of(now: &Machine, before: Option<&Machine>, trail: &Trail, request: &Request) -> Moment {
-    capture(now, before, trail, request, Purpose::Series)
+pub fn of(
+    now: &Machine,
+    before: Option<&Machine>,
+    trail: &Trail,
+    request: &Request,
+    known: &Known,
+) -> Moment {
+    capture(now, before, trail, request, known, Purpose::Series)
 }
 
 fn capture(
@@ -82,23 +106,20 @@ fn capture(
     before: Option<&Machine>,
     trail: &Trail,
     request: &Request,
+    known: &Known,
     purpose: Purpose,
 ) -> Moment {
     let mut reader = reader(now, before, trail, request);
     let stack = Stack { machine: now, reader: &reader, trail };
     let mut drafts = stack.drafts();
     stack.add_ghosts(&mut drafts);
-    let places: Vec<Option<Range<u64>>> = (request.notes.iter())
-        .map(|note| match &note.about {
-            About::Name(name) => notes::locate(now, &drafts, name),
-            About::Bytes(range) => Some(range.clone()),
-        })
-        .collect();
+    let places: Vec<Option<Range<u64>>> =
+        request.notes.iter().map(|note| notes::locate(now, &drafts, &note.subject)).collect();
     let noted: Vec<u64> = places.iter().flatten().map(|range| range.start).collect();
     reader.focus.extend(&noted);
     reader.views = views(now, &drafts);
     items_of(&mut drafts).for_each(|item| item.read(&reader));
-    let mut objects = objects::choose(&reader, &drafts, &noted);
+    let mut objects = objects::choose(&reader, &drafts, &noted, known, purpose.most_nodes());
     let has_heap = objects.items.iter().any(|item| item.slot.role == Role::Heap);
 
     // Only now is it known what the pointers in sight point at, which folding must not hide.
@@ -115,8 +136,12 @@ fn capture(
     reader.focus.extend(wanted.iter().map(|&(aim, _)| aim));
     wanted
         .extend(request.marks.iter().map(|mark| (mark.start, mark.end.saturating_sub(mark.start))));
-    if purpose == Purpose::Still && has_heap {
-        // Beside a structure, a ghost earns its room only by what points into it.
+    let has_just_returned = before.filter(|_| request.since.is_some()).is_some_and(|before| {
+        let left = before.calls().get(now.calls().len());
+        left.is_some_and(|call| call.is_user() && Activation::running(now).is_user())
+    });
+    if purpose == Purpose::Still && has_heap && !has_just_returned {
+        // Beside a structure, an older ghost earns its room only by what points into it.
         let is_wanted = |item: &Item| wanted.iter().any(|(aim, _)| item.slot.range.contains(aim));
         while drafts
             .pop_if(|it| it.frame.state == FrameState::Popped && !it.items.iter().any(is_wanted))
@@ -124,28 +149,35 @@ fn capture(
         {}
     }
     Stack { machine: now, reader: &reader, trail }.add_remains(&mut drafts, &wanted);
+    let was_crowded = reader.is_crowded();
     reader.cells_read.set(0);
+    let is_aimed_at = |row: &Row| {
+        wanted.range((row.range.start, 0)..).next().is_some_and(|it| it.0 < row.range.end)
+    };
+    let may_unfold =
+        |it: &Item| it.is_folded() && (was_crowded || it.slot.rows.iter().any(is_aimed_at));
     let stale = items_of(&mut drafts)
         .chain(&mut objects.items)
-        .filter(|it| it.slot.rows.is_empty() || it.is_folded() || !it.strays.is_empty());
+        .filter(|it| it.slot.rows.is_empty() || may_unfold(it) || !it.strays.is_empty());
     stale.for_each(|item| item.read(&reader));
     let summarized = summary::fit(&reader, items_of(&mut drafts))
         + summary::fit(&reader, objects.items.iter_mut());
 
-    let names = request.notes.iter().zip(&places).map(|(note, place)| match (&note.about, place) {
-        (About::Name(name), None) => name.trim_start_matches(['%', '$']),
-        _ => "",
+    let names = request.notes.iter().zip(&places).map(|(note, place)| match place {
+        None => note.subject.trim_start_matches(['%', '$']),
+        Some(_) => "",
     });
     let running = Activation::running(now);
     let code = code(now, before, trail, request.syntax);
     let lines = (purpose == Purpose::Still).then_some(&code[..]);
+    let mentions = known.mentions.around(&running);
     let (registers, indices) =
-        registers::worth_showing(&running, before, lines, &names.collect::<Vec<_>>());
+        registers::worth_showing(&running, &mentions, before, lines, &names.collect::<Vec<_>>());
     let notes = request.notes.iter().zip(places).zip(indices).map(|((note, place), index)| {
         let subject = place.map(Subject::Memory).or(index.map(Subject::Register));
-        let text = match (&subject, &note.about) {
-            (None, About::Name(name)) => format!("{name} (not in this picture): {}", note.text),
-            _ => note.text.clone(),
+        let text = match &subject {
+            None => format!("{} (not in this picture): {}", note.subject, note.text),
+            Some(_) => note.text.clone(),
         };
         Note { text, subject: subject.unwrap_or(Subject::Nothing), is_mistake: note.is_mistake }
     });
@@ -199,10 +231,14 @@ fn reader<'a>(
 }
 
 fn views<'a>(machine: &'a Machine, drafts: &[Draft<'a>]) -> Vec<Typed<'a>> {
-    let variables =
-        drafts.iter().rev().filter_map(|draft| draft.activation).flat_map(|it| it.variables());
-    let pointees =
-        variables.filter_map(|it| it.value.pointee(memory::word(machine, it.value.address)?));
+    let live = drafts.iter().rev().filter(|draft| draft.activation.is_some());
+    let pointees = live.flat_map(|draft| &draft.items).filter_map(|item| {
+        let Content::Typed(value) = &item.content else { return None };
+        let is_pointer = value.types.is_pointer(value.ty)
+            && matches!(item.slot.role, Role::Local | Role::Parameter)
+            && item.slot.scope != Scope::Outside;
+        value.pointee(is_pointer.then(|| memory::word(machine, value.address))??)
+    });
     pointees.filter(|it| it.types.is_arithmetic(it.ty) && it.size() > 1).collect()
 }
 

@@ -12,12 +12,14 @@ use super::globals;
 use super::graph::{Graph, Node, What};
 use super::item::{Content, Item};
 use super::rows::Reader;
-use super::{Cell, Fold, Object, Pointer, PointerKind, Role, Row, Scope, Slot, Value};
+use super::{Cell, Fold, Known, Object, Pointer, PointerKind, Role, Row, Scope, Slot, Value};
 use crate::Limits;
 use crate::value::{Activation, Typed, places};
 
 /// How many globals are searched for what holds a heap block.
 const MOST_GLOBALS: usize = 200;
+/// How many heap blocks are looked at for one that nothing leads to. The rest are only counted.
+const MOST_BLOCKS: usize = 1000;
 
 pub struct Objects<'a> {
     pub items: Vec<Item<'a>>,
@@ -27,16 +29,23 @@ pub struct Objects<'a> {
 }
 
 /// `drafts` have been read, so that it is known which of their pointers are in sight.
-pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> Objects<'a> {
+pub fn choose<'a>(
+    reader: &Reader<'a>,
+    drafts: &[Draft<'a>],
+    named: &[u64],
+    known: &Known,
+    most_nodes: usize,
+) -> Objects<'a> {
     let machine = reader.now;
     let top = drafts
         .first()
         .and_then(|draft| draft.items.first())
         .map_or(machine.stack_pointer(), |it| it.slot.range.end);
-    let mut graph = Graph::new(machine, machine.stack_range().start..top);
+    let mut graph = Graph::new(machine, machine.stack_range().start..top, most_nodes);
     let mut roots: Vec<usize> = Vec::new();
     let live = drafts.iter().rev().filter(|draft| draft.activation.is_some());
-    for item in live.flat_map(|draft| draft.items.iter().filter(|it| !is_idle_argument(draft, it)))
+    for item in
+        live.flat_map(|draft| draft.items.iter().filter(|it| !is_idle_argument(draft, it, known)))
     {
         if let (Content::Typed(value), Scope::Visible | Scope::Shadowed) =
             (&item.content, item.slot.scope)
@@ -46,8 +55,8 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
                 .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
-    let (globals, hidden_globals) = globals::in_use(machine, drafts, reader.limits.blocks);
-    let strays = strays(machine, &graph, reader.marks);
+    let (globals, hidden_globals) = globals::in_use(machine, drafts, known, reader.limits.blocks);
+    let strays = strays(machine, reader.marks);
     let marked = reader.marks.iter().map(|it| it.start).chain(strays.iter().map(|it| it.owner));
     let first: Vec<usize> =
         marked.chain(named.iter().copied()).filter_map(|it| graph.reach(it, None, None)).collect();
@@ -75,12 +84,13 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
     let is_from_c = |block: &machine::Object| {
         Activation::new(machine, None, block.made.pc).function().is_some()
     };
-    let mut blocks = graph.live_blocks.clone();
+    let mut blocks: Vec<_> = machine.blocks_in(..).take(MOST_BLOCKS).collect();
+    let beyond = machine.block_count().saturating_sub(MOST_BLOCKS);
     blocks.retain(|block| {
         is_the_users(block) && !(is_all_assembly && is_from_c(block) && !graph.has(block))
     });
-    if blocks.iter().any(|block| !graph.has(block)) {
-        let known = graph.nodes.len();
+    if beyond > 0 || blocks.iter().any(|block| !graph.has(block)) {
+        let old = graph.nodes.len();
         let owners: Vec<usize> = (globals::all(machine).take(MOST_GLOBALS))
             .filter_map(|address| graph.reach(address, None, None))
             .collect();
@@ -89,7 +99,7 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
             graph.nodes[it]
                 .edges
                 .iter()
-                .any(|edge| edge.to >= known && matches!(graph.nodes[edge.to].what, What::Block(_)))
+                .any(|edge| edge.to >= old && matches!(graph.nodes[edge.to].what, What::Block(_)))
         };
         selection.spread(&graph, owners.into_iter().filter(holds_new).collect());
     }
@@ -102,7 +112,7 @@ pub fn choose<'a>(reader: &Reader<'a>, drafts: &[Draft<'a>], named: &[u64]) -> O
             selection.spread(&graph, root.into_iter().collect());
         }
     }
-    let mut objects = selection.finish(&graph, blocks.len());
+    let mut objects = selection.finish(&graph, blocks.len() + beyond);
     for stray in strays {
         let owner = objects.items.iter_mut().find(|it| it.slot.range.start == stray.owner);
         owner.into_iter().for_each(|item| item.strays.push(stray.bytes.clone()));
@@ -116,14 +126,16 @@ struct Stray {
     owner: u64,
 }
 
-fn strays(machine: &Machine, graph: &Graph, marks: &[Range<u64>]) -> Vec<Stray> {
+fn strays(machine: &Machine, marks: &[Range<u64>]) -> Vec<Stray> {
     const FURTHEST: u64 = 4096;
     let stray = |mark: &Range<u64>| {
         let last = mark.end.checked_sub(1).filter(|it| !machine.stack_range().contains(it))?;
         let below = (1..=64)
             .find_map(|back| places::in_image(machine.image(), mark.start.checked_sub(back)?));
         let global = places::in_image(machine.image(), mark.start).or(below).map(|it| it.range());
-        let objects = graph.live_blocks.iter().map(|block| block.range.clone()).chain(global);
+        let blocks =
+            [machine.blocks_in(..mark.start).next_back(), machine.blocks_in(mark.start..).next()];
+        let objects = blocks.into_iter().flatten().map(|block| block.range.clone()).chain(global);
         let distance = |it: &Range<u64>| {
             mark.start.saturating_sub(it.end).max(it.start.saturating_sub(mark.end))
         };
@@ -145,8 +157,12 @@ fn is_in_sight(slot: &Slot, home: u64) -> bool {
 }
 
 /// Most programs declare `argv` and never use it.
-fn is_idle_argument(draft: &Draft, item: &Item) -> bool {
-    let is_used = |at: &program::Location| at.source.text.matches(&item.slot.name).count() > 1;
+fn is_idle_argument(draft: &Draft, item: &Item, known: &Known) -> bool {
+    let name = &item.slot.name;
+    let is_used = |at: &program::Location| {
+        let key = (at.source.name.clone(), name.clone());
+        known.is_named_twice.get(key, || at.source.text.matches(name).nth(1).is_some())
+    };
     draft.frame.function == "main"
         && item.slot.role == Role::Parameter
         && !draft.frame.location.as_ref().is_some_and(is_used)
@@ -228,8 +244,7 @@ impl<'a> Selection<'_, 'a> {
         let mut group_of: Vec<Option<usize>> = vec![None; graph.nodes.len()];
         let mut folds: Vec<Object> = Vec::new();
         for (index, item) in &self.items {
-            let is_tree =
-                item.slot.rows.iter().filter(|row| row.link && !row.leads_back()).count() > 1;
+            let is_tree = item.slot.forward_links() > 1;
             let mut shared = None;
             let edges =
                 graph.nodes[*index].edges.iter().filter(|it| is_in_sight(&item.slot, it.home));

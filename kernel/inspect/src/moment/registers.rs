@@ -1,18 +1,15 @@
 //! The registers worth showing: those that the running code names, at the width that it uses.
 
-use std::ops::Range;
-
-use iced_x86::{InstructionInfoFactory, Mnemonic, OpAccess, Register as X86};
+use iced_x86::Register as X86;
 use machine::{Machine, Register, SPOILED};
 use program::Target;
 use program::types::Float;
 
-use super::instruction::{Instruction, register_name};
+use super::instruction::register_name;
+use super::mentions::{Kind, Mention, View, named};
 use super::{CodeLine, RegisterValue, Value};
 use crate::value::{Activation, float, guessed};
 
-/// How much of the code around the program counter is searched.
-const MOST_INSTRUCTIONS: usize = 400;
 const FLAGS: [(u64, &str); 5] = [
     (machine::CARRY, "CF"),
     (machine::ZERO, "ZF"),
@@ -21,131 +18,18 @@ const FLAGS: [(u64, &str); 5] = [
     (machine::DIRECTION, "DF"),
 ];
 
-/// In the order in which they are listed.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    General(u8),
-    Flags,
-    Xmm(u8),
-    X87(u8),
-}
-
-/// How a register is read.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
-    Whole,
-    Part(X86),
-    /// As this many floats of this many bytes; with a count of 0, as bits.
-    Floats(u32, u32),
-}
-
-#[derive(Clone, Copy)]
-pub struct Mention {
-    kind: Kind,
-    view: View,
-    pc: u64,
-    writes: bool,
-}
-
-impl Mention {
-    fn whole(kind: Kind) -> Mention {
-        Mention { kind, view: View::Whole, pc: 0, writes: false }
-    }
-
-    /// Whether it is the register of this name, or a part of it.
-    pub fn is(&self, name: &str, target: Target) -> bool {
-        named(name, target) == Some(self.kind)
-    }
-}
-
-fn named(name: &str, target: Target) -> Option<Kind> {
-    if target == Target::Cs107 {
-        return Some(Kind::General(program::cs107::Register::named(name)?.number()));
-    }
-    let name = name.to_lowercase();
-    let mut plain = X86::values().filter(|it| it.is_gpr() || it.is_xmm());
-    let register = plain.find(|&it| register_name(it) == name);
-    register
-        .and_then(kind_of)
-        .or(["flags", "eflags", "rflags"].contains(&&*name).then_some(Kind::Flags))
-}
-
-fn kind_of(register: X86) -> Option<Kind> {
-    let number = register.full_register().number() as u8;
-    match register {
-        _ if register.is_gpr() => Some(Kind::General(number)),
-        _ if register.is_xmm() && number < 16 => Some(Kind::Xmm(number)),
-        _ => None,
-    }
-}
-
-/// Each use of a register in a stretch of code, in order of address.
-pub fn mentions(machine: &Machine, code: Range<u64>) -> Vec<Mention> {
-    let (mut mentions, mut factory, mut pc) =
-        (Vec::new(), InstructionInfoFactory::new(), code.start);
-    for _ in 0..MOST_INSTRUCTIONS {
-        let Some(instruction) = Instruction::at(machine, pc).filter(|_| pc < code.end) else {
-            break;
-        };
-        let mut add = |kind, view, writes| mentions.push(Mention { kind, view, pc, writes });
-        match &instruction {
-            Instruction::Cs107(it) => {
-                for register in [it.a, it.b, it.c].iter().filter_map(|operand| operand.register()) {
-                    add(
-                        Kind::General(register.number()),
-                        View::Whole,
-                        it.destination() == Some(register),
-                    );
-                }
-            }
-            Instruction::X86(it) => {
-                let operands: Vec<X86> =
-                    (0..it.op_count()).map(|index| it.op_register(index)).collect();
-                for used in factory.info(it).used_registers() {
-                    let Some(kind) = kind_of(used.register()) else { continue };
-                    // A write to eax is reported as one to rax.
-                    let written = operands.iter().find(|&&it| kind_of(it) == Some(kind));
-                    let view = match kind {
-                        Kind::Xmm(_) => floats_of(it.mnemonic()),
-                        _ => View::Part(*written.unwrap_or(&used.register())),
-                    };
-                    add(kind, view, !matches!(used.access(), OpAccess::Read | OpAccess::CondRead));
-                }
-                if it.rflags_modified() != 0 && instruction.stack_adjustment().is_none() {
-                    add(Kind::Flags, View::Whole, true);
-                }
-            }
-        }
-        pc += instruction.length();
-    }
-    mentions
-}
-
-fn floats_of(mnemonic: Mnemonic) -> View {
-    let name = format!("{mnemonic:?}").to_lowercase();
-    let name = name.strip_suffix("2si").unwrap_or(&name);
-    match &name[name.len() - 2..] {
-        _ if name.starts_with('p') => View::Floats(0, 4),
-        "ss" => View::Floats(1, 4),
-        "sd" | "vq" => View::Floats(1, 8),
-        "vd" => View::Floats(1, 4),
-        "ps" => View::Floats(4, 4),
-        "pd" => View::Floats(2, 8),
-        _ => View::Floats(0, 4),
-    }
-}
-
 /// The registers, and for each name in `wanted` its index among them if it is a register's.
 /// Given `lines`, a C function's are narrowed to those that these lines use.
 pub fn worth_showing(
     activation: &Activation,
+    mentions: &[Mention],
     before: Option<&Machine>,
     lines: Option<&[CodeLine]>,
     wanted: &[&str],
 ) -> (Vec<RegisterValue>, Vec<Option<usize>>) {
     let (machine, target) = (activation.machine, activation.machine.target());
     let is_c = activation.function().is_some();
-    let mut all = mentions(machine, code_of(activation));
+    let mut all = mentions.to_vec();
     let is_plumbing = |kind| match (kind, target) {
         (Kind::General(number), Target::Cs107) => number >= Register::CS107_SP.0,
         (Kind::General(number), _) => {
@@ -196,26 +80,6 @@ pub fn worth_showing(
         registers.iter_mut().filter(is_hexadecimal).for_each(|it| it.meaning.clear());
     }
     (registers, indices)
-}
-
-/// A C function; in assembly, from the label that was called to the end of the section.
-fn code_of(activation: &Activation) -> Range<u64> {
-    let Some(site) =
-        activation.machine.image().site(activation.pc).filter(|_| activation.is_user())
-    else {
-        return 0..0;
-    };
-    if let Some((function, start)) = site.function() {
-        return start..start + site.module.object.symbols[function.symbol].size;
-    }
-    let start = site.address - u64::from(site.offset);
-    let section = start..start + site.section.size;
-    let entry = activation.call.map(|call| call.function).filter(|entry| section.contains(entry));
-    let routine = entry.and_then(|entry| activation.machine.image().site(entry)?.symbol());
-    let routine = routine.and_then(|(symbol, _)| {
-        crate::listing::routine_named(activation.machine.image(), &symbol.name)
-    });
-    routine.map(|it| it.code).filter(|code| code.contains(&activation.pc)).unwrap_or(section)
 }
 
 fn describe(mention: &Mention, machine: &Machine, before: Option<&Machine>) -> RegisterValue {

@@ -3,7 +3,7 @@
 use runtime::{Ending, Process, Replay, Run};
 
 use super::instruction::Instruction;
-use super::{FrameState, Moment, Purpose, Request, Trail};
+use super::{FrameState, Known, Moment, Purpose, Request, Trail};
 use crate::value::Activation;
 
 /// How far back a trail begins. C needs only the last change and the last returns; in assembly
@@ -59,10 +59,6 @@ impl<'a> Follower<'a> {
     }
 }
 
-pub fn at(run: &Run, step: u64, request: &Request) -> Moment {
-    look(run, step, request).moment
-}
-
 pub fn look(run: &Run, step: u64, request: &Request) -> Look {
     let Follower { replay, mut origin, trail } = Follower::new(run, step, request.earlier.as_ref());
     // A library call that faults has done some of its work, which no replay stops after.
@@ -81,6 +77,7 @@ pub fn look(run: &Run, step: u64, request: &Request) -> Look {
         before.as_ref().map(Process::machine),
         &trail,
         request,
+        &Known::default(),
         Purpose::Still,
     );
     if request.since.is_none() {

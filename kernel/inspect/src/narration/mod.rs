@@ -15,7 +15,7 @@ use crate::listing::place_name;
 use crate::moment::Moment;
 use crate::value::Activation;
 use narrator::Narrator;
-pub use stage::Stage;
+pub use stage::{Stage, Stages};
 
 /// What happened between two states that are one instruction, or one [`Stage`], apart.
 /// `moment` is the picture of `now`, with its changes counted from `before`.

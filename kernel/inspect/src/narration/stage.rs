@@ -6,6 +6,7 @@ use program::Target;
 use program::image::Site;
 
 use super::action::{Action, Decoded, decode, instructions};
+use crate::Memo;
 
 /// In the order in which a call goes through them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +38,12 @@ impl Stage {
     /// Of the instruction that runs next.
     pub fn next(machine: &Machine) -> Stage {
         let Some(instruction) = decode(machine, machine.pc()) else { return Stage::Body };
-        let is_frame_empty =
-            machine.calls().last().is_some_and(|call| call.return_slot == machine.stack_pointer());
         match instruction.action {
             Action::Call(_) => Stage::Call,
             Action::Return(_) => Stage::Return,
             Action::SetFramePointer => Stage::SetFramePointer,
             Action::DropFrame => Stage::Teardown,
-            Action::Push(Some(Register::RBP)) if is_frame_empty => Stage::SaveFramePointer,
+            Action::Push(Some(Register::RBP)) if is_frame_empty(machine) => Stage::SaveFramePointer,
             _ => {
                 let site = machine.image().site(machine.pc());
                 let in_c = site.and_then(|site| in_c(machine, site, &instruction));
@@ -52,6 +51,21 @@ impl Stage {
             }
         }
     }
+}
+
+/// [`Stage::next`] for the many steps of one run.
+#[derive(Default)]
+pub struct Stages(Memo<(u64, bool, bool), Stage>);
+
+impl Stages {
+    pub fn next(&self, machine: &Machine) -> Stage {
+        let key = (machine.pc(), is_frame_empty(machine), machine.calls().is_empty());
+        self.0.get(key, || Stage::next(machine))
+    }
+}
+
+fn is_frame_empty(machine: &Machine) -> bool {
+    machine.calls().last().is_some_and(|call| call.return_slot == machine.stack_pointer())
 }
 
 fn in_c(machine: &Machine, site: Site, instruction: &Decoded) -> Option<Stage> {
@@ -103,7 +117,7 @@ fn in_assembly(machine: &Machine, instruction: &Decoded) -> Stage {
     let is_restored = |register| {
         let mut routine =
             ahead().take(FAR).take_while(|it| !matches!(it.action, Action::Return(_)));
-        is_callee_saved(target, register)
+        Register::is_callee_saved(register, target)
             && routine.any(|it| it.action == Action::Pop(Some(register)))
     };
     let on_stack = target != Target::X86_64;
@@ -157,7 +171,7 @@ pub fn sets_argument(machine: &Machine, instruction: &Decoded, call: u64) -> boo
 /// Whether nothing but the frame's teardown stands between here and a return.
 fn leads_to_return(machine: &Machine, address: u64) -> bool {
     let tears_down = |instruction: &Decoded| match instruction.action {
-        Action::Pop(register) => register.is_some_and(|it| is_callee_saved(machine.target(), it)),
+        Action::Pop(register) => register.is_some_and(|it| it.is_callee_saved(machine.target())),
         Action::MoveStack(1..) | Action::DropFrame => !follows_call_with_more(machine, instruction),
         _ => false,
     };
@@ -177,12 +191,4 @@ fn follows_call(machine: &Machine, address: u64) -> bool {
     let lengths: &[u64] = if machine.target() == Target::Cs107 { &[4] } else { &[5, 2] };
     let before = lengths.iter().filter_map(|&length| decode(machine, address.wrapping_sub(length)));
     before.into_iter().any(|it| matches!(it.action, Action::Call(_)) && it.next == address)
-}
-
-fn is_callee_saved(target: Target, register: Register) -> bool {
-    match register {
-        Register::RBX | Register::RBP => true,
-        Register::RSI | Register::RDI => target == Target::I386,
-        _ => register >= Register::R12,
-    }
 }

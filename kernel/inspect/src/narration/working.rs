@@ -72,13 +72,12 @@ impl Narrator<'_> {
 
     /// Changes to variables; and when there are none, to registers.
     pub fn effects(&self) -> Option<String> {
-        let is_news = |name: &str| !name.contains("flags") && !["rip", "eip", "PC"].contains(&name);
         // A register that a library call destroyed has no value to tell.
         let changed = self
             .moment
             .registers
             .iter()
-            .filter(|it| it.was.is_some() && is_news(&it.name) && it.value != "?");
+            .filter(|it| it.was.is_some() && it.name != "flags" && it.value != "?");
         let phrases: Vec<String> =
             changed.map(|it| format!("{} becomes {}", it.name, it.value)).collect();
         let is_one_step = self.now.steps() == self.before.steps() + 1;

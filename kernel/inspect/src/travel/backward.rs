@@ -4,6 +4,8 @@
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 
+use runtime::Run;
+
 use super::scan::{Candidate, Sieve};
 use super::{Interrupted, Landing, Motion, Reason, Traps, Traveller};
 
@@ -12,24 +14,32 @@ const MOST_KEPT: usize = 1 << 16;
 
 /// Stretches that go back from a step, longer and longer, so that a near goal costs little and a
 /// far one about one replay.
-pub(super) struct Stretches {
-    pub remaining: Range<u64>,
+pub(super) struct Stretches<'a> {
+    run: &'a Run,
+    remaining: Range<u64>,
     length: u64,
 }
 
-impl Stretches {
-    pub fn new(remaining: Range<u64>) -> Stretches {
-        Stretches { remaining, length: 64 }
+impl Stretches<'_> {
+    /// One this long begins at a checkpoint, since getting to any other step is a replay too.
+    const LONG: u64 = 1 << 18;
+
+    pub fn new(run: &Run, remaining: Range<u64>) -> Stretches<'_> {
+        Stretches { run, remaining, length: 64 }
     }
 }
 
-impl Iterator for Stretches {
+impl Iterator for Stretches<'_> {
     type Item = Range<u64>;
 
     fn next(&mut self) -> Option<Range<u64>> {
         self.length = (self.length * 8).min(1 << 27);
         let Range { start, end } = self.remaining;
-        self.remaining.end = end.saturating_sub(self.length).max(start);
+        let mut cut = end.saturating_sub(self.length);
+        if self.length >= Self::LONG {
+            cut = self.run.checkpoint_before(cut);
+        }
+        self.remaining.end = cut.max(start);
         (start < end).then_some(self.remaining.end..end)
     }
 }
@@ -37,15 +47,24 @@ impl Iterator for Stretches {
 struct Rewinder<'a> {
     sieve: Sieve,
     traps: &'a Traps<'a>,
-    stretches: Stretches,
+    stretches: Stretches<'a>,
     found: VecDeque<Candidate>,
 }
 
 impl Rewinder<'_> {
     fn previous(&mut self, traveller: &mut Traveller) -> Result<Option<Candidate>, Interrupted> {
-        while self.found.is_empty() {
+        while self.found.is_empty() && self.sieve.is_needed(self.traps) {
             let Some(stretch) = self.stretches.next() else { break };
-            self.sieve.scan(traveller, stretch, self.traps, |candidate| {
+            let mut cursor = traveller.cursor(stretch);
+            // Nothing in a call that is stepped over can end the move, so the search goes on
+            // from where that call was made.
+            if let Some(depth) = self.sieve.away_from(cursor.machine())
+                && self.traps.is_empty()
+            {
+                let before = self.stretches.remaining.start..cursor.machine().calls()[depth].step;
+                self.stretches = Stretches::new(self.stretches.run, before);
+            }
+            self.sieve.scan(cursor, self.traps, |candidate| {
                 if self.found.len() == MOST_KEPT
                     && let Some(dropped) = self.found.pop_front()
                 {
@@ -78,7 +97,7 @@ impl Traveller<'_> {
         };
         let sieve = if goal.is_some() { Sieve::traps_only() } else { Sieve::new(machine, motion) };
         let goal = goal.flatten().filter(|&goal| goal >= first);
-        let stretches = Stretches::new(goal.unwrap_or(first)..from.saturating_sub(1));
+        let stretches = Stretches::new(self.run, goal.unwrap_or(first)..from.saturating_sub(1));
         let mut rewinder = Rewinder { sieve, traps, stretches, found: VecDeque::new() };
 
         let mut remaining = count;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use machine::{Machine, Stop};
-use runtime::{Reached, Replay};
+use runtime::{Reached, Replay, Run};
 
 use super::{Interrupted, Traveller};
 
@@ -12,6 +12,7 @@ const SLICE: u64 = 1 << 20;
 const STOPS_PER_POLL: u32 = 256;
 
 pub(crate) struct Cursor<'a> {
+    run: &'a Run,
     replay: Replay<'a>,
     end: u64,
     stops: u32,
@@ -21,13 +22,38 @@ pub(crate) struct Cursor<'a> {
 impl Traveller<'_> {
     pub(crate) fn cursor(&mut self, steps: Range<u64>) -> Cursor<'_> {
         let (replay, end) = (self.run.replay(steps.start), steps.end.min(self.run.last_step()));
-        Cursor { replay, end, stops: 0, interrupted: self.interrupted }
+        Cursor { run: self.run, replay, end, stops: 0, interrupted: self.interrupted }
     }
 }
 
 impl Cursor<'_> {
     pub fn machine(&mut self) -> &mut Machine {
         self.replay.machine_mut()
+    }
+
+    pub fn end(&self) -> u64 {
+        self.end
+    }
+
+    /// Goes straight to the last checkpoint at which the call at this depth is still under way, and
+    /// says whether that lay ahead. If so, the machine has no breakpoints or watches.
+    pub fn leap_within_call(&mut self, depth: usize) -> bool {
+        let call_in = |machine: &Machine| machine.calls().get(depth).map(|call| call.step);
+        let (call, start) = (call_in(self.machine()), self.replay.step());
+        let (mut reached, mut unsearched) = (start, start..self.end);
+        while !unsearched.is_empty() {
+            let middle = unsearched.start.midpoint(unsearched.end);
+            let checkpoint = self.run.checkpoint_before(middle);
+            if checkpoint <= reached || call_in(self.run.at(checkpoint).machine()) == call {
+                (reached, unsearched.start) = (reached.max(checkpoint), middle + 1);
+            } else {
+                unsearched.end = checkpoint;
+            }
+        }
+        if reached > start {
+            self.replay = self.run.replay(reached);
+        }
+        reached > start
     }
 
     /// Runs at most `most` steps. `None` once the end has been reached and reported.

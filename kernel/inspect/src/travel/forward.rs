@@ -94,8 +94,11 @@ impl Forward {
                 _ => ControlFlow::Continue(()),
             }
         };
-        let found =
-            self.sieve.scan(traveller, steps.start..goal.unwrap_or(steps.end), traps, visit)?;
+        let steps = steps.start..goal.unwrap_or(steps.end);
+        let found = match self.sieve.is_needed(traps) {
+            true => self.sieve.scan(traveller.cursor(steps), traps, visit)?,
+            false => None,
+        };
         Ok(found.or(goal.map(|step| Landing { step, reason: Reason::Arrived })))
     }
 }

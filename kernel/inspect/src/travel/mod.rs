@@ -9,6 +9,7 @@ mod forward;
 mod origin;
 mod places;
 mod scan;
+mod tour;
 mod traps;
 
 use runtime::Run;
@@ -17,6 +18,7 @@ use crate::expression::ExpressionError;
 pub use forward::{Forward, Lines};
 pub use origin::last_write;
 pub use places::{function_entry, line_addresses, statement_addresses};
+pub use tour::Tour;
 pub use traps::{Breakpoint, Traps, Watch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,7 @@ pub fn last_write(
     bytes: Range<u64>,
     step: u64,
 ) -> Result<Option<Write>, Interrupted> {
-    for stretch in Stretches::new(traveller.run.first_step()..step) {
+    for stretch in Stretches::new(traveller.run, traveller.run.first_step()..step) {
         let mut cursor = traveller.cursor(stretch);
         cursor.machine().set_watches([bytes.clone()]);
         let mut last = None;

@@ -7,9 +7,11 @@ use machine::{Machine, Stop};
 use program::Location;
 use program::object::Language;
 
+use super::cursor::Cursor;
 use super::places::statement_addresses;
-use super::{Interrupted, Motion, Reason, Traps, Traveller};
-use crate::value::memory::overlap;
+use super::traps::Watcher;
+use super::{Interrupted, Motion, Reason, Traps};
+use crate::listing::function_code;
 
 /// One run of one function: the step after its call, or 0 outside all calls.
 pub(super) type ActivationId = u64;
@@ -62,11 +64,7 @@ fn statements_under_way(machine: &Machine) -> Vec<u64> {
     let image = machine.image();
     let pcs: BTreeSet<u64> =
         machine.calls().iter().map(|call| call.call_site).chain([machine.pc()]).collect();
-    let extent = |pc| {
-        let site = image.site(pc)?;
-        let (function, start) = site.function()?;
-        Some(start..start + site.module.object.symbols[function.symbol].size)
-    };
+    let extent = |pc| function_code(image.site(pc)?);
     let functions: Vec<Range<u64>> = pcs.into_iter().filter_map(extent).collect();
     let mut addresses = statement_addresses(image);
     addresses.retain(|address| {
@@ -100,56 +98,53 @@ impl Sieve {
     }
 
     /// Inside a call that is being stepped over, the depth at which that call was made.
-    fn away_from(&self, machine: &Machine) -> Option<usize> {
+    pub fn away_from(&self, machine: &Machine) -> Option<usize> {
         let (home, calls) = (self.home.as_ref()?, machine.calls());
         let shared = (0..home.len().min(calls.len())).rfind(|&at| home[at] == calls[at].step);
         Some(shared.map_or(0, |at| at + 1)).filter(|&shared| shared < calls.len())
     }
 
-    /// Visits the candidates after the step `steps.start`, up to and including `steps.end`.
+    /// Whether a scan could find anything.
+    pub fn is_needed(&self, traps: &Traps) -> bool {
+        !traps.is_empty() || !matches!(self.grain, Grain::Nothing)
+    }
+
+    /// Visits the candidates after the cursor's step, up to and including its end.
     pub fn scan<T>(
         &self,
-        traveller: &mut Traveller,
-        steps: Range<u64>,
+        mut cursor: Cursor,
         traps: &Traps,
         mut visit: impl FnMut(Candidate) -> ControlFlow<T>,
     ) -> Result<Option<T>, Interrupted> {
-        if traps.is_empty() && matches!(self.grain, Grain::Nothing) {
-            return Ok(None);
-        }
-        let mut cursor = traveller.cursor(steps.clone());
+        let end = cursor.end();
         let machine = cursor.machine();
-        machine.set_watches(traps.watches.iter().map(|watch| watch.bytes.clone()));
-        let mut contents: Vec<_> =
-            traps.watches.iter().map(|watch| watch.content(machine)).collect();
+        let mut watcher = Watcher::set(traps.watches, machine);
         let mut away = self.away_from(machine);
         let mut armed = Armed::All;
         self.set_breakpoints(machine, traps, &armed);
         self.set_depths(machine, away, &armed);
 
-        let (mut visited, mut last_line, mut repeats) = (steps.start, None, 0);
+        let (mut visited, mut last_line, mut repeats) = (machine.steps(), None, 0);
         loop {
             let each_step = away.is_none() && matches!(self.grain, Grain::Instruction);
             let Some(stop) = cursor.advance(if each_step { 1 } else { u64::MAX })? else {
                 return Ok(None);
             };
+            // Nothing in a long call that is stepped over can end the move.
+            if stop == Stop::OutOfFuel
+                && traps.is_empty()
+                && let Some(depth) = self.away_from(cursor.machine())
+                && cursor.leap_within_call(depth)
+            {
+                armed = Armed::None;
+            }
             let machine = cursor.machine();
             let step = machine.steps();
-            let candidate = if let Stop::Watch(write) = stop {
-                let mut changed = None;
-                for (watch, content) in traps.watches.iter().zip(&mut contents) {
-                    let was = std::mem::replace(content, watch.content(machine));
-                    let is_hit = overlap(&write.bytes, &watch.bytes);
-                    if (was != *content || was.is_none() && is_hit) && watch.is_alive(machine) {
-                        changed = changed.or(Some(Reason::Watch(watch.number)));
-                    }
-                }
-                let step = (write.step + 1).min(steps.end);
-                changed.map(|trap| Candidate { step, trap: Some(trap), line: None })
-            } else {
-                None
-            };
-            if let Some(ControlFlow::Break(found)) = candidate.map(&mut visit) {
+            if let Stop::Watch(write) = stop
+                && let trap @ Some(_) = watcher.changed_by(&write, machine)
+                && let ControlFlow::Break(found) =
+                    visit(Candidate { step: (write.step + 1).min(end), trap, line: None })
+            {
                 return Ok(Some(found));
             }
 

@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
-use machine::{Call, Machine};
+use machine::{Call, Machine, Write};
 use program::types::{BitField, TypeId, Types};
 
 use super::Reason;
 use crate::expression::{Context, Expression};
+use crate::value::memory::{self, overlap};
 use crate::value::{Activation, Local, Typed};
 
 /// A watch compares at most this many bytes; any write to a larger object counts as a change.
 const MOST_COMPARED: u64 = 4096;
+
+/// What a write must alter to count. `None` for an object too large to compare.
+type Content = Option<Vec<Option<u8>>>;
 
 #[derive(Default)]
 pub struct Traps<'a> {
@@ -93,22 +97,44 @@ impl Watch {
     }
 
     /// Other frames use a local's bytes before and after its life.
-    pub(super) fn is_alive(&self, machine: &Machine) -> bool {
+    fn is_alive(&self, machine: &Machine) -> bool {
         self.owner.is_none_or(|(depth, call)| {
             machine.calls().get(depth - 1).is_some_and(|it| it.step == call.step)
         })
     }
 
-    /// What a write must alter to count. `None` for an object too large to compare.
-    pub(super) fn content(&self, machine: &Machine) -> Option<Vec<Option<u8>>> {
+    fn content(&self, machine: &Machine) -> Content {
         let mask = self.bits.map(|bits| ((1u128 << bits.width) - 1) << bits.shift);
-        let byte = |address: u64| {
-            let kept = mask.map_or(0xff, |mask| (mask >> (8 * (address - self.bytes.start))) as u8);
-            let value =
-                machine.peek_integer(address, 1).filter(|_| machine.is_initialized(address));
-            value.map(|value| value as u8 & kept)
-        };
-        (self.bytes.end - self.bytes.start <= MOST_COMPARED)
-            .then(|| self.bytes.clone().map(byte).collect())
+        let size = self.bytes.end - self.bytes.start;
+        let bytes =
+            (size <= MOST_COMPARED).then(|| memory::read(machine, self.bytes.start, size))?;
+        let mut bytes = bytes.unwrap_or_else(|| vec![None; size as usize]);
+        for (byte, kept) in bytes.iter_mut().zip(mask.into_iter().flat_map(u128::to_le_bytes)) {
+            *byte = byte.map(|byte| byte & kept);
+        }
+        Some(bytes)
+    }
+}
+
+/// Watches during one replay, each with what it last saw.
+pub(super) struct Watcher<'a>(Vec<(&'a Watch, Content)>);
+
+impl<'a> Watcher<'a> {
+    pub fn set(watches: &'a [Watch], machine: &mut Machine) -> Watcher<'a> {
+        machine.set_watches(watches.iter().map(|watch| watch.bytes.clone()));
+        Watcher(watches.iter().map(|watch| (watch, watch.content(machine))).collect())
+    }
+
+    /// The first watch that a write has changed.
+    pub fn changed_by(&mut self, write: &Write, machine: &Machine) -> Option<Reason> {
+        let mut changed = None;
+        for (watch, content) in &mut self.0 {
+            let was = std::mem::replace(content, watch.content(machine));
+            let is_hit = overlap(&write.bytes, &watch.bytes);
+            if (was != *content || was.is_none() && is_hit) && watch.is_alive(machine) {
+                changed = changed.or(Some(Reason::Watch(watch.number)));
+            }
+        }
+        changed
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use machine::{Call, Machine};
 use program::Location;
 use program::debug::{Function, Place, Role, Variable};
-use program::types::Types;
+use program::types::{LengthId, Types};
 
 use super::{Typed, memory};
 
@@ -89,49 +89,56 @@ impl<'a> Activation<'a> {
         }
     }
 
-    /// Every slot that the compiler describes. A variable-length array that has no room yet is
-    /// left out.
-    pub fn slots(&self) -> Vec<Local<'a>> {
-        let Some((function, types, offset)) = self.c else { return Vec::new() };
-        let (machine, base) = (self.machine, self.base());
-        let offset = offset.min(function.body.end.saturating_sub(1)).max(function.body.start);
-        let in_scope = |variable: &Variable| {
-            let is_whole = variable.scope.start <= function.body.start
-                && variable.scope.end >= function.body.end;
-            is_whole || variable.scope.contains(&offset)
+    /// Every slot that the compiler describes.
+    pub fn slots(self) -> impl Iterator<Item = Local<'a>> {
+        let variables = self.function().map_or(&[][..], |function| &function.variables);
+        variables.iter().filter_map(move |variable| self.slot(variable))
+    }
+
+    /// Of one of the function's variables. A variable-length array that has no room yet has none.
+    #[inline]
+    pub fn slot(&self, variable: &'a Variable) -> Option<Local<'a>> {
+        let (Function { body, .. }, types, offset) = self.c?;
+        let offset = offset.min(body.end.saturating_sub(1)).max(body.start);
+        let is_whole = variable.scope.start <= body.start && variable.scope.end >= body.end;
+        let in_scope = is_whole || variable.scope.contains(&offset);
+        let address = match variable.place {
+            Place::Frame(at) => self.address(at),
+            Place::Indirect(_) if !in_scope || offset < variable.declared => return None,
+            Place::Indirect(at) => memory::word(self.machine, self.address(at))?,
         };
+        let lengths = types.is_variably_modified(variable.ty).then(|| self.lengths());
+        let value = Typed { lengths, ..Typed::new(types, variable.ty, address) };
+        Some(Local { variable, value, in_scope })
+    }
+
+    /// The address at an offset from the frame's base.
+    pub fn address(&self, offset: i32) -> u64 {
+        self.base().wrapping_add_signed(offset.into())
+    }
+
+    fn lengths(&self) -> Rc<[(LengthId, u64)]> {
         let length = |variable: &Variable| match (&variable.role, variable.place) {
             (Role::Length(id), Place::Frame(at)) => {
-                Some((*id, memory::word(machine, base.wrapping_add_signed(at.into()))?))
+                Some((*id, memory::word(self.machine, self.address(at))?))
             }
             _ => None,
         };
-        let lengths: Rc<[_]> = function.variables.iter().filter_map(length).collect();
-        let local = |variable: &'a Variable| {
-            let address = match variable.place {
-                Place::Frame(at) => base.wrapping_add_signed(at.into()),
-                Place::Indirect(_) if !in_scope(variable) || offset < variable.declared => {
-                    return None;
-                }
-                Place::Indirect(at) => memory::word(machine, base.wrapping_add_signed(at.into()))?,
-            };
-            let value =
-                Typed { lengths: lengths.clone(), ..Typed::new(types, variable.ty, address) };
-            Some(Local { variable, value, in_scope: in_scope(variable) })
-        };
-        function.variables.iter().filter_map(local).collect()
+        self.function().iter().flat_map(|it| &it.variables).filter_map(length).collect()
     }
 
     /// The parameters and locals that are in scope, in order of declaration: of two with one name,
     /// the later is the one that the name means.
     pub fn variables(&self) -> Vec<Local<'a>> {
-        let mut slots = self.slots();
-        slots.retain(|local| local.in_scope && local.is_named());
-        slots
+        self.slots().filter(Local::is_visible).collect()
     }
 }
 
 impl Local<'_> {
+    pub fn is_visible(&self) -> bool {
+        self.in_scope && self.is_named()
+    }
+
     pub fn is_named(&self) -> bool {
         matches!(self.variable.role, Role::Parameter { .. } | Role::Local)
     }

@@ -1,11 +1,11 @@
 //! The variable, global or literal that lies at an address.
 
-use machine::Machine;
+use machine::{Machine, Object, Origin};
 use program::Image;
 use program::image::Site;
 use program::object::{Language, SectionKind};
 
-use super::{Activation, Typed};
+use super::{Activation, Local, Typed};
 
 pub struct Place<'a> {
     /// Empty for a literal.
@@ -22,21 +22,26 @@ impl Place<'_> {
     }
 }
 
-pub fn at(machine: &Machine, address: u64) -> Option<Place<'_>> {
+/// `origin` is the object that a pointer to there was made from, which spares a search.
+pub fn at<'a>(machine: &'a Machine, address: u64, origin: Option<&Object>) -> Option<Place<'a>> {
     match machine.stack_range().contains(&address) {
-        true => on_stack(machine, address),
+        true => on_stack(machine, address, origin),
         false => in_image(machine.image(), address),
     }
 }
 
-fn on_stack(machine: &Machine, address: u64) -> Option<Place<'_>> {
+fn on_stack<'a>(machine: &'a Machine, address: u64, origin: Option<&Object>) -> Option<Place<'a>> {
     // Parameters may lie above the return address, in what is otherwise the caller's frame.
     let calls = machine.calls();
     let level = calls.partition_point(|call| call.return_slot > address);
     let activations =
         (level..=calls.len().min(level + 1)).map(|it| Activation::at_level(machine, it));
-    let local =
-        activations.flat_map(|it| it.variables()).find(|it| it.value.range().contains(&address))?;
+    let likeliest = activations.clone().filter_map(|activation| {
+        let Origin::Local { variable } = origin?.origin else { return None };
+        activation.slot(activation.function()?.variables.get(variable? as usize)?)
+    });
+    let holds = |local: &Local| local.is_visible() && local.value.range().contains(&address);
+    let local = likeliest.chain(activations.flat_map(Activation::slots)).find(holds)?;
     Some(Place { name: local.variable.name.clone(), value: local.value, owner: None })
 }
 

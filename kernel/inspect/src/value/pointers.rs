@@ -23,7 +23,7 @@ pub fn classify(
         return pointer(PointerKind::Dangling, String::new());
     }
     if origin.is_some_and(|it| it.range.end == address && !it.range.is_empty()) {
-        let name = places::at(machine, address - 1).map(|place| past_end(&place, size));
+        let name = places::at(machine, address - 1, origin).map(|place| past_end(&place, size));
         return pointer(PointerKind::PastEnd, name.unwrap_or_default());
     }
     if machine.permissions(address).is_none() {
@@ -32,7 +32,7 @@ pub fn classify(
     if origin.is_some_and(|object| matches!(object.origin, Origin::Heap { .. })) {
         return pointer(PointerKind::Valid, String::new());
     }
-    let place = places::at(machine, address).filter(|place| !place.name.is_empty());
+    let place = places::at(machine, address, origin).filter(|place| !place.name.is_empty());
     pointer(PointerKind::Valid, place.map(|place| name(&place, address, size)).unwrap_or_default())
 }
 

@@ -16,7 +16,7 @@ pub struct Typed<'a> {
     /// Makes it an array of this many `ty`: a heap block has a length that no declaration gives.
     pub repeat: Option<u64>,
     /// The lengths of the variable-length arrays in its type.
-    pub lengths: Rc<[(LengthId, u64)]>,
+    pub lengths: Option<Rc<[(LengthId, u64)]>>,
     /// Where a flexible array member ends.
     pub(crate) limit: u64,
     /// The bytes of a value that is not in memory; `address` then counts from their start.
@@ -34,7 +34,7 @@ pub enum Shape<'a> {
 
 impl<'a> Typed<'a> {
     pub fn new(types: &'a Types, ty: TypeId, address: u64) -> Typed<'a> {
-        let (bits, repeat, held, lengths) = (None, None, None, Rc::default());
+        let (bits, repeat, held, lengths) = (None, None, None, None);
         Typed { types, ty, address, bits, repeat, lengths, limit: 0, held, is_guess: false }
     }
 
@@ -73,7 +73,7 @@ impl<'a> Typed<'a> {
     }
 
     fn length(&self, id: LengthId) -> Option<u64> {
-        self.lengths.iter().find(|&&(known, _)| known == id).map(|&(_, length)| length)
+        self.lengths.as_ref()?.iter().find(|&&(known, _)| known == id).map(|&(_, length)| length)
     }
 
     pub fn size(&self) -> u64 {

@@ -5,7 +5,7 @@ mod visited;
 
 use diagram::Figure;
 use diagram::stack::Caption;
-use inspect::moment::{self, About, NoteRequest, Request, Trail};
+use inspect::moment::{self, NoteRequest, Request, Trail};
 use inspect::travel::Interrupted;
 use inspect::wording::{count, grouped};
 use machine::Detail;
@@ -137,7 +137,7 @@ impl Camera<'_> {
             return self.stack(&Shot { step: shot.step, ..Shot::default() });
         }
         let note = |note: &Note| NoteRequest {
-            about: About::Name(note.subject.clone()),
+            subject: note.subject.clone(),
             text: note.text.clone(),
             is_mistake: shot.caption.alarming,
         };

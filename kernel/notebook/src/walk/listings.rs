@@ -1,12 +1,15 @@
 //! The source and assembly that the player shows beside its pictures.
 
+use std::collections::HashMap;
+
 use diagram::player::Listing;
-use inspect::listing::{ListedLine, listing, routines};
-use program::object::Language;
+use inspect::listing::{ListedLine, Routine, function_code, line_start, listing};
 use program::{Image, Location, Syntax};
 
 /// A longer source is shown a page at a time.
 const MOST_SOURCE_LINES: u32 = 400;
+/// And so is a longer function's code.
+const MOST_CODE_BYTES: u64 = 8192;
 
 /// The listings that shots point into, made as they are first needed.
 pub struct Listings<'a> {
@@ -15,13 +18,13 @@ pub struct Listings<'a> {
     pub all: Vec<Listing>,
     /// The first line of each page of source, and its listing.
     sources: Vec<(Location, usize)>,
-    /// The addresses of each routine's instructions, and its listing.
-    code: Vec<(Vec<u64>, usize)>,
+    /// For the start of each page of code, its instructions' addresses and its listing.
+    code: HashMap<u64, (Vec<u64>, usize)>,
 }
 
 impl<'a> Listings<'a> {
     pub fn new(image: &'a Image, syntax: Syntax) -> Listings<'a> {
-        Listings { image, syntax, all: Vec::new(), sources: Vec::new(), code: Vec::new() }
+        Listings { image, syntax, all: Vec::new(), sources: Vec::new(), code: HashMap::new() }
     }
 
     pub fn source_mark(&mut self, pc: u64) -> Option<(usize, usize)> {
@@ -45,28 +48,23 @@ impl<'a> Listings<'a> {
 
     /// Assembly is its own source, and needs no second listing.
     pub fn assembly_mark(&mut self, pc: u64) -> Option<(usize, usize)> {
-        let mark = |(addresses, listing): &(Vec<u64>, usize)| {
-            Some((*listing, addresses.binary_search(&pc).ok()?))
-        };
-        let site = self.image.site(pc).filter(|site| site.language() == Language::C)?;
-        let is_listed = |(addresses, _): &(Vec<u64>, usize)| {
-            addresses.first() <= Some(&pc) && Some(&pc) <= addresses.last()
-        };
-        if !self.code.iter().any(is_listed) {
-            let routine = routines(self.image, site.module_index)
-                .into_iter()
-                .find(|it| it.code.contains(&pc))?;
+        let site = self.image.site(pc)?;
+        let (name, code) = (&site.function()?.0.name, function_code(site)?);
+        let page = pc - (pc - code.start) % MOST_CODE_BYTES;
+        let (addresses, index) = self.code.entry(page).or_insert_with(|| {
+            let start = line_start(self.image, page).unwrap_or(0).max(code.start);
+            let end = code.end.min(page + MOST_CODE_BYTES);
+            let routine = Routine { name: name.clone(), code: start..end };
             let lines = listing(self.image, &routine, self.syntax).lines.into_iter();
-            let instructions = lines.filter_map(|line| match line {
-                ListedLine::Instruction(it) => {
-                    Some((it.address, (format!("{:>4}", format!("+{}", it.offset)), it.text)))
-                }
-                _ => None,
+            let instructions = lines.filter_map(|line| {
+                let ListedLine::Instruction(it) = line else { return None };
+                let offset = format!("+{}", it.address - code.start);
+                Some((it.address, (format!("{offset:>4}"), it.text)))
             });
             let (addresses, lines) = instructions.unzip();
-            self.code.push((addresses, self.all.len()));
-            self.all.push(Listing { title: format!("{}, compiled", routine.name), lines });
-        }
-        self.code.iter().find_map(mark)
+            self.all.push(Listing { title: format!("{name}, compiled"), lines });
+            (addresses, self.all.len() - 1)
+        });
+        Some((*index, addresses.binary_search(&pc).ok()?))
     }
 }

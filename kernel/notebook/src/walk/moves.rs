@@ -13,7 +13,7 @@ use super::inquiry::Inquiry;
 use super::questions::{frame_line, writer};
 use super::{Walk, WalkError};
 use crate::error::CellError;
-use crate::outcome::{Explained, verdict};
+use crate::outcome::{Explained, findings, verdict};
 use crate::pictures::Shot;
 
 impl Walk<'_, '_> {
@@ -62,11 +62,10 @@ impl Walk<'_, '_> {
                 );
             }
             Destination::Finding => {
-                let explained =
-                    number.checked_sub(1).and_then(|index| Explained::all(run).nth(index));
-                let explained = explained
-                    .ok_or_else(|| WalkError::NoSuchFinding(Explained::all(run).count()))?;
-                return self.move_to(Shot::of_finding(run, &explained));
+                let finding = number.checked_sub(1).and_then(|index| findings(run).nth(index));
+                let finding =
+                    finding.ok_or_else(|| WalkError::NoSuchFinding(findings(run).count()))?;
+                return self.move_to(Shot::of_finding(run, &Explained::new(run, finding)));
             }
         };
         self.land(Landing { step, reason: Reason::Arrived }, Motion::Continue)

@@ -44,6 +44,21 @@ fn figures(stills: Vec<Still>, options: &Options) -> Vec<Figure> {
     series(stills.into_iter().map(captioned).collect(), &options.style())
 }
 
+/// The length in UTF-16 of the whole characters before each byte, and before the end.
+fn units_before_each_byte(output: &[u8]) -> Vec<usize> {
+    let (mut counts, mut count) = (Vec::new(), 0);
+    for chunk in output.utf8_chunks() {
+        let letters = chunk.valid().chars().map(|it| (it.len_utf8(), it.len_utf16()));
+        let replaced = Some((chunk.invalid().len(), 1)).filter(|&(bytes, _)| bytes > 0);
+        for (bytes, units) in letters.chain(replaced) {
+            counts.extend(std::iter::repeat_n(count, bytes));
+            count += units;
+        }
+    }
+    counts.push(count);
+    counts
+}
+
 impl Walk<'_, '_> {
     pub fn play(&mut self, command: &Play) -> Result<(), CellError> {
         let window = self.window(command)?;
@@ -115,15 +130,13 @@ impl Walk<'_, '_> {
             output.len()
         };
         output.drain(..skipped);
-        let shot = |still: &Still| {
-            let printed = &output[..still.printed.saturating_sub(skipped).min(output.len())];
-            Shot {
-                step: self.user_step(still.step),
-                sentence: if style.shows_values() { still.sentence.clone() } else { String::new() },
-                source: listings.source_mark(still.pc),
-                assembly: style.shows_machine().then(|| listings.assembly_mark(still.pc)).flatten(),
-                printed: String::from_utf8_lossy(printed).encode_utf16().count(),
-            }
+        let units = units_before_each_byte(&output);
+        let shot = |still: &Still| Shot {
+            step: self.user_step(still.step),
+            sentence: if style.shows_values() { still.sentence.clone() } else { String::new() },
+            source: listings.source_mark(still.pc),
+            assembly: style.shows_machine().then(|| listings.assembly_mark(still.pc)).flatten(),
+            printed: units[still.printed.saturating_sub(skipped).min(output.len())],
         };
         let shots = stills.iter().map(shot).collect();
         (player.output, player.listings) =
@@ -151,13 +164,14 @@ impl Walk<'_, '_> {
         // From the start of the calling line to the start of the next, so that the arguments are
         // seen being placed and removed.
         let none = Traps::default();
-        let depth = run.at(entry.step).machine().calls().len();
-        let returned = traveller.forwards(entry.step, Motion::Finish { depth }, 1, &none)?.step;
-        let is_callers = |step| run.latest().image().is_user_code(run.at(step).machine().pc());
-        if !is_callers(entry.step - 1) {
+        let calls = run.at(entry.step).machine().calls().to_vec();
+        let finish = Motion::Finish { depth: calls.len() };
+        let returned = traveller.forwards(entry.step, finish, 1, &none)?.step;
+        let Some(call) = calls.last().filter(|it| run.latest().image().is_user_code(it.call_site))
+        else {
             return Ok(entry.step..returned.min(to));
-        }
-        let start = traveller.backwards(entry.step, Motion::Step, 1, &none)?.step;
+        };
+        let start = traveller.backwards(call.step + 1, Motion::Step, 1, &none)?.step;
         let end = traveller.forwards(returned, Motion::Step, 1, &none)?.step;
         Ok(start.max(from)..end.min(to))
     }

@@ -17,7 +17,7 @@ use runtime::{Process, Run};
 
 use crate::frontend::Frontend;
 use crate::options::Options;
-use crate::outcome::fault;
+use crate::outcome::findings;
 use crate::pictures::Camera;
 pub use debuggee::{Debuggee, StackFrame, Variable};
 
@@ -86,10 +86,8 @@ impl Follower {
             return Ok(Some((StopReason::Breakpoint, run.first().clone())));
         }
         let from = self.reached.unwrap_or(run.first_step());
-        let findings =
-            run.findings().iter().filter(|&finding| Some(finding) != fault(run)).chain(fault(run));
         let mut mistakes =
-            findings.enumerate().skip(self.mistakes_seen).filter(|(_, it)| it.step >= from);
+            findings(run).enumerate().skip(self.mistakes_seen).filter(|(_, it)| it.step >= from);
         let mistake = mistakes
             .next()
             .filter(|(_, it)| wishes.stop_at_mistakes && it.kind != FindingKind::Leak);

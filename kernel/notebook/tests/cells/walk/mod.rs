@@ -1,5 +1,6 @@
 //! Walking through a run.
 
+mod large;
 mod moves;
 mod narration;
 mod questions;

@@ -173,3 +173,24 @@ fn a_long_search_can_be_interrupted() {
         ==> error KeyboardInterrupt",
     );
 }
+
+#[test]
+fn a_result_is_told_beside_the_heap_too() {
+    check(
+        "#include <stdlib.h>
+        int six(void) { return 6; }
+        int main(void) { int *p = malloc(4);
+        *p = six();
+        free(p); }
+        ----
+        %break six
+        %continue
+        %step
+        ==> six returns 6 to main
+        ==> six, returned 6
+        ----
+        %play free
+        ==> Steps
+        ==> main, line",
+    );
+}
