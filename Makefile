@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 NODE_BIN := tests/lint/node_modules/.bin
 PLAYER := kernel/diagram/src/player
 
-.PHONY: bench lab notebooks test lint test-rust test-python system-tools
+.PHONY: bench fuzz lab notebooks test lint test-rust test-python system-tools
 
 lab: $(VENV)/lab.installed
 	cargo build --release --locked
@@ -27,7 +27,7 @@ PYTHON_SOURCES = $(shell find . \( -path './.*' -o -path ./target -o -path ./tes
 
 lint: system-tools $(VENV)/test.installed $(NODE_BIN)/tsc
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(if $(PYTHON_SOURCES),$(BIN)/mypy $(PYTHON_SOURCES))
@@ -40,6 +40,11 @@ test-rust: system-tools
 test-python: system-tools $(VENV)/test.installed
 	cargo build --locked
 	$(BIN)/pytest
+
+# Needs cargo-fuzz and a C++ compiler. See docs/testing.md.
+FUZZ_SECONDS ?= 600
+fuzz:
+	fuzz/run.sh $(FUZZ_SECONDS) $(TRIALS)
 
 # Needs x86-64 Linux, and micromamba for xeus-cling. See docs/performance.md.
 bench: $(VENV)/bench.installed $(VENV)/cling/bin/xcpp

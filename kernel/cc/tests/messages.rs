@@ -85,32 +85,3 @@ fn gcc_rejects_the_same_lines() {
         assert!(rejects(first) || rejects(first + 1), "{program}");
     }
 }
-
-mod properties {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    /// A program with one word replaced by another from the same files.
-    fn damaged() -> impl Strategy<Value = String> {
-        let programs: Vec<&str> = super::REJECTED.into_iter().flat_map(super::programs).collect();
-        let words: Vec<&str> = programs.iter().flat_map(|it| it.split(' ')).collect();
-        (prop::sample::select(programs), any::<prop::sample::Index>(), prop::sample::select(words))
-            .prop_map(|(program, at, word)| {
-                let mut words: Vec<&str> = program.split(' ').collect();
-                *at.get_mut(&mut words) = word;
-                words.join(" ")
-            })
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_damaged_cell_compiles_or_says_why_not(text in damaged()) {
-            let source = program::Source::new("cell", &text);
-            let files = &program::files::NoFiles;
-            let built = cc::compile_cell(&source, &Default::default(), files, &Default::default(), &Default::default());
-            prop_assert_eq!(built.value.is_none(), built.diagnostics.iter().any(|it| it.is_error()));
-        }
-    }
-}

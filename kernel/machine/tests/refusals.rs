@@ -6,13 +6,11 @@ use std::sync::Arc;
 use machine::{BadInstruction, Detail, Machine, Register, Stop};
 use program::object::Permissions;
 use program::{Image, Target};
-use proptest::prelude::*;
 
 const CODE: u64 = 0x1000_0000;
-const DATA: u64 = 0x2000_0000;
 
-fn machine_for(target: Target, code: &[u8]) -> Machine {
-    let mut machine = Machine::new(Arc::new(Image::empty(target)));
+fn machine_with(code: &[u8]) -> Machine {
+    let mut machine = Machine::new(Arc::new(Image::empty(Target::X86_64)));
     machine.map(CODE..CODE + 4096, Permissions { write: false, execute: true });
     machine.poke(CODE, code);
     machine.set_pc(CODE);
@@ -21,7 +19,7 @@ fn machine_for(target: Target, code: &[u8]) -> Machine {
 
 #[track_caller]
 fn check(code: &[u8], signal: u8, expected: BadInstruction) {
-    let Stop::Fault(fault) = machine_for(Target::X86_64, code).run(16) else { panic!("it ran") };
+    let Stop::Fault(fault) = machine_with(code).run(16) else { panic!("it ran") };
     assert_eq!((fault.signal(), &fault.0.detail), (signal, &Detail::Instruction(expected)));
 }
 
@@ -52,34 +50,10 @@ fn unmasked_exceptions_fault() {
 #[test]
 fn the_processor_has_its_own_name_and_clock() {
     let (cpuid, rdtsc) = ([0x0f, 0xa2], [0x0f, 0x31]);
-    let mut machine = machine_for(Target::X86_64, &[cpuid, rdtsc].concat());
+    let mut machine = machine_with(&[cpuid, rdtsc].concat());
     machine.run(1);
     let words = [Register::RBX, Register::RDX, Register::RCX].map(|it| machine.register(it) as u32);
     assert_eq!(words.map(u32::to_le_bytes).as_flattened(), b"StackbookCPU");
     machine.run(1);
     assert_eq!(machine.register(Register::RAX), 1);
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: std::env::var("CASES").map_or(3000, |count| count.parse().unwrap()),
-        rng_seed: prop::test_runner::RngSeed::Fixed(86),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    /// Odd prefixes and wild words included, a step is counted unless it stops.
-    #[test]
-    fn any_bytes_run_or_stop(
-        target in prop::sample::select(&Target::ALL[..]),
-        prefixes in prop::collection::vec(prop::sample::select(&[0x66, 0x67, 0xf2, 0xf3, 0x64, 0x48, 0x0f][..]), 0..4),
-        rest in any::<[u8; 15]>(),
-        value in prop::sample::select(&[0, 1, DATA + 2048, DATA + 4095, u64::MAX][..]),
-    ) {
-        let mut machine = machine_for(target, &[&prefixes[..], &rest].concat());
-        machine.map(DATA..DATA + 4096, Permissions { write: true, execute: false });
-        (0..32).for_each(|number| machine.set_register(Register(number), value));
-        let stop = machine.run(1);
-        prop_assert_eq!(machine.steps(), u64::from(stop == Stop::OutOfFuel));
-    }
 }

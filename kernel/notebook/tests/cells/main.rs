@@ -12,7 +12,6 @@ mod linking;
 mod live;
 mod markup;
 mod mixing;
-mod mutations;
 mod testing;
 mod walk;
 

@@ -2,40 +2,20 @@
 
 use std::path::Path;
 
-use machine::{Machine, Register};
 use program::Target;
-use runtime::{Options, Reached};
+use runtime::Options;
 
+use crate::agreement::check_paths_agree;
 use crate::build::{assemble, compile, start};
 
 /// Not a divisor of any loop's length, so that runs stop at all sorts of places.
 const STRIDE: u64 = 1009;
 const MOST_STEPS: u64 = 150_000;
 
-fn state(machine: &Machine) -> impl PartialEq + std::fmt::Debug {
-    let registers: Vec<_> = (0..16).map(|number| machine.register(Register(number))).collect();
-    let stack_pointer = machine.stack_pointer();
-    let stack: Vec<_> = (stack_pointer.wrapping_sub(160)..stack_pointer.wrapping_add(320))
-        .map(|at| {
-            (machine.peek_integer(at, 1), machine.is_initialized(at), machine.pointer_origin(at))
-        })
-        .collect();
-    let cpu =
-        (machine.steps(), machine.pc(), registers, machine.rflags(), machine.sse(), machine.fpu());
-    (cpu, stack, machine.calls(), machine.deepest_call(), machine.blocks(), machine.findings())
-}
-
 fn check(name: &str, image: std::sync::Arc<program::Image>) {
     let mut run = start(image, &Options { stdin: Some(Vec::new()), ..Options::default() });
     run.resume(MOST_STEPS);
-    let [mut fast, mut careful] = [(); 2].map(|()| run.replay(run.first_step()));
-    careful.machine_mut().observe(true);
-    while fast.step() < run.last_step() {
-        let reached: Reached = fast.advance(STRIDE);
-        assert_eq!(reached, careful.advance(STRIDE), "{name}");
-        careful.machine_mut().take_events();
-        assert_eq!(state(fast.process().machine()), state(careful.process().machine()), "{name}");
-    }
+    check_paths_agree(name, &run, STRIDE);
 }
 
 #[test]

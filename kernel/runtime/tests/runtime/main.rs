@@ -1,5 +1,6 @@
 //! The runtime as its callers see it. `tests/libc` holds libc's functions against glibc.
 
+mod agreement;
 mod archive;
 mod build;
 mod console;

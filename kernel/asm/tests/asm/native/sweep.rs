@@ -12,7 +12,7 @@ use program::{Syntax, Target};
 
 use super::Native;
 use super::features::EMULATED;
-use crate::{Random, build};
+use crate::build;
 
 /// Each instruction is padded to this size, so that the two outputs can be cut alike.
 const CELL: usize = 16;
@@ -193,4 +193,18 @@ fn intel() {
 fn nasm() {
     check(Syntax::Nasm, Target::X86_64, 900);
     check(Syntax::Nasm, Target::I386, 700);
+}
+
+/// A small seeded generator, so that every run tries the same cases.
+struct Random(u64);
+
+impl Random {
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 >> 33
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.next() as usize % choices.len()]
+    }
 }
