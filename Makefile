@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 NODE_BIN := tests/lint/node_modules/.bin
 PLAYER := kernel/diagram/src/player
 
-.PHONY: bench fuzz lab notebooks test lint test-rust test-python system-tools
+.PHONY: bench compare-arm fuzz lab notebooks test lint test-rust test-python system-tools
 
 lab: $(VENV)/lab.installed
 	cargo build --release --locked
@@ -56,6 +56,21 @@ bench: $(VENV)/bench.installed $(VENV)/cling/bin/xcpp
 $(VENV)/cling/bin/xcpp: | $(BIN)/pip
 	micromamba create --yes --quiet --prefix $(abspath $(VENV))/cling \
 		--override-channels --channel conda-forge xeus-cling
+
+# Builds for ARM Linux, and holds its outputs under QEMU against this host's. See docs/hosts.md.
+ARM_CARGO ?= cargo
+ARM := aarch64-unknown-linux-gnu
+compare-arm:
+	tests/install-system-tools.sh clang qemu-aarch64:qemu-user \
+		aarch64-linux-gnu-ld:binutils-aarch64-linux-gnu \
+		/usr/aarch64-linux-gnu/lib/libc.so:libc6-dev-arm64-cross \
+		/usr/lib/gcc-cross/aarch64-linux-gnu:libgcc-$$(gcc -dumpversion)-dev-arm64-cross
+	cargo build --locked
+	CC_$(subst -,_,$(ARM))=clang $(ARM_CARGO) build --locked --target $(ARM) \
+		--config 'target.$(ARM).linker="clang"' \
+		--config 'target.$(ARM).rustflags=["-Clink-arg=--target=aarch64-linux-gnu"]'
+	$(PYTHON) tests/hosts/compare.py target/debug/stackbook \
+		qemu-aarch64 -L /usr/aarch64-linux-gnu target/$(ARM)/debug/stackbook
 
 system-tools:
 	tests/install-system-tools.sh

@@ -1,12 +1,12 @@
 #!/bin/sh
 # Installs, through apt, the reference tools that the tests hold Stackbook against.
-# Arguments name others instead, each as PROGRAM or PROGRAM:PACKAGE.
+# Arguments name others instead, each as PROGRAM, PROGRAM:PACKAGE or /PATH:PACKAGE.
 set -eu
 
 [ $# -gt 0 ] || set -- clang nasm csmith chromium npm
 missing=
 for tool in gcc "$@"; do
-    command -v "${tool%:*}" >/dev/null || missing="$missing ${tool#*:}"
+    command -v "${tool%:*}" >/dev/null || [ -e "${tool%:*}" ] || missing="$missing ${tool#*:}"
 done
 echo 'int main(void) { return 0; }' | gcc -m32 -x c -o /dev/null - 2>/dev/null ||
     missing="$missing gcc-multilib"

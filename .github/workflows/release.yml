@@ -27,18 +27,25 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - name: Point the kernelspecs at the folder where pip puts programs on Windows
-        if: runner.os == 'Windows'
-        run: sed -i 's|/bin/stackbook"|/Scripts/stackbook.exe"|' kernelspec/data/share/jupyter/kernels/*/kernel.json
-      - uses: PyO3/maturin-action@v1
+      - name: Build for an old glibc
+        if: runner.os == 'Linux'
+        uses: PyO3/maturin-action@v1
         with:
           args: --release --locked --out dist
           manylinux: "2014"
-      - name: Run the tour through Jupyter, and hold this system's outputs against the saved ones
+      - name: Build as pip does
+        if: runner.os != 'Linux'
+        run: pip wheel . --wheel-dir dist --config-settings build-args=--locked
+      - name: Run the tour through Jupyter
         run: |
           pip install dist/*.whl nbclient
           jupyter execute notebooks/tour.ipynb
+      # `verify` alone would pass another version's pictures.
+      - name: Hold this system's outputs against the saved ones, byte for byte
+        run: |
           stackbook verify notebooks/*.ipynb
+          for notebook in notebooks/*.ipynb; do stackbook exec "$notebook" -o "$notebook"; done
+          git diff --exit-code --stat notebooks
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}

@@ -10,6 +10,8 @@ mod mistakes;
 mod notebooks;
 mod running;
 mod saved_as;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};
