@@ -11,6 +11,7 @@ use sha2::Sha256;
 use crate::cells::{PATIENCE, STEPS};
 
 const KEY: &str = "secret";
+const MOST_SILENCES: u32 = 10;
 /// Stands for the path that `dumpCell` last gave.
 pub const DUMPED: &str = "<dumped>";
 
@@ -83,13 +84,18 @@ impl FrontEnd {
 
     /// Listens until the kernel has nothing to do. Gives `None` if it has shut down.
     async fn listen(&mut self, must_end_cell: bool) -> Option<()> {
+        let mut silences = 0;
         while self.unanswered > usize::from(self.is_waiting && !must_end_cell) {
             if must_end_cell && self.is_waiting {
                 self.kernel.interrupt();
             }
             match tokio::time::timeout(PATIENCE, self.posts.next()).await {
                 Ok(post) => self.hear(&post?.1),
-                Err(_) => self.kernel.interrupt(),
+                Err(_) => {
+                    silences += 1;
+                    assert!(silences < MOST_SILENCES, "a request was never answered");
+                    self.kernel.interrupt();
+                }
             }
         }
         self.is_waiting &= self.unanswered > 0;

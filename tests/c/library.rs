@@ -25,7 +25,7 @@ impl Program {
 
     fn native(&self) -> Command {
         let mut native = Command::new(self.scratch.path().join("native"));
-        native.arg0("./program");
+        native.arg0("./a.out");
         native
     }
 

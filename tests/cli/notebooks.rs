@@ -33,7 +33,54 @@ fn exec_keeps_all_but_the_outputs() {
     });
     folder.write("a.ipynb", format!("\u{feff}{notebook}"));
     folder.succeed("exec a.ipynb -o b.ipynb");
-    assert_eq!(folder.json("b.ipynb"), notebook);
+    let mut written = folder.json("b.ipynb");
+    let added = written["metadata"].as_object_mut().unwrap().remove("language_info").unwrap();
+    assert_eq!((written, &added["name"]), (notebook, &json!("c")));
+}
+
+#[test]
+fn a_skipped_cell_keeps_its_outputs_and_does_not_verify() {
+    let (folder, mut notebook) = executed();
+    notebook["cells"][1]["metadata"]["tags"] = json!(["skip-execution"]);
+    folder.write("a.ipynb", notebook.to_string());
+    folder.run("exec a.ipynb -o a.ipynb");
+    assert_eq!(folder.json("a.ipynb")["cells"][1], notebook["cells"][1]);
+    let done = folder.run("verify a.ipynb");
+    assert!(done.status == 1 && done.stdout.contains("cannot be verified"), "{}", done.stdout);
+}
+
+#[test]
+fn a_player_verifies_whatever_its_cell_s_count_was() {
+    let (folder, cell) = (Folder::new(), "int main(void) { int n = 1; return n - 1; }\n%play");
+    folder.notebook("a.ipynb", &[cell, cell]);
+    folder.succeed("exec a.ipynb -o a.ipynb");
+    let mut notebook = folder.json("a.ipynb");
+    notebook["cells"].as_array_mut().unwrap().remove(0);
+    folder.write("a.ipynb", notebook.to_string());
+    folder.succeed("verify a.ipynb");
+}
+
+/// The saved text is as JupyterLab's output model leaves it.
+#[test]
+fn a_carriage_return_may_stop_at_the_other_stream() {
+    let folder = Folder::new();
+    let cell = r#"printf("50%%"); fflush(stdout); fputs("!", stderr); printf("\r100%%");"#;
+    folder.notebook("a.ipynb", &[cell]);
+    folder.succeed("exec a.ipynb -o a.ipynb");
+    let mut notebook = folder.json("a.ipynb");
+    notebook["cells"][0]["outputs"][2]["text"] = json!("100%");
+    folder.write("a.ipynb", notebook.to_string());
+    folder.succeed("verify a.ipynb");
+}
+
+#[test]
+fn slides_keep_their_cell_s_options() {
+    let folder = Folder::new();
+    let cell = "%%c --blank values\nint main(void) { int n = 4200; n += 42; }";
+    folder.notebook("a.ipynb", &[cell]);
+    let files = folder.succeed("figures a.ipynb -o out --steps");
+    assert!(files.lines().count() > 1, "{files}");
+    assert!(files.lines().all(|file| !folder.read(file).contains("4242")));
 }
 
 #[test]

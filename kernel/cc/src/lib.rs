@@ -12,6 +12,7 @@ mod float;
 pub mod fold;
 mod lex;
 mod library;
+mod outline;
 mod parse;
 mod preprocess;
 pub mod query;
@@ -30,6 +31,7 @@ use check::{Checker, Surroundings};
 use context::{Context, Outcome};
 
 pub use library::is_rarely_declared;
+pub use outline::Outline;
 pub use preprocess::preprocess_assembly;
 use program::types::Types;
 use program::{Built, Files, Object, Source, Target};

@@ -137,10 +137,22 @@ fn definitions_follow_the_target() {
 
 #[test]
 fn text_is_complete_when_nothing_is_open() {
-    for text in ["", "x", "f(1);", "puts(\"{\"); // (", "#if 1\n#endif"] {
+    for text in [
+        "",
+        "x",
+        "f(1);",
+        "puts(\"{\"); // (",
+        "#if 1\n#endif",
+        "#include <a.h>",
+        "a * f(x)",
+        "x++",
+    ] {
         assert!(cc::is_complete(text), "{text}");
     }
     for text in ["int f(void) {", "f(1,", "/* a", "#ifdef A", "#define A \\"] {
+        assert!(!cc::is_complete(text), "{text}");
+    }
+    for text in ["for (;;)", "if (f(x)) // why", "if (x) y(); else", "1 +", "char *f(void)"] {
         assert!(!cc::is_complete(text), "{text}");
     }
 }

@@ -21,6 +21,8 @@ pub struct Mailbox {
 struct Letters {
     interrupted: InterruptFlag,
     input: Option<String>,
+    /// Those that the cells' thread has been given and has not finished.
+    jobs: usize,
     adapter: Adapter,
     /// Those that came while the cell was paused, which only it can answer.
     debug_requests: VecDeque<(Responder, DebugRequest)>,
@@ -33,6 +35,20 @@ impl Mailbox {
 
     pub fn put_input(&self, line: String) {
         self.put(|letters| letters.input = Some(line));
+    }
+
+    pub fn add_job(&self) {
+        self.open().jobs += 1;
+    }
+
+    pub fn finish_job(&self) {
+        self.open().jobs -= 1;
+    }
+
+    /// Whether the debugger has yet to learn the globals, and the cells' thread can list them now.
+    pub fn can_fetch_variables(&self) -> bool {
+        let letters = self.open();
+        letters.jobs == 0 && letters.adapter.variables.is_empty()
     }
 
     /// What came while no cell ran is not meant for the next one.
@@ -141,10 +157,15 @@ impl Debugger for RunningCell<'_> {
         self.mailbox.open().adapter.announce_stop(self.responder, reason);
         let _pause = Pause(self);
         self.mailbox.wait_for(|Letters { adapter, debug_requests, .. }| {
-            let mut requests = std::iter::from_fn(|| debug_requests.pop_front());
-            requests.find_map(|(responder, request)| {
-                adapter.handle(&responder, &request, Some(debuggee))
-            })
+            // A request stays until it has been answered: an interrupt may unwind its drawing.
+            while let Some((responder, request)) = debug_requests.front() {
+                let resume = adapter.handle(responder, request, Some(debuggee));
+                debug_requests.pop_front();
+                if resume.is_some() {
+                    return resume;
+                }
+            }
+            None
         })
     }
 }

@@ -15,24 +15,23 @@ pub struct Control {
 
 impl Control {
     pub fn handle(&self, responder: &Responder, request: serde_json::Result<ControlRequest>) {
-        if let Ok(ControlRequest::Debug(request)) = request {
-            return self.mailbox.put_debug_request(responder, request);
-        }
-        let is_last = matches!(request, Ok(ControlRequest::Shutdown(_)));
-        responder.while_busy(|| match request {
-            Ok(ControlRequest::KernelInfo {}) => {
-                responder.reply_ok(KernelInfoReply::new(self.language))
+        match request {
+            Ok(ControlRequest::Debug(request)) => {
+                self.mailbox.put_debug_request(responder, request);
             }
-            Ok(ControlRequest::Interrupt {}) => {
+            Ok(ControlRequest::Shutdown(shutdown)) => {
+                responder.while_busy(|| responder.acknowledge_shutdown(shutdown));
+                responder.post(Post::Last);
+            }
+            Ok(ControlRequest::KernelInfo {}) => {
+                responder.while_busy(|| responder.reply_ok(KernelInfoReply::new(self.language)));
+            }
+            Ok(ControlRequest::Interrupt {}) => responder.while_busy(|| {
                 self.mailbox.interrupt();
                 responder.reply_ok(Empty {});
-            }
-            Ok(ControlRequest::Shutdown(shutdown)) => responder.acknowledge_shutdown(shutdown),
-            Ok(ControlRequest::Debug(_)) => {}
-            Err(error) => responder.reply_error(Failure::from(RequestError::Bad(error))),
-        });
-        if is_last {
-            responder.post(Post::Last);
+            }),
+            Err(error) => responder
+                .while_busy(|| responder.reply_error(Failure::from(RequestError::Bad(error)))),
         }
     }
 }

@@ -33,7 +33,7 @@ impl History {
         let newest_first = self.entries.iter().rev();
         let chosen: Vec<&Entry> = match &request.access {
             HistoryAccess::Range { session: 0 | SESSION, start, stop } => {
-                let counts = *start..stop.unwrap_or(u32::MAX);
+                let counts = *start..stop.filter(|&stop| stop != 0).unwrap_or(u32::MAX);
                 newest_first.filter(|entry| counts.contains(&entry.count)).collect()
             }
             HistoryAccess::Range { .. } => Vec::new(),

@@ -11,8 +11,8 @@ use crate::cell::Mailbox;
 use crate::control::Control;
 use crate::outbox::{Post, Responder};
 use crate::posts::Posts;
-use crate::protocol::StdinReply;
-use crate::queue::{Queue, Queued};
+use crate::protocol::{ControlRequest, StdinReply};
+use crate::queue::{Job, Queue, Queued};
 use crate::shell::Shell;
 use crate::wire::{Channel, Decoder, WireError};
 
@@ -49,20 +49,29 @@ impl Kernel {
         let parent = message.parent.clone();
         let responder = Responder { outbox: self.outbox.clone(), channel, parent };
         match channel {
-            Channel::Control => self.control.handle(&responder, message.parse()),
+            Channel::Control => match message.parse() {
+                Ok(ControlRequest::Debug(request))
+                    if request.asks_for_globals() && self.mailbox.can_fetch_variables() =>
+                {
+                    self.queue(responder, Job::Variables(request));
+                }
+                request => self.control.handle(&responder, request),
+            },
             Channel::Stdin => {
                 let StdinReply::Input { value } = message.parse()?;
                 self.mailbox.put_input(value);
             }
-            Channel::Shell => {
-                let queued = Queued { responder, request: message.parse() };
-                if let Err(unsent) = self.to_shell.send(queued) {
-                    unsent.0.responder.post(Post::Last);
-                }
-            }
+            Channel::Shell => self.queue(responder, Job::Request(message.parse())),
             Channel::IoPub => {}
         }
         Ok(())
+    }
+
+    fn queue(&self, responder: Responder, job: Job) {
+        self.mailbox.add_job();
+        if let Err(unsent) = self.to_shell.send(Queued { responder, job }) {
+            unsent.0.responder.post(Post::Last);
+        }
     }
 
     pub fn interrupt(&self) {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::debugger::DebugRequest;
 use crate::outbox::Responder;
 use crate::protocol::ShellRequest;
 use crate::wire::Parent;
@@ -19,12 +20,18 @@ const MOST_HELD: usize = 10_000;
 
 pub struct Queued {
     pub responder: Responder,
-    pub request: serde_json::Result<ShellRequest>,
+    pub job: Job,
+}
+
+pub enum Job {
+    Request(serde_json::Result<ShellRequest>),
+    /// A debugger that has just been attached wants the globals, which only the session has.
+    Variables(DebugRequest),
 }
 
 impl Queued {
     fn is_cell(&self) -> bool {
-        matches!(self.request, Ok(ShellRequest::Execute(_)))
+        matches!(self.job, Job::Request(Ok(ShellRequest::Execute(_))))
     }
 }
 

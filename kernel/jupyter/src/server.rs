@@ -91,7 +91,7 @@ async fn bind<S: Socket>(connection: &Connection, port: u16) -> Result<S, ServeE
     Ok(socket)
 }
 
-/// Each socket has a queue of its own, since a send waits for as long as its client does not read.
+/// Each socket has a queue of its own, so that a client which stops reading holds up no other.
 fn sender(
     mut socket: impl SocketSend + Send + 'static,
     delay: Option<Duration>,

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use notebook::{Bundle, CellLanguage, Completeness, Session};
+use notebook::{Bundle, CellLanguage, Completeness, Failure, Session};
 
 use crate::cell::{Mailbox, RunningCell};
 use crate::history::History;
@@ -14,7 +14,7 @@ use crate::protocol::{
     ExecuteReplyError, ExecuteRequest, InspectReply, IsCompleteReply, KernelInfoReply, Reply,
     ShellRequest,
 };
-use crate::queue::{Queue, Queued};
+use crate::queue::{Job, Queue, Queued};
 
 /// Names code that takes no execution count, so that it is not mistaken for the cell before it.
 const UNCOUNTED: u32 = 0;
@@ -40,27 +40,49 @@ impl Shell {
     }
 
     pub fn serve(mut self) {
-        while let Some((Queued { responder, request }, is_doomed)) = self.queue.next() {
-            let is_last = matches!(request, Ok(ShellRequest::Shutdown(_)));
+        while let Some((Queued { responder, job }, is_doomed)) = self.queue.next() {
             self.mailbox.clear();
-            responder.while_busy(|| match request {
+            match job {
+                Job::Request(request) => self.answer(&responder, request, is_doomed),
+                Job::Variables(request) => {
+                    self.mailbox.note_variables(|| self.session.variables());
+                    self.mailbox.put_debug_request(&responder, request);
+                    self.mailbox.finish_job();
+                }
+            }
+        }
+    }
+
+    fn answer(
+        &mut self,
+        responder: &Responder,
+        request: serde_json::Result<ShellRequest>,
+        is_doomed: bool,
+    ) {
+        let is_last = matches!(request, Ok(ShellRequest::Shutdown(_)));
+        responder.while_busy(|| {
+            match request {
                 _ if is_doomed => responder.reply(&Reply::<Empty>::Aborted),
                 Ok(request) => {
-                    let work = AssertUnwindSafe(|| self.handle(&responder, request));
+                    let work = AssertUnwindSafe(|| self.handle(responder, request));
                     catch_unwind(work)
-                        .unwrap_or_else(|_| self.refuse(&responder, RequestError::Panic));
+                        .unwrap_or_else(|_| self.refuse(responder, RequestError::Panic));
                 }
-                Err(error) => self.refuse(&responder, error.into()),
-            });
-            if is_last {
-                responder.post(Post::Last);
+                Err(error) => self.refuse(responder, error.into()),
             }
+            self.mailbox.finish_job();
+        });
+        if is_last {
+            responder.post(Post::Last);
         }
     }
 
     /// The request may have been a cell, whose reply needs the count; others pass over it.
     fn refuse(&self, responder: &Responder, error: RequestError) {
-        let (execution_count, failure) = (self.execution_count, error.into());
+        let (execution_count, failure) = (self.execution_count, Failure::from(error));
+        if responder.parent.msg_type == "execute_request" {
+            responder.send(&failure);
+        }
         responder.reply_error(ExecuteReplyError { execution_count, failure });
     }
 

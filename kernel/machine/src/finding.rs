@@ -53,7 +53,7 @@ pub enum Detail {
     /// call's function is 0.
     Destroyed { register: AnyRegister, call: Call },
     /// `misaligned-call`, with the stack pointer just before the `call`.
-    MisalignedCall { stack_pointer: u64 },
+    MisalignedCall { call: Call },
     /// `below-stack`: beyond the red zone, or within it but read after a call.
     BelowStack { bytes: Range<u64>, write: bool, stack_pointer: u64, across: Option<Call> },
     /// `bad-instruction`.
@@ -146,6 +146,12 @@ pub(crate) struct Findings {
     overflows: [u64; OVERFLOWS],
 }
 
+impl Findings {
+    pub fn has(&self, kind: FindingKind, pc: u64) -> bool {
+        self.seen.contains(&(kind, pc))
+    }
+}
+
 impl Machine {
     /// In the order met; one of each kind on a line.
     pub fn findings(&self) -> &[Finding] {
@@ -165,7 +171,7 @@ impl Machine {
     }
 
     pub(crate) fn report(&mut self, kind: FindingKind, detail: impl FnOnce(&Machine) -> Detail) {
-        if !self.findings.seen.contains(&(kind, self.moment().pc)) {
+        if !self.findings.has(kind, self.moment().pc) {
             self.record(self.finding(kind, detail(self)));
         }
     }

@@ -43,7 +43,7 @@ pub use finding::{
     AnyRegister, BadAccess, BadInstruction, BadSubscript, Detail, Fault, Finding, Operator,
 };
 pub use machine::{Machine, Stop};
-pub use memory::Region;
+pub use memory::{Region, overlap};
 pub use objects::{End, Moment, Object, Origin};
 pub use observe::{Event, Write};
 pub use word::{Word, mask, sign_extend};

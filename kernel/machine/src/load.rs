@@ -181,6 +181,11 @@ impl Machine {
         self.memory.regions.all()
     }
 
+    /// The first of these bytes that the hardware would not let be read, or written.
+    pub fn first_refused(&self, address: u64, size: u64, write: bool) -> Option<u64> {
+        self.memory.regions.first_refused(address, size, write)
+    }
+
     pub fn permissions(&self, address: u64) -> Option<Permissions> {
         self.memory.regions.at(address).map(|region| region.permissions)
     }

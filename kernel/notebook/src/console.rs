@@ -40,7 +40,7 @@ pub fn drive(run: &mut Run, console: &mut dyn Console) -> Result<(), Interrupted
         let pause = run.resume(SLICE);
         console.follow(run)?;
         for (stream, bytes) in run.take_output() {
-            console.write(stream.into(), &bytes);
+            console.write(stream.into(), bytes);
         }
         match pause {
             Pause::Ended => return Ok(()),
@@ -119,7 +119,7 @@ impl Console for CellConsole<'_, '_> {
         while let Some(stop) = self.debugger.next_stop(run, self.presenter.frontend)? {
             self.shown_early = self.written;
             for (stream, bytes) in run.output_until(&stop.1) {
-                self.write(stream.into(), &bytes);
+                self.write(stream.into(), bytes);
             }
             self.debugger.pause(run, stop, self.options, self.presenter.frontend)?;
         }

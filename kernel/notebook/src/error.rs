@@ -38,6 +38,8 @@ pub enum CellError {
     Unexpected(&'static str),
     #[error("nothing has run yet: run a program or some statements first")]
     NoRun,
+    #[error("the latest cell left no definition that `--target` or `--canary` could build anew")]
+    NothingToRebuild,
     #[error("there is no {kind} `{name}`")]
     NoSuch { kind: &'static str, name: String },
     #[error("`{0}` was not saved: {1}")]

@@ -18,31 +18,11 @@ impl<'a> Explained<'a> {
         Explained { finding, explanation: explain(finding, run.at(finding.step).machine()) }
     }
 
-    pub fn all(run: &'a Run) -> impl Iterator<Item = Explained<'a>> {
-        let mut tour = Tour::new(run);
-        findings(run).map(move |finding| Explained {
-            finding,
-            explanation: explain(finding, tour.at(finding.step)),
-        })
-    }
-
     /// For findings in the order met, which one replay can pass in turn.
     pub fn in_turn(run: &Run, findings: Vec<&'a Finding>) -> Vec<Explained<'a>> {
-        let mut replay = run.replay(run.first_step());
-        let explained = |finding: &'a Finding| {
-            let step = finding.step;
-            if step >= run.last_step() {
-                return Explained {
-                    finding,
-                    explanation: explain(finding, run.latest().machine()),
-                };
-            }
-            if !(run.checkpoint_before(step)..=step).contains(&replay.step()) {
-                replay = run.replay(step);
-            }
-            replay.advance(step.saturating_sub(replay.step()));
-            Explained { finding, explanation: explain(finding, replay.process().machine()) }
-        };
+        let mut tour = Tour::new(run);
+        let explained =
+            |finding| Explained { finding, explanation: explain(finding, tour.at(finding.step)) };
         findings.into_iter().map(explained).collect()
     }
 

@@ -18,4 +18,4 @@ pub use libc::{CELL_ENTRY, Libc};
 pub use malloc::{MallocMode, Purpose, survey as heap};
 pub use process::{Options, Process};
 pub use run::{DEFAULT_LIMIT, MAX_INPUT, MAX_OUTPUT, Pause, Reached, Replay, Run};
-pub use system::{GuestFiles, MAX_HEAP, Note, Output, Stream};
+pub use system::{GuestFiles, MAX_HEAP, Note, Stream};

@@ -66,10 +66,8 @@ impl Process {
         process.prepare(|call| start::prepare(call, &options.args));
         process.initial_stack_pointer = process.machine.stack_pointer();
         process.set_stdin(options.stdin.as_deref());
-        let language = |name| Some(image.site(image.address_of(name)?)?.language());
-        if let (Some(Language::Library), Some(Language::Assembly(_))) =
-            (language("_start"), language("main"))
-        {
+        let entry = image.address_of("_start").and_then(|start| image.site(start));
+        if entry.is_some_and(|site| site.language() == Language::Library) && image.has_assembly() {
             process.fill_callee_saved_registers();
         }
         process
@@ -222,6 +220,7 @@ impl Process {
         loop {
             let allowed = step.saturating_sub(self.step());
             let fuel = allowed.min(effort.saturating_sub(self.effort()).max(1));
+            let work = self.system.library_work;
             let outcome = match self.machine.run_to_host_call(fuel).map_err(|stop| *stop) {
                 Ok(number) => self.call_library(number),
                 Err(Stop::OutOfFuel) => return Halt::Arrived,
@@ -234,7 +233,11 @@ impl Process {
             self.system.library_work += CALL_WORK;
             match outcome {
                 Ok(()) | Err(Interrupt::Failed(_)) => self.machine.finish_host_call(),
-                Err(Interrupt::NeedsInput) => return Halt::NeedsInput,
+                Err(Interrupt::NeedsInput) => {
+                    // The call is made again, and the clock must not tell how the input came.
+                    self.system.library_work = work;
+                    return Halt::NeedsInput;
+                }
                 Err(Interrupt::End(ending)) => return Halt::Ended(*ending),
             }
             if self.effort() >= effort {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use program::{Diagnostic, Location, Source};
 
+use crate::Outline;
 use crate::context::Context;
 use crate::lex::{self, Kind};
 
-/// False while a bracket, comment or `#if` is open, or the last line ends with a backslash.
+/// False while a bracket, comment, `#if` or statement is open, or after a backslash.
 pub fn is_complete(text: &str) -> bool {
-    let mut context = Context::default();
-    let tokens = lex::tokenize_source(&mut context, &Source::new("", text));
+    let (mut context, source) = (Context::default(), Source::new("", text));
+    let tokens = lex::tokenize_source(&mut context, &source);
     let (mut brackets, mut conditionals) = (0, 0);
     for (index, token) in tokens.iter().enumerate() {
         match (token.kind, tokens.get(index + 1).map(|next| context.spelling(next))) {
@@ -25,6 +26,7 @@ pub fn is_complete(text: &str) -> bool {
         && conditionals <= 0
         && context.error_count() == 0
         && !text.trim_end().ends_with('\\')
+        && !Outline::of(&source).breaks_off()
 }
 
 /// The one error to show for a cell that failed because it is assembly.

@@ -339,12 +339,13 @@ impl Checker<'_> {
                 self.global(id).ty = self.writable(ty);
             }
         }
-        let facts = &self.facts;
+        // A cell of definitions has all its code, to be listed and to place its comments.
+        let (facts, keeps_all) = (&self.facts, self.imports.needs_no_code);
         self.functions.retain_mut(|function| {
             let facts = &facts[function.global.0 as usize];
             (function.runs_before_main, function.runs_after_main) =
                 (facts.constructor, facts.destructor);
-            facts.used || facts.wants_symbol
+            facts.used || facts.wants_symbol || keeps_all
         });
     }
 

@@ -19,13 +19,13 @@ const MOST_BYTES: u64 = 8;
 pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     let mut page = Page::new(format!("The frame of {}", layout.name));
     page.corner = format!("{} · {}", layout.target, style.direction());
-    if style.shows_names() {
-        page.headline = headline(layout);
-    }
     let is_shown = |slot: &&FrameSlot| {
         style.shows_machine()
             || matches!(slot.used_as, SlotUse::Parameter | SlotUse::Local | SlotUse::ReturnAddress)
     };
+    if style.shows_names() {
+        page.headline = headline(layout, layout.slots.iter().filter(is_shown).count());
+    }
     let slots = style.top_down(layout.slots.iter().filter(is_shown).take(MOST_SLOTS).collect());
     let widest = slots.iter().map(|slot| Pen::CODE.bold().width(&slot.name)).max().unwrap_or(0);
     let width = (widest + 24).clamp(190, 340);
@@ -95,13 +95,13 @@ pub fn frame_layout(layout: &FrameLayout, style: &Style) -> Figure {
     page.figure(scene, &plain::table(&rows))
 }
 
-fn headline(layout: &FrameLayout) -> String {
+fn headline(layout: &FrameLayout, slots: usize) -> String {
     let mut text = layout.declaration.clone();
     if !layout.unused.is_empty() {
         text += &format!("\nNever used, and so given no slot: {}.", layout.unused.join(", "));
     }
-    if layout.slots.len() > MOST_SLOTS {
-        text += &format!("\nThe lowest {} slots are left out.", layout.slots.len() - MOST_SLOTS);
+    if slots > MOST_SLOTS {
+        text += &format!("\nThe lowest {} slots are left out.", slots - MOST_SLOTS);
     }
     text
 }

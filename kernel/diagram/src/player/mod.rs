@@ -7,6 +7,7 @@ mod pieces;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::figure::Figure;
 use pieces::{Pieces, Runs};
@@ -82,4 +83,27 @@ impl Player {
              </script></div>"
         )
     }
+}
+
+/// A player's HTML with its data readable; other HTML as it is. If its pictures hold `unsteady`
+/// words, whose width moves the rest, the pictures are left out.
+pub fn unpacked(html: &str, unsteady: &str) -> String {
+    const MOST_BYTES: usize = 256 << 20;
+    let unpack = || {
+        let (before, rest) = html.split_once("data-reel=\"")?;
+        let (packed, after) = rest.split_once('"')?;
+        let packed = STANDARD.decode(packed).ok()?;
+        let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MOST_BYTES);
+        let (markup, mut player): (String, Map<_, _>) = serde_json::from_slice(&json.ok()?).ok()?;
+        if player.get("pieces")?.to_string().contains(unsteady) {
+            player.remove("pieces");
+            for track in player.get_mut("tracks")?.as_array_mut()? {
+                for shot in track.get_mut("shots")?.as_array_mut()? {
+                    shot.as_object_mut()?.retain(|key, _| key != "picture" && key != "text");
+                }
+            }
+        }
+        Some(format!("{before}{markup}{}{after}", Value::Object(player)))
+    };
+    unpack().unwrap_or_else(|| html.to_owned())
 }

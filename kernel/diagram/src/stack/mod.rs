@@ -40,6 +40,7 @@ pub struct Caption {
     pub alarming: bool,
     /// `step 9 of 14`.
     pub progress: String,
+    pub has_steps_to_come: bool,
 }
 
 pub fn figure(moment: Moment, caption: Caption, style: &Style) -> Figure {

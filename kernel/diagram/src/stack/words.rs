@@ -218,7 +218,8 @@ pub fn omissions(moment: &Moment) -> String {
 }
 
 pub fn page(moment: &Moment, caption: &Caption) -> Page {
-    let place = moment.running().map_or("At the end".to_owned(), |frame| match &frame.location {
+    let outside = if caption.has_steps_to_come { "Outside your code" } else { "At the end" };
+    let place = moment.running().map_or(outside.to_owned(), |frame| match &frame.location {
         Some(location) => format!("{}, line {}", frame.function, location.line),
         None => frame.function.clone(),
     });

@@ -49,10 +49,16 @@ impl Teller<'_> {
         Told { registers: vec![(name, "destroyed by the call")], ..Told::new(what, fix) }
     }
 
-    pub(super) fn misaligned_call(self, stack_pointer: u64) -> Told {
+    pub(super) fn misaligned_call(self, call: &Call) -> Told {
+        let (stack_pointer, actor) = (call.return_slot + 8, self.actor());
+        let (callee, victim) = match call.is_user() {
+            true => {
+                (format!("`{}`", self.name_of(call.function)), format!(", and goes on to {actor}"))
+            }
+            false => (actor, String::new()),
+        };
         let what = format!(
-            "{} is called with rsp at {stack_pointer:#x}, which is not a multiple of 16. A real libc may crash on that.",
-            self.actor()
+            "{callee} is called with rsp at {stack_pointer:#x}, which is not a multiple of 16{victim}. A real libc may crash on that."
         );
         let fix = format!(
             "A function starts 8 bytes off, because of its return address. Take {} more before the call, and give them back after.",

@@ -100,7 +100,7 @@ impl Teller<'_> {
             }
             Detail::NotRestored { call, registers } => self.not_restored(call, registers),
             Detail::Destroyed { register, call } => self.destroyed(*register, call),
-            Detail::MisalignedCall { stack_pointer } => self.misaligned_call(*stack_pointer),
+            Detail::MisalignedCall { call } => self.misaligned_call(call),
             Detail::BelowStack { bytes, write, stack_pointer, across } => {
                 self.below_stack(bytes, *write, *stack_pointer, across.as_ref())
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use machine::Register;
+use machine::{Register, overlap};
 use program::Target;
 use program::debug::{self, Place};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,6 @@ use super::instruction::Instruction;
 use super::item::{Content, Item};
 use super::rows::Reader;
 use super::{FrameState, Role, Scope, crowded};
-use crate::value::memory::overlap;
 use crate::value::{Activation, Local, Typed};
 
 /// Whether a C function has its result ready and only its epilogue left.

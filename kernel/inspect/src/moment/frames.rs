@@ -34,6 +34,15 @@ pub struct Stack<'r, 'a> {
     pub trail: &'r Trail,
 }
 
+/// Where in the stack the running function's variables point.
+pub fn pointed_at(machine: &Machine) -> impl Iterator<Item = u64> {
+    let pointers = Activation::running(machine).variables().into_iter().filter_map(|local| {
+        local.value.types.pointee(local.value.ty)?;
+        memory::word(machine, local.value.address)
+    });
+    pointers.filter(|address| machine.stack_range().contains(address))
+}
+
 impl<'a> Stack<'_, 'a> {
     /// The levels from the user's outermost function to the running one.
     fn levels(&self) -> Range<usize> {
@@ -73,11 +82,8 @@ impl<'a> Stack<'_, 'a> {
     /// The levels that hold what is marked, or what the running function's variables point to.
     fn levels_in_focus(&self, shown: &BTreeSet<usize>) -> Vec<usize> {
         let (machine, calls) = (self.machine, self.machine.calls());
-        let pointers = Activation::running(machine).variables().into_iter().filter_map(|local| {
-            local.value.types.pointee(local.value.ty)?;
-            memory::word(machine, local.value.address)
-        });
-        let addresses = self.reader.marks.iter().map(|mark| mark.start).chain(pointers);
+        let marked = self.reader.marks.iter().map(|mark| mark.start);
+        let addresses = marked.chain(pointed_at(machine));
         let levels = addresses
             .filter(|address| machine.stack_range().contains(address))
             .map(|address| calls.partition_point(|call| call.return_slot > address));

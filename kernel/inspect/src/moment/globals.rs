@@ -14,19 +14,32 @@ use super::frames::Draft;
 use crate::listing::function_code;
 use crate::value::places;
 
+/// The addresses of the globals in use: the first few, and a count of the rest.
+pub struct InUse {
+    pub first: Vec<u64>,
+    pub more: usize,
+    /// `None` stands for every global.
+    whole: Option<Rc<[u64]>>,
+}
+
+impl InUse {
+    pub fn is_among_the_rest(&self, machine: &Machine, address: u64) -> bool {
+        let is_listed = || match &self.whole {
+            Some(whole) => whole.contains(&address),
+            None => all(machine).any(|other| other == address),
+        };
+        self.more > 0 && !self.first.contains(&address) && is_listed()
+    }
+}
+
 /// Those that the shown functions name, innermost first. Loose statements add the variables of
-/// their cell; and once they have run, those of earlier cells too. Gives at most `most`, and how
-/// many more there are.
-pub fn in_use(
-    machine: &Machine,
-    drafts: &[Draft],
-    known: &Known,
-    most: usize,
-) -> (Vec<u64>, usize) {
+/// their cell; and once they have run, those of earlier cells too.
+pub fn in_use(machine: &Machine, drafts: &[Draft], known: &Known, most: usize) -> InUse {
     let image = machine.image();
     let mut activations = drafts.iter().rev().filter_map(|draft| draft.activation).peekable();
     if activations.peek().is_none() {
-        return (all(machine).take(most).collect(), image.variable_count().saturating_sub(most));
+        let more = image.variable_count().saturating_sub(most);
+        return InUse { first: all(machine).take(most).collect(), more, whole: None };
     }
     let mut lists: Vec<Rc<[u64]>> = Vec::new();
     for site in activations.filter(|it| it.is_user()).filter_map(|it| image.site(it.pc)) {
@@ -44,7 +57,8 @@ pub fn in_use(
         [only] => only.clone(),
         _ => distinct(lists.iter().flat_map(|list| list.iter().copied())).collect(),
     };
-    (addresses.iter().copied().take(most).collect(), addresses.len().saturating_sub(most))
+    let first = addresses.iter().copied().take(most).collect();
+    InUse { first, more: addresses.len().saturating_sub(most), whole: Some(addresses) }
 }
 
 fn is_loose(site: Site) -> bool {

@@ -110,9 +110,14 @@ fn capture(
     purpose: Purpose,
 ) -> Moment {
     let mut reader = reader(now, before, trail, request);
+    // A crowded frame is folded as it is drafted, so these must be known first.
+    let known_focus = reader.focus.clone();
+    reader.focus.extend(frames::pointed_at(now));
+    reader.focus.extend(request.notes.iter().flat_map(|it| notes::namesakes(now, &it.subject)));
     let stack = Stack { machine: now, reader: &reader, trail };
     let mut drafts = stack.drafts();
     stack.add_ghosts(&mut drafts);
+    reader.focus = known_focus;
     let places: Vec<Option<Range<u64>>> =
         request.notes.iter().map(|note| notes::locate(now, &drafts, &note.subject)).collect();
     let noted: Vec<u64> = places.iter().flatten().map(|range| range.start).collect();

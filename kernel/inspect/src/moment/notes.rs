@@ -7,7 +7,8 @@ use machine::Machine;
 use super::frames::Draft;
 use super::item::{Content, Item};
 use super::{Role, Scope};
-use crate::value::{Shape, Typed, places};
+use crate::backtrace::outermost_users;
+use crate::value::{Activation, Shape, Typed, places};
 
 /// `ret`, `saved rbp`, `canary`, `x`, `a[2]`, `p.next`, or any of these after `main:`.
 pub fn locate(machine: &Machine, drafts: &[Draft], subject: &str) -> Option<Range<u64>> {
@@ -34,6 +35,16 @@ pub fn locate(machine: &Machine, drafts: &[Draft], subject: &str) -> Option<Rang
             part(places::in_image(machine.image(), machine.image().address_of(name)?)?.value, path)
         }
     }
+}
+
+/// The addresses of the variables that a subject may mean, in the innermost frames and `main`'s.
+pub fn namesakes(machine: &Machine, subject: &str) -> Vec<u64> {
+    const MOST_LEVELS: usize = 200;
+    let inner = (0..=machine.calls().len()).rev().take(MOST_LEVELS);
+    let levels = inner.chain(outermost_users(machine));
+    let locals = levels.flat_map(|level| Activation::at_level(machine, level).variables());
+    let is_named = |name: &str| subject.split([':', '.', '[']).any(|word| word.trim() == name);
+    locals.filter(|it| is_named(&it.variable.name)).map(|it| it.value.address).collect()
 }
 
 fn part(mut value: Typed, path: &str) -> Option<Range<u64>> {

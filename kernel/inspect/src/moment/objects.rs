@@ -55,13 +55,13 @@ pub fn choose<'a>(
                 .extend(edges.iter().filter(|it| is_in_sight(&item.slot, it.home)).map(|it| it.to));
         }
     }
-    let (globals, hidden_globals) = globals::in_use(machine, drafts, known, reader.limits.blocks);
+    let globals = globals::in_use(machine, drafts, known, reader.limits.blocks);
     let strays = strays(machine, reader.marks);
     let marked = reader.marks.iter().map(|it| it.start).chain(strays.iter().map(|it| it.owner));
     let first: Vec<usize> =
         marked.chain(named.iter().copied()).filter_map(|it| graph.reach(it, None, None)).collect();
     roots.splice(0..0, first);
-    roots.extend(globals.into_iter().filter_map(|address| graph.reach(address, None, None)));
+    roots.extend(globals.first.iter().filter_map(|&address| graph.reach(address, None, None)));
     graph.complete();
     let changed =
         reader.written.iter().rev().take(2).filter_map(|bytes| {
@@ -74,7 +74,7 @@ pub fn choose<'a>(
         items: Vec::new(),
         is_seen: Vec::new(),
         counts: [0; 2],
-        hidden_globals,
+        hidden_globals: globals.more,
     };
     selection.spread(&graph, roots);
     // Loose instructions have no business with the blocks of earlier C cells.
@@ -112,6 +112,11 @@ pub fn choose<'a>(
             selection.spread(&graph, root.into_iter().collect());
         }
     }
+    // One that a pointer led to has been drawn, or counted a second time.
+    let seen = graph.nodes.iter().zip(&selection.is_seen).filter(|&(_, &is_seen)| is_seen);
+    let statics = seen.filter(|(node, _)| matches!(node.what, What::Static(_)));
+    let met = statics.filter(|(node, _)| globals.is_among_the_rest(machine, node.range.start));
+    selection.hidden_globals = selection.hidden_globals.saturating_sub(met.count());
     let mut objects = selection.finish(&graph, blocks.len() + beyond);
     for stray in strays {
         let owner = objects.items.iter_mut().find(|it| it.slot.range.start == stray.owner);

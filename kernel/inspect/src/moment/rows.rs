@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use machine::Machine;
+use machine::{Machine, overlap};
 use program::types::{Record, RecordKind};
 
 use super::{Cell, Row, RowKind, Value};
-use crate::value::memory::overlap;
 use crate::value::{Shape, Typed, character, memory};
 use crate::wording::count;
 use crate::{Detail, Limits};

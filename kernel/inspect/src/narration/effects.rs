@@ -6,7 +6,7 @@ use program::Target;
 use crate::moment::{Cell, Moment, PointerKind, Role, Slot, Value};
 use crate::wording::count;
 
-const MOST_LISTED: usize = 3;
+pub const MOST_LISTED: usize = 3;
 
 pub struct Changed<'a> {
     pub slot: &'a Slot,

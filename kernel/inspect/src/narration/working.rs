@@ -1,9 +1,9 @@
 //! Sentences for a function's own work, and for the library's.
 
 use super::action::{Action, Decoded};
-use super::effects::{Changed, changes, is_named, listed};
+use super::effects::{Changed, MOST_LISTED, changes, is_named, listed};
 use super::narrator::Narrator;
-use crate::moment::{FrameState, Role};
+use crate::moment::{FrameState, Role, RowKind};
 
 impl Narrator<'_> {
     pub fn body(&self, name: &str, instruction: &Decoded) -> String {
@@ -110,6 +110,12 @@ impl Narrator<'_> {
             }
             _ => format!("{} becomes {}", change.name, change.value),
         };
-        (!changes.is_empty()).then(|| listed(changes.iter().map(phrase).collect(), "change"))
+        let mut phrases: Vec<String> = changes.iter().map(phrase).collect();
+        // What a fold hides has not been counted.
+        let mut rows = self.moment.slots().flat_map(|slot| &slot.rows);
+        if phrases.len() > MOST_LISTED + 1 && rows.any(|row| row.kind == RowKind::Folded) {
+            phrases.splice(MOST_LISTED.., ["more changes".to_owned()]);
+        }
+        (!phrases.is_empty()).then(|| listed(phrases, "change"))
     }
 }

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use runtime::Run;
 
 use super::scan::{Candidate, Sieve};
-use super::{Interrupted, Landing, Motion, Reason, Traps, Traveller};
+use super::{Interrupted, Landing, Motion, Reason, Traps, Traveller, begins_with_a_step};
 
 /// Only the last so many candidates of a stretch are kept; the rest are found again if needed.
 const MOST_KEPT: usize = 1 << 16;
@@ -88,6 +88,10 @@ impl Traveller<'_> {
     ) -> Result<Landing, Interrupted> {
         let (process, first) = (self.run.at(from), self.run.first_step());
         let machine = process.machine();
+        if begins_with_a_step(machine, motion, count) {
+            let first = self.backwards(from, motion, 1, traps)?;
+            return first.or_go_on(|step| self.backwards(step, motion, count - 1, traps));
+        }
         let goal = match motion {
             Motion::StepInstruction => Some(from.checked_sub(count)),
             Motion::Finish { depth } => {

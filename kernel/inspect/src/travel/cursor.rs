@@ -11,7 +11,7 @@ use super::{Interrupted, Traveller};
 const SLICE: u64 = 1 << 20;
 const STOPS_PER_POLL: u32 = 256;
 
-pub(crate) struct Cursor<'a> {
+pub struct Cursor<'a> {
     run: &'a Run,
     replay: Replay<'a>,
     end: u64,
@@ -20,7 +20,7 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl Traveller<'_> {
-    pub(crate) fn cursor(&mut self, steps: Range<u64>) -> Cursor<'_> {
+    pub fn cursor(&mut self, steps: Range<u64>) -> Cursor<'_> {
         let (replay, end) = (self.run.replay(steps.start), steps.end.min(self.run.last_step()));
         Cursor { run: self.run, replay, end, stops: 0, interrupted: self.interrupted }
     }
@@ -54,6 +54,16 @@ impl Cursor<'_> {
             self.replay = self.run.replay(reached);
         }
         reached > start
+    }
+
+    /// Runs to the next breakpoint, watch or depth. `None` at the end.
+    pub fn next_stop(&mut self) -> Result<Option<Stop>, Interrupted> {
+        loop {
+            match self.advance(u64::MAX)? {
+                Some(Stop::OutOfFuel) => {}
+                other => return Ok(other),
+            }
+        }
     }
 
     /// Runs at most `most` steps. `None` once the end has been reached and reported.

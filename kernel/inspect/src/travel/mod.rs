@@ -1,7 +1,7 @@
 //! Moves through a run's history, forwards and backwards, with gdb's meanings.
 //!
 //! Every move is a replay under the machine's own breakpoints, watches and depth limits, so what
-//! it passes over runs at full speed.
+//! it passes over runs at full speed. A long call that is stepped over is leapt by its checkpoints.
 
 mod backward;
 mod cursor;
@@ -12,9 +12,11 @@ mod scan;
 mod tour;
 mod traps;
 
+use machine::Machine;
 use runtime::Run;
 
 use crate::expression::ExpressionError;
+pub use cursor::Cursor;
 pub use forward::{Forward, Lines};
 pub use origin::last_write;
 pub use places::{function_entry, line_addresses, statement_addresses};
@@ -38,6 +40,24 @@ pub enum Motion {
 pub struct Landing {
     pub step: u64,
     pub reason: Reason,
+}
+
+impl Landing {
+    /// Makes the rest of a move, unless something has stopped it.
+    fn or_go_on(
+        self,
+        rest: impl FnOnce(u64) -> Result<Landing, Interrupted>,
+    ) -> Result<Landing, Interrupted> {
+        match self.reason {
+            Reason::Arrived | Reason::NewLine(_) => rest(self.step),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// From outside the user's code `next` first steps into it, and only then passes over calls.
+fn begins_with_a_step(machine: &Machine, motion: Motion, count: u64) -> bool {
+    motion == Motion::Next && count > 1 && !machine.image().is_user_code(machine.pc())
 }
 
 #[derive(Clone, Debug)]
@@ -73,8 +93,12 @@ impl Traveller<'_> {
         count: u64,
         traps: &Traps,
     ) -> Result<Landing, Interrupted> {
-        let last = self.run.last_step();
-        let mut search = Forward::new(self.run.at(from).machine(), motion, count);
+        let (process, last) = (self.run.at(from), self.run.last_step());
+        if begins_with_a_step(process.machine(), motion, count) {
+            let first = self.forwards(from, motion, 1, traps)?;
+            return first.or_go_on(|step| self.forwards(step, motion, count - 1, traps));
+        }
+        let mut search = Forward::new(process.machine(), motion, count);
         let landing = search.within(self, from..last, traps)?;
         Ok(landing.unwrap_or(Landing { step: last, reason: Reason::Edge }))
     }

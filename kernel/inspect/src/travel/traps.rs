@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use machine::{Call, Machine, Write};
+use machine::{Call, Machine, Write, overlap};
 use program::types::{BitField, TypeId, Types};
 
 use super::Reason;
 use crate::expression::{Context, Expression};
-use crate::value::memory::{self, overlap};
+use crate::value::memory;
 use crate::value::{Activation, Local, Typed};
 
 /// A watch compares at most this many bytes; any write to a larger object counts as a change.

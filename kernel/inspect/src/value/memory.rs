@@ -57,7 +57,3 @@ pub fn repeats(machine: &Machine, range: &Range<u64>, stride: u64) -> bool {
         (filler.is_some() && machine.uniform_page(part.start) == filler) || goes_on(part)
     })
 }
-
-pub fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
-    a.start < b.end && b.start < a.end
-}

@@ -73,7 +73,7 @@ impl Activation<'_> {
 }
 
 fn has_integer(value: &Typed, start: u64) -> bool {
-    super::memory::overlap(&value.range(), &(start..start + 8))
+    machine::overlap(&value.range(), &(start..start + 8))
         && match value.shape() {
             Shape::Scalar => value.types.float(value.ty).is_none(),
             _ => value.children().any(|(_, part)| has_integer(&part, start)),

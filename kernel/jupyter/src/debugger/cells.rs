@@ -41,10 +41,11 @@ impl Cells {
 
     /// A source that is not a cell, such as an included file, goes by its own name.
     pub fn path_of(&mut self, source: &Source) -> &str {
-        self.paths.entry(source.name.clone()).or_insert_with(|| {
-            self.texts.insert(source.name.clone(), source.text.clone());
-            source.name.clone()
-        })
+        let path = self.paths.entry(source.name.clone()).or_insert_with(|| source.name.clone());
+        if *path == source.name {
+            self.texts.insert(path.clone(), source.text.clone());
+        }
+        path
     }
 }
 

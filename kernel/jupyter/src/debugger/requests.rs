@@ -13,6 +13,10 @@ pub struct DebugRequest {
 }
 
 impl DebugRequest {
+    pub fn asks_for_globals(&self) -> bool {
+        matches!(self.command(), Ok(Command::InspectVariables {}))
+    }
+
     pub(super) fn command(&self) -> serde_json::Result<Command> {
         let arguments = self.arguments.clone().unwrap_or_default();
         serde_json::from_value(json!({"command": self.command, "arguments": arguments}))

@@ -136,3 +136,15 @@ async fn the_globals_are_listed_between_cells() {
     lines.sort();
     assert_eq!(lines, [r#""count" "5" 0"#, r#""pair" "{1, 2}" 0"#]);
 }
+
+#[tokio::test]
+async fn a_debugger_that_is_attached_late_finds_the_globals() {
+    let mut front_end = FrontEnd::start().await;
+    front_end.execute(json!({"code": "int count = 4;"})).await;
+    front_end.transcript().await;
+    for command in ["initialize", "attach"] {
+        front_end.debug(command, json!({})).await;
+    }
+    let listed = front_end.debug("inspectVariables", json!({})).await;
+    assert_eq!(listed["variables"][0]["value"], "4");
+}

@@ -30,7 +30,10 @@ async fn bad_messages_are_dropped_and_the_kernel_lives() {
 async fn an_unknown_or_misshapen_request_is_refused() {
     let mut front_end = FrontEnd::start().await;
     assert_eq!(front_end.ask("tea_request", json!({})).await["status"], "error");
-    assert_eq!(front_end.ask("execute_request", json!({"code": 5})).await["status"], "error");
+    front_end.execute(json!({"code": 5})).await;
+    let transcript = front_end.transcript().await;
+    assert!(transcript.iter().any(|line| line.starts_with("error")), "{transcript:?}");
+    assert_eq!(transcript.last().unwrap(), "execute_reply error");
 }
 
 #[tokio::test]

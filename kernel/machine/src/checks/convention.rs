@@ -104,6 +104,7 @@ const fn set_of(registers: &[Register]) -> RegisterSet {
 }
 
 pub(super) const GENERAL: RegisterSet = (1 << FIRST_XMM) - 1;
+const RAX: RegisterSet = set_of(&[Register::RAX]);
 const RDX: RegisterSet = set_of(&[Register::RDX]);
 
 fn members(mut set: RegisterSet) -> impl Iterator<Item = Register> {
@@ -152,18 +153,27 @@ impl Machine {
         self.cpu.get(register)
     }
 
-    /// Destroys the registers that a real library function may, but for rax. Call it when the
+    pub fn xmm_argument(&mut self, number: u8) -> u128 {
+        self.check_not_destroyed(1 << (FIRST_XMM + number));
+        self.cpu.sse.xmm[usize::from(number)]
+    }
+
+    /// Destroys the registers and flags that a real library function may. Call it when the
     /// arguments have been read, and before setting the result.
     pub fn spoil_caller_saved(&mut self) {
-        let (general, junk) = (caller_saved(self.target), self.wrap(SPOILED));
-        let mut spoil = |set| members(set).for_each(|register| self.cpu.set(register, junk.into()));
+        let junk = self.wrap(SPOILED);
+        let mut spoil = |set| {
+            members(set).for_each(|register| self.cpu.set(register, junk.into()));
+            set
+        };
         // With each set a constant, the loops become a few stores.
-        match self.target {
-            Target::X86_64 => spoil(caller_saved(Target::X86_64)),
-            Target::I386 => spoil(caller_saved(Target::I386)),
-            Target::Cs107 => {}
-        }
-        self.convention.spoiled = general;
+        self.convention.spoiled = match self.target {
+            Target::X86_64 => spoil(caller_saved(Target::X86_64) | RAX),
+            Target::I386 => spoil(caller_saved(Target::I386) | RAX),
+            Target::Cs107 => return,
+        };
+        // As the `add` that ends most of glibc's functions leaves them.
+        self.cpu.flags.set_status(0);
         if self.target == Target::X86_64 {
             self.cpu.sse.xmm.fill(SPOILED.into());
             self.convention.spoiled |= RegisterSet::MAX << FIRST_XMM;
@@ -173,14 +183,26 @@ impl Machine {
     /// At a library function's host call.
     #[inline(always)]
     pub(crate) fn check_alignment(&mut self) {
-        if let Some(call) = self.calls.stack.last()
-            && self.target == Target::X86_64
-            && call.traits.any(Traits::FROM_ASSEMBLY)
-            && !call.is_user()
-            && call.return_slot % 16 != 8
+        if self.target == Target::X86_64 && self.stack_pointer() % 16 != 8 {
+            self.report_misaligned();
+        }
+    }
+
+    /// Compiled C and a tail jump pass on the alignment that they were called with.
+    #[cold]
+    fn report_misaligned(&mut self) {
+        let mut calls = self.calls.stack.iter().rev();
+        let is_at_entry = calls
+            .clone()
+            .next()
+            .is_some_and(|call| !call.is_user() || call.return_slot == self.stack_pointer());
+        let culprit = calls.find(|call| call.traits.any(Traits::FROM_ASSEMBLY));
+        if let Some(&call) = culprit.filter(|call| is_at_entry && call.return_slot % 16 != 8)
+            && !self.findings.has(FindingKind::MisalignedCall, call.call_site)
         {
-            let stack_pointer = call.return_slot + 8;
-            self.report(FindingKind::MisalignedCall, |_| Detail::MisalignedCall { stack_pointer });
+            let finding =
+                self.finding(FindingKind::MisalignedCall, Detail::MisalignedCall { call });
+            self.record(Finding { pc: call.call_site, ..finding });
         }
     }
 

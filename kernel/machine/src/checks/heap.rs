@@ -174,10 +174,11 @@ impl Machine {
     }
 
     /// Reports the blocks that nothing leads to from the program's variables, the frames of the
-    /// user's calls that are under way, or `roots`. Call it when the program exits.
-    pub fn report_leaks(&mut self, roots: &[u64]) {
+    /// user's calls that are under way, `roots`, or what is no block in `mappings`. Call it when
+    /// the program exits.
+    pub fn report_leaks(&mut self, roots: &[u64], mappings: &[Range<u64>]) {
         let mut by_call: BTreeMap<u64, Vec<&Object>> = BTreeMap::new();
-        for block in self.unreachable_blocks(roots) {
+        for block in self.unreachable_blocks(roots, mappings) {
             by_call.entry(block.made.pc).or_default().push(block);
         }
         let mut by_line: BTreeMap<_, Vec<&Object>> = BTreeMap::new();
@@ -201,7 +202,7 @@ impl Machine {
         }
     }
 
-    fn unreachable_blocks(&self, roots: &[u64]) -> Vec<&Object> {
+    fn unreachable_blocks(&self, roots: &[u64], mappings: &[Range<u64>]) -> Vec<&Object> {
         let blocks = self.blocks();
         if blocks.is_empty() {
             return blocks;
@@ -210,6 +211,16 @@ impl Machine {
         let starts: Vec<u64> = blocks.iter().map(|block| block.range.start).collect();
         let mut reached = vec![false; blocks.len()];
         let mut to_scan = self.root_ranges();
+        for mapping in mappings {
+            let [first, last] =
+                [mapping.start, mapping.end].map(|at| starts.partition_point(|&start| start < at));
+            let mut from = mapping.start;
+            for block in &blocks[first..last] {
+                to_scan.push(from..block.range.start - block.range.start % PAGE_SIZE);
+                from = block.range.end.next_multiple_of(PAGE_SIZE);
+            }
+            to_scan.push(from..mapping.end);
+        }
         let mut reach = |value: u64, to_scan: &mut Vec<_>| {
             let above = starts.partition_point(|&start| start <= value);
             if above > 0 && value <= blocks[above - 1].range.end && !reached[above - 1] {

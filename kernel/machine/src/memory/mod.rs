@@ -58,7 +58,7 @@ fn pieces(address: u64, size: usize) -> impl Iterator<Item = Piece> {
     })
 }
 
-pub(crate) fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
+pub fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
     a.start < b.end && b.start < a.end
 }
 

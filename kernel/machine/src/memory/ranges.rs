@@ -70,7 +70,8 @@ impl Memory {
         states[..size].copy_from_slice(&shadow.states[offset..offset + size]);
         let mut pointers = SmallVec::<[_; 8]>::new();
         if !shadow.tags.is_empty() {
-            for at in (offset.next_multiple_of(word) - offset..size).step_by(word) {
+            let starts = offset.next_multiple_of(word) - offset..size.saturating_sub(word - 1);
+            for at in starts.step_by(word) {
                 if states[at..at + word].iter().all(|&state| state == state::POINTER) {
                     pointers.push((at, shadow.tag(offset + at, word)));
                 }

@@ -65,6 +65,8 @@ impl<'a> Surroundings<'a> {
 
 pub struct Compiled {
     pub kind: Kind,
+    /// The text that the code's lines refer to.
+    pub source: Arc<Source>,
     /// The cell's own.
     pub object: Arc<Object>,
     /// The functions and variables that the cell's text defines.
@@ -127,6 +129,7 @@ impl Definitions {
                 cc::CellKind::Loose => Kind::Statements,
             },
             held: if kind == cc::CellKind::Loose { held } else { cc::Held::default() },
+            source: source.clone(),
             object: Arc::new(object),
             defined,
             made: Made::C(definitions),
@@ -167,6 +170,7 @@ impl Definitions {
             };
             Compiled {
                 kind: assembly.kind,
+                source: assembly.source.clone(),
                 defined: assembly.lasting_labels(&self.c),
                 object: assembly.object.clone(),
                 held,

@@ -7,16 +7,27 @@ use super::{Saved, joined};
 use crate::output::Bundle;
 use crate::role::Role;
 
+/// How far back a carriage return reached, in the front end that saved a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    /// JupyterLab's echo of a typed line stops it.
+    pub has_echo: bool,
+    /// In JupyterLab, so does text on the other stream.
+    pub crosses_streams: bool,
+}
+
 /// What the code did, which no version of Stackbook may change; a line each.
-///
-/// In a cell that `has_echo` of typed lines, a carriage return did not reach back past a prompt.
-pub(super) fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
+pub(super) fn results(outputs: &[Saved], reach: Reach) -> Vec<String> {
     let is_prompt = |output: &Saved| match output {
         Saved::Stream { name, .. } => name == "stdin",
         other => other.bundle().is_some_and(|bundle| bundle.data.is_empty()),
     };
     let mut results = Vec::new();
-    for stream in ["stdout", "stderr"] {
+    for (stream, other) in [("stdout", "stderr"), ("stderr", "stdout")] {
+        let is_barrier = |output: &Saved| match output {
+            Saved::Stream { name, .. } if name == other => !reach.crosses_streams,
+            _ => reach.has_echo && is_prompt(output),
+        };
         let displayed = |stretch: &[Saved]| {
             let pieces = stretch.iter().filter_map(|output| match output {
                 Saved::Stream { name, text } if name == stream => Some(joined(text)),
@@ -25,7 +36,7 @@ pub(super) fn results(outputs: &[Saved], has_echo: bool) -> Vec<String> {
             // A failed `assert` names its cell.
             as_displayed(&uncounted(&pieces.collect::<String>()))
         };
-        let text: String = outputs.split(|it| has_echo && is_prompt(it)).map(displayed).collect();
+        let text: String = outputs.split(is_barrier).map(displayed).collect();
         results.extend(text.split_inclusive('\n').map(|line| format!("{stream} {line:?}")));
     }
     let typed = Saved::typed(outputs);
@@ -88,12 +99,15 @@ pub(super) fn presentation(outputs: &[Saved]) -> Vec<String> {
 const CELL_NAME: &str = "Cell [";
 
 /// A cell's name moves what is drawn after it, so a diagram with one is compared by its words. A
-/// PDF is left out: it may be asked for on the command line, and may use the host's fonts.
+/// PDF is left out: it may be asked for on the command line.
 fn bundle_forms(bundle: &Bundle) -> Vec<String> {
     let form = |mime_type: &str| bundle.data.get(mime_type).map(joined).unwrap_or_default();
     let mime_types = bundle.data.keys().filter(|mime_type| *mime_type != "application/pdf");
     let svg = form("image/svg+xml");
     let compared = |mime_type: &String| match mime_type.as_str() {
+        "text/html" if !svg.contains(CELL_NAME) => {
+            uncounted(&diagram::player::unpacked(&form(mime_type), CELL_NAME))
+        }
         _ if !svg.contains(CELL_NAME) => uncounted(&form(mime_type)),
         "text/html" => form(mime_type).contains(&STANDARD.encode(&svg)).to_string(),
         "image/svg+xml" => {

@@ -86,9 +86,13 @@ impl Document {
         // Without it, nbconvert highlights the cells as Python.
         let language_info = serde_json::json!(LanguageInfo::of(self.language()));
         self.metadata.insert("language_info".to_owned(), language_info);
+        let is_worksheet = options.blank.is_some_and(|blank| blank != Blank::Off);
         let mut failures = Vec::new();
         let (mut count, mut budget) = (0, OutputBudget::default());
         for (place, cell) in (1..).zip(&mut self.cells).filter(|(_, cell)| cell.is_code()) {
+            if cell.is_skipped() && !is_worksheet {
+                continue;
+            }
             if !cell.is_runnable() || budget.is_overspent() {
                 cell.set_outputs(None, &[]);
                 continue;
@@ -98,7 +102,7 @@ impl Document {
             let failure = session.execute(&cell.source(), count, &mut recorder).err();
             watch(place, &session, recorder.figures);
             let mut outputs = Saved::of(recorder.outputs, failure.clone(), count);
-            if options.blank.is_some_and(|blank| blank != Blank::Off) {
+            if is_worksheet {
                 outputs = worksheet::without_answers(outputs);
             }
             let mut unexpected = failure.filter(|_| !cell.has_tag("raises-exception"));

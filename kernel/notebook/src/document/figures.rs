@@ -27,7 +27,7 @@ impl Document {
         let failures = self.execute_watched(options, false, |cell, session, figures| {
             let has_run = std::mem::replace(&mut runs, session.runs) != session.runs;
             let (figures, is_whole) = match steps.zip(session.latest.as_ref()).filter(|_| has_run) {
-                Some((grain, latest)) => slides(latest, grain, &session.settings.with(options)),
+                Some((grain, latest)) => slides(latest, grain),
                 None => (figures, true),
             };
             all.push(CellFigures { cell, figures, is_whole });

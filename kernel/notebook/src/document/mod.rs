@@ -115,7 +115,11 @@ impl Cell {
     }
 
     fn is_runnable(&self) -> bool {
-        self.is_code() && !self.source().trim().is_empty() && !self.has_tag("skip-execution")
+        self.is_code() && !self.source().trim().is_empty() && !self.is_skipped()
+    }
+
+    fn is_skipped(&self) -> bool {
+        self.has_tag("skip-execution")
     }
 
     fn has_tag(&self, tag: &str) -> bool {

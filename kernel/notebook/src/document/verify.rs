@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::comparable::{presentation, results};
+use super::comparable::{Reach, presentation, results};
 use super::{Cell, Document, Saved};
 use crate::VERSION;
 use crate::options::Options;
@@ -18,6 +18,8 @@ pub struct Difference {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
     NotRun,
+    /// It has outputs, and a tag that keeps it from running.
+    Skipped,
     /// The program's output, a value, a finding, a test's result or an error is another.
     Result {
         saved: String,
@@ -40,6 +42,9 @@ impl fmt::Display for Difference {
         write!(f, "cell {} ({}): ", self.cell, self.first_line)?;
         match &self.verdict {
             Verdict::NotRun => write!(f, "it has no saved output, but a fresh run gives some"),
+            Verdict::Skipped => {
+                write!(f, "it is tagged skip-execution, so its saved output cannot be verified")
+            }
             Verdict::Result { saved, fresh } => {
                 write!(f, "the result differs\n    saved: {saved}\n    fresh: {fresh}")
             }
@@ -65,7 +70,10 @@ impl Document {
         let compare = |(place, cell): (usize, &Cell)| {
             let saved = cell.outputs();
             let version = version_of(&saved).or(usual_version.clone());
-            let verdict = judge(&saved, &fresh.cells[place - 1].outputs(), version)?;
+            let verdict = match cell.is_skipped() {
+                true => (!saved.is_empty()).then_some(Verdict::Skipped)?,
+                false => judge(&saved, &fresh.cells[place - 1].outputs(), version)?,
+            };
             let first_line = cell.source().trim().lines().next().map(excerpt).unwrap_or_default();
             Some(Difference { cell: place, first_line, verdict })
         };
@@ -76,7 +84,10 @@ impl Document {
 fn judge(saved: &[Saved], fresh: &[Saved], version: Option<String>) -> Option<Verdict> {
     let has_echo =
         saved.iter().any(|it| matches!(it, Saved::Stream { name, .. } if name == "stdin"));
-    let (saved_results, fresh_results) = (results(saved, has_echo), results(fresh, has_echo));
+    let both = |reach| (results(saved, reach), results(fresh, reach));
+    let (saved_results, fresh_results) = Some(both(Reach { has_echo, crosses_streams: false }))
+        .filter(|(saved, fresh)| saved == fresh)
+        .unwrap_or_else(|| both(Reach { has_echo, crosses_streams: true }));
     if saved_results == fresh_results && presentation(saved) == presentation(fresh) {
         return None;
     }

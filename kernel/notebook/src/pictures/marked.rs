@@ -1,18 +1,15 @@
 //! Finds the moment that a `@show` comment means.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use inspect::travel::Interrupted;
-use machine::Stop;
-use program::object::{Line, SectionKind};
-use program::{Location, Object};
-use runtime::{Reached, Replay};
+use inspect::travel::{Cursor, Interrupted, Traveller};
+use machine::Machine;
+use program::Location;
 
-use super::Visited;
+use super::{Anchor, Visited};
 use crate::cell::markers::Show;
-use crate::console::SLICE;
 
 pub enum Found {
     /// From just before the line to just after it.
@@ -21,69 +18,40 @@ pub enum Found {
     Passes(u64),
 }
 
-/// The line of code that a comment belongs to.
-#[derive(Clone, Copy)]
-pub struct Anchor {
-    line: u32,
-    /// Whether its moment is after the line, rather than before.
-    is_after: bool,
-}
-
-impl Anchor {
-    /// A comment on a line with no code means the moment before the next code, or if its block ends
-    /// first, that after the last. The objects must hold all the code of its source: a later cell
-    /// links only the functions that it uses.
-    pub fn of<'a>(
-        show: &Show,
-        objects: impl IntoIterator<Item = &'a Arc<Object>>,
-    ) -> Option<Anchor> {
-        let marker = &show.location;
-        let sections = objects.into_iter().flat_map(|object| &object.sections);
-        let lines: Vec<u32> = (sections.filter(|section| section.kind == SectionKind::Text))
-            .flat_map(|section| &section.lines)
-            .filter(|it| it.starts_statement && Arc::ptr_eq(&it.location.source, &marker.source))
-            .map(|entry| entry.location.line)
-            .collect();
-        let last = lines.iter().copied().filter(|&line| line <= marker.line).max();
-        let next = lines.iter().copied().filter(|&line| line > marker.line).min();
-        let ends_block =
-            |line| Location { line, ..marker.clone() }.text().trim_start().starts_with('}');
-        match next {
-            Some(line) if last != Some(marker.line) && !(marker.line + 1..line).any(ends_block) => {
-                Some(Anchor { line, is_after: false })
-            }
-            _ => Some(Anchor { line: last?, is_after: true }),
-        }
-    }
-}
-
 pub fn find(
     visited: &Visited,
     show: &Show,
-    anchor: Option<Anchor>,
+    anchor: Anchor,
     interrupted: &mut dyn FnMut() -> bool,
 ) -> Result<Found, Interrupted> {
-    let Some(Anchor { line, is_after }) = anchor else { return Ok(Found::Passes(0)) };
-    let (run, line) = (visited.run, Location { line, ..show.location.clone() });
-    let own = line_starts(visited).filter(|&(_, at)| *at == line);
-    let starts: Vec<u64> = own.map(|(address, _)| address).collect();
+    let starts = starts(visited, show, anchor);
     if starts.is_empty() {
         return Ok(Found::Passes(0));
     }
-    let mut search = Search { replay: run.replay(run.first_step()), interrupted };
-    let mut passes = u64::from(starts.contains(&search.replay.process().machine().pc()));
-    search.replay.machine_mut().set_breakpoints(starts);
-    while passes < show.pass.max(1) {
-        if search.next_stop()?.is_none() {
-            return Ok(Found::Passes(passes));
+    let mut traveller = Traveller { run: visited.run, interrupted };
+    let mut cursor = traveller.cursor(visited.run.first_step()..u64::MAX);
+    let (mut passes, mut is_at_start) = (0, starts.contains(&cursor.machine().pc()));
+    cursor.machine().set_breakpoints(starts.iter().copied());
+    while std::mem::take(&mut is_at_start) || cursor.next_stop()?.is_some() {
+        if passes + 1 < show.pass && !matches!(anchor, Anchor::After(_)) {
+            passes += 1;
+            continue;
         }
-        passes += 1;
+        let (before, depth) = (cursor.machine().steps(), cursor.machine().depth());
+        if !matches!(anchor, Anchor::Before(_)) {
+            leave(&mut cursor, visited, &|at| is_within(at, show, anchor))?;
+        }
+        let machine = cursor.machine();
+        let is_looping = matches!(anchor, Anchor::After(_)) && has_jumped_up(machine, show, depth);
+        passes += u64::from(!is_looping);
+        if !is_looping && passes >= show.pass {
+            return Ok(Found::Steps(before..machine.steps()));
+        }
+        is_at_start = machine.steps() > before && starts.contains(&machine.pc());
+        machine.set_depths(None);
+        machine.set_breakpoints(starts.iter().copied());
     }
-    let before = search.replay.step();
-    if is_after {
-        search.leave(visited, &line)?;
-    }
-    Ok(Found::Steps(before..search.replay.step()))
+    Ok(Found::Passes(passes))
 }
 
 /// For each comment, whether the run came to its line at all. It takes one replay for all of them,
@@ -93,71 +61,76 @@ pub fn reached(
     shows: &[(Show, Option<Anchor>)],
     interrupted: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<bool>, Interrupted> {
-    let key = |at: &Location| (Arc::as_ptr(&at.source), at.line);
-    let line_of = |(show, anchor): &(Show, Option<Anchor>)| {
-        anchor.map(|anchor| (Arc::as_ptr(&show.location.source), anchor.line))
-    };
-    let mut waiting: HashSet<_> = shows.iter().filter_map(line_of).collect();
-    let mut starts: Vec<_> = line_starts(visited).map(|(address, at)| (address, key(at))).collect();
-    let mut search = Search { replay: visited.run.replay(visited.run.first_step()), interrupted };
+    let mut waiting: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (index, (show, anchor)) in shows.iter().enumerate() {
+        for address in anchor.iter().flat_map(|&anchor| starts(visited, show, anchor)) {
+            waiting.entry(address).or_default().push(index);
+        }
+    }
+    let mut reached = vec![false; shows.len()];
+    let mut traveller = Traveller { run: visited.run, interrupted };
+    let mut cursor = traveller.cursor(visited.run.first_step()..u64::MAX);
     loop {
-        let machine = search.replay.machine_mut();
-        if let Some(line) = machine.image().location(machine.pc()) {
-            waiting.remove(&key(line));
-        }
-        starts.retain(|(_, line)| waiting.contains(line));
-        machine.set_breakpoints(starts.iter().map(|&(address, _)| address));
-        if starts.is_empty() || search.next_stop()?.is_none() {
-            return Ok(shows
-                .iter()
-                .map(|it| line_of(it).is_some_and(|it| !waiting.contains(&it)))
-                .collect());
+        let machine = cursor.machine();
+        waiting.remove(&machine.pc()).into_iter().flatten().for_each(|it| reached[it] = true);
+        waiting.retain(|_, comments| comments.iter().any(|&it| !reached[it]));
+        machine.set_breakpoints(waiting.keys().copied());
+        if waiting.is_empty() || cursor.next_stop()?.is_none() {
+            return Ok(reached);
         }
     }
 }
 
-/// Where control enters each line.
-fn line_starts<'a>(visited: &Visited<'a>) -> impl Iterator<Item = (u64, &'a Location)> {
-    let begins = |&(_, entry, before): &(u64, &Line, Option<&Line>)| {
-        entry.starts_statement && before.is_none_or(|it| it.location != entry.location)
-    };
-    visited.entries().filter(begins).map(|(address, entry, _)| (address, &entry.location))
+fn is_within(at: &Location, show: &Show, anchor: Anchor) -> bool {
+    Arc::ptr_eq(&at.source, &show.location.source)
+        && anchor.lines(show.location.line).contains(&at.line)
 }
 
-struct Search<'a> {
-    replay: Replay<'a>,
-    interrupted: &'a mut dyn FnMut() -> bool,
-}
-
-impl Search<'_> {
-    fn next_stop(&mut self) -> Result<Option<Stop>, Interrupted> {
-        loop {
-            match self.replay.advance(SLICE) {
-                _ if (self.interrupted)() => return Err(Interrupted),
-                Reached::Step => {}
-                Reached::End => return Ok(None),
-                Reached::Stop(stop) => return Ok(Some(stop)),
-            }
-        }
-    }
-
-    /// In C a line takes in its calls, and ends before its frame is torn down. In assembly `call`
-    /// ends on entering the routine, unless that is the library's.
-    fn leave(&mut self, visited: &Visited, line: &Location) -> Result<(), Interrupted> {
-        let machine = self.replay.machine_mut();
-        let (image, depth) = (machine.image().clone(), machine.depth());
-        let function = image.site(machine.pc()).and_then(|site| site.function());
-        let is_end =
-            |&(_, entry, _): &(u64, &Line, _)| entry.location != *line && entry.starts_statement;
-        let ends = visited.entries().filter(is_end).map(|(address, ..)| address);
-        machine.set_depths(Some(depth..=usize::MAX));
-        let Some((function, start)) = function else {
-            machine.set_breakpoints(ends);
-            return self.next_stop().map(drop);
+/// Where a pass begins. A loop's line has code in several places, and is entered at the first.
+fn starts(visited: &Visited, show: &Show, anchor: Anchor) -> Vec<u64> {
+    let most = if matches!(anchor, Anchor::On(_)) { usize::MAX } else { 1 };
+    let in_section = |statements| {
+        let mut was_within = false;
+        let enters = move |&(_, at): &(u64, &Location)| {
+            let is_within = is_within(at, show, anchor);
+            !std::mem::replace(&mut was_within, is_within) && is_within
         };
-        let body = start..start + u64::from(function.body.end);
-        machine.set_breakpoints(ends.filter(|end| body.contains(end)).chain([body.end]));
-        while self.next_stop()?.is_some() && self.replay.process().machine().depth() > depth {}
-        Ok(())
+        Iterator::filter(statements, enters).take(most).map(|(address, _)| address)
+    };
+    visited.statements().flat_map(in_section).collect()
+}
+
+/// Assembly's last line may be the branch of a loop.
+fn has_jumped_up(machine: &Machine, show: &Show, depth: usize) -> bool {
+    let Some(site) = machine.image().site(machine.pc()) else { return false };
+    let at = machine.image().location(machine.pc());
+    site.function().is_none()
+        && machine.depth() == depth
+        && at.is_some_and(|at| Arc::ptr_eq(&at.source, &show.location.source))
+}
+
+/// In C a line takes in its calls, and ends before its frame is torn down. In assembly `call` ends
+/// on entering the routine, unless that is the library's.
+fn leave(
+    cursor: &mut Cursor,
+    visited: &Visited,
+    is_within: &dyn Fn(&Location) -> bool,
+) -> Result<(), Interrupted> {
+    let machine = cursor.machine();
+    let (image, depth) = (machine.image().clone(), machine.depth());
+    let function = image.site(machine.pc()).and_then(|site| site.function());
+    let others = visited.statements().flatten().filter(|(_, at)| !is_within(at));
+    let ends = others.map(|(address, _)| address);
+    machine.set_depths(Some(depth..=usize::MAX));
+    let Some((function, start)) = function else {
+        machine.set_breakpoints(ends);
+        return cursor.next_stop().map(drop);
+    };
+    let body = start..start + u64::from(function.body.end);
+    if machine.pc() == body.end {
+        return Ok(());
     }
+    machine.set_breakpoints(ends.filter(|end| body.contains(end)).chain([body.end]));
+    while cursor.next_stop()?.is_some() && cursor.machine().depth() > depth {}
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Stack diagrams of a run: at a step, of a finding, and where the source's comments ask.
 
+mod anchor;
 mod marked;
 mod visited;
 
@@ -15,8 +16,9 @@ use runtime::{Ending, Run};
 use crate::cell::markers::{Note, Show};
 use crate::options::Options;
 use crate::outcome::{Explained, fault};
+pub use anchor::Anchor;
 use marked::Found;
-pub use marked::{Anchor, reached};
+pub use marked::reached;
 pub use visited::Visited;
 
 /// Which moment to draw, and what to say of it.
@@ -101,6 +103,9 @@ impl Shot {
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Result<Shot, String>, Interrupted> {
         let line = show.location.line;
+        let Some(anchor) = anchor else {
+            return Ok(Err(format!("The @show on line {line} has no code beside it.")));
+        };
         Ok(match marked::find(visited, show, anchor, interrupted)? {
             Found::Steps(steps) => Ok(Shot {
                 step: steps.end,
@@ -159,6 +164,7 @@ impl Camera<'_> {
                 narrate(before.machine(), look.now.machine(), &look.moment, request.detail);
         }
         caption.progress = self.progress(shot.step);
+        caption.has_steps_to_come = shot.step < self.run.last_step();
         diagram::stack::figure(look.moment, caption, &self.options.style())
     }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use program::Source;
 use program::image::Module;
-use program::object::{Line, SectionKind};
+use program::object::SectionKind;
+use program::{Location, Source};
 use runtime::Run;
 
 /// Searching one module's lines takes as long as following about this many steps one by one.
@@ -34,23 +34,20 @@ impl<'a> Visited<'a> {
         Visited { run, modules: indices.into_iter().map(|index| &*image.modules[index]).collect() }
     }
 
-    /// Each line entry of code with its address, and the entry before it.
-    pub fn entries(&self) -> impl Iterator<Item = (u64, &'a Line, Option<&'a Line>)> {
+    /// For each section of code, where its statements begin.
+    pub fn statements(&self) -> impl Iterator<Item = impl Iterator<Item = (u64, &'a Location)>> {
         let sections =
             self.modules.iter().flat_map(|it| it.object.sections.iter().zip(&it.section_addresses));
-        sections.filter(|(section, _)| section.kind == SectionKind::Text).flat_map(
-            |(section, start)| {
-                let previous = std::iter::once(None).chain(section.lines.iter().map(Some));
-                let lines = section.lines.iter().zip(previous);
-                lines.map(move |(line, before)| (start + u64::from(line.offset), line, before))
-            },
-        )
+        sections.filter(|(section, _)| section.kind == SectionKind::Text).map(|(section, start)| {
+            let lines = section.lines.iter().filter(|line| line.starts_statement);
+            lines.map(move |line| (start + u64::from(line.offset), &line.location))
+        })
     }
 
     /// The cells and files that the code came from, each once.
     pub fn sources(&self) -> impl Iterator<Item = &'a Arc<Source>> {
         let mut seen = HashSet::new();
-        let sources = self.entries().map(|(_, line, _)| &line.location.source);
+        let sources = self.statements().flatten().map(|(_, at)| &at.source);
         sources.filter(move |source| seen.insert(Arc::as_ptr(source)))
     }
 }

@@ -16,10 +16,26 @@ fn built<T>(built: Built<T>) -> Result<T, CellError> {
 }
 
 impl Session {
+    /// The names that a view is of, when it is not of the latest run's code: those defined since,
+    /// or those of that run's cell if the flags ask for them to be built another way.
+    pub(super) fn names_in_view(&self, flags: &Options) -> Result<Vec<&str>, CellError> {
+        if !self.newly_defined.is_empty() {
+            return Ok(self.newly_defined.iter().map(|name| &**name).collect());
+        }
+        let latest = self.latest()?;
+        let ran_on = latest.run.latest().image().target;
+        if flags.canary.is_none() && flags.target.is_none_or(|target| target == ran_on) {
+            return Ok(Vec::new());
+        }
+        let names = latest.defined.iter().map(|name| &**name);
+        let names: Vec<&str> = names.filter(|name| self.definitions.defines(name)).collect();
+        if names.is_empty() { Err(CellError::NothingToRebuild) } else { Ok(names) }
+    }
+
     /// What has been defined since the latest run, or else that run's program. `--link` links the
     /// same objects again, the other way.
     pub(super) fn linked_image(&self, flags: &Options) -> Result<Arc<Image>, CellError> {
-        let names: Vec<&str> = self.newly_defined.iter().map(|name| &**name).collect();
+        let names = self.names_in_view(flags)?;
         if !names.is_empty() {
             return self.image_with(&names, flags);
         }

@@ -79,6 +79,10 @@ pub(crate) struct Latest {
     pub shot: Shot,
     pub earlier: Option<Trail>,
     pub progress: Progress,
+    /// Those that it ran with.
+    pub options: Options,
+    /// What its cell defined.
+    defined: Vec<Arc<str>>,
     /// The `target` and `canary` that `%set` had given when it ran.
     was_set: (Option<Target>, Option<bool>),
 }

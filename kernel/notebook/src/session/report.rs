@@ -52,9 +52,8 @@ impl Session {
 fn report_findings(camera: Camera, out: &mut Presenter) -> Result<Vec<u64>, CellError> {
     let mut drawn = Vec::new();
     let (findings, remark) = first_findings(camera.run, MOST_FINDINGS);
-    for (index, finding) in findings.into_iter().enumerate() {
-        let is_fault = Some(finding) == fault(camera.run);
-        let explained = Explained::new(camera.run, finding);
+    for (index, explained) in Explained::in_turn(camera.run, findings).into_iter().enumerate() {
+        let is_fault = Some(explained.finding) == fault(camera.run);
         if (index < MOST_FINDINGS_DRAWN || is_fault) && camera.options.show != Some(false) {
             let shot = Shot::of_finding(camera.run, &explained);
             out.draw_as(&camera.stack(&shot), camera.options, explained.role())?;

@@ -131,13 +131,14 @@ impl Session {
             };
         let Prepared { compiled, process, holdings, warnings } = prepared;
         out.diagnostics(&warnings);
-        let Markers { shows, notes } = Markers::of(source);
+        let Markers { shows, notes } = Markers::of(&compiled.source);
         let shows = Shows::new(shows, &compiled.object);
         let survivor = match process {
             Some(process) => {
                 let is_live = compiled.kind != Kind::Program;
                 self.run_process(process, is_live, options, out);
-                self.failed = Some(source.clone());
+                self.latest.iter_mut().for_each(|it| it.defined.clone_from(&compiled.defined));
+                self.failed = Some(compiled.source.clone());
                 self.report(&compiled, &shows, notes, options, out)?;
                 self.settle(expected, is_live.then_some(holdings), options)?
             }
@@ -151,7 +152,7 @@ impl Session {
         };
         self.remember(&compiled, source, language);
         if compiled.kind != Kind::Program && !compiled.defined.is_empty() {
-            self.shows.add(source, &shows);
+            self.shows.add(&compiled.source, &shows);
         }
         if let Some(survivor) = survivor {
             self.live.keep(survivor, self.definitions.clone());
@@ -175,10 +176,10 @@ impl Session {
         // An interrupted run has no ending, which is how that shows from here on.
         drive(&mut run, &mut console).ok();
         console.close();
-        self.keep_run(run, earlier);
+        self.keep_run(run, earlier, options);
     }
 
-    pub(crate) fn keep_run(&mut self, run: Run, earlier: Option<moment::Trail>) {
+    pub(crate) fn keep_run(&mut self, run: Run, earlier: Option<moment::Trail>, options: &Options) {
         let shot = Shot::automatic(&run);
         let step =
             if run.ending() == Some(&Ending::Returned) { run.last_step() } else { shot.step };
@@ -189,6 +190,8 @@ impl Session {
             shot,
             earlier,
             progress: Default::default(),
+            options: options.clone(),
+            defined: Vec::new(),
             was_set: (set.target, set.canary),
         });
         self.runs += 1;

@@ -16,12 +16,8 @@ pub struct Shows(Vec<(Show, Option<Anchor>)>);
 
 impl Shows {
     pub fn new(shows: Vec<Show>, object: &Arc<Object>) -> Shows {
-        let anchored = |show| {
-            program::interrupt::poll();
-            let anchor = Anchor::of(&show, [object]);
-            (show, anchor)
-        };
-        Shows(shows.into_iter().map(anchored).collect())
+        let anchors = Anchor::of_each(&shows, [object]);
+        Shows(shows.into_iter().zip(anchors).collect())
     }
 }
 

@@ -93,8 +93,8 @@ impl Session {
     }
 
     fn latest_routines(&self, flags: &Options) -> Result<(Arc<Image>, Vec<Routine>), CellError> {
-        if !self.newly_defined.is_empty() {
-            let names: Vec<&str> = self.newly_defined.iter().map(|name| &**name).collect();
+        let names = self.names_in_view(flags)?;
+        if !names.is_empty() {
             let image = self.image_with(&names, flags)?;
             let all = image.modules.indices().flat_map(|module| listing::routines(&image, module));
             let routines = all.filter(|routine| names.contains(&&*routine.name)).collect();
@@ -126,9 +126,9 @@ impl Session {
         let style = options.style();
         let image = self.image_with(&[&name], &command.options)?;
         let objects = || image.modules.iter().rev().map(|module| &module.object);
-        if let Some(frame) =
-            objects().flat_map(|it| inspect::layout::frame_layouts(it)).find(|it| it.name == name)
-        {
+        let is_assembly = self.definitions.target_of(&name).is_some();
+        let mut frames = objects().flat_map(|it| inspect::layout::frame_layouts(it));
+        if !is_assembly && let Some(frame) = frames.find(|it| it.name == name) {
             return out.draw(&diagram::layout::frame_layout(&frame, &style), &options);
         }
         let has_c = objects().any(|object| object.language == Language::C);

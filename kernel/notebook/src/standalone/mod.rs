@@ -124,14 +124,11 @@ impl Finished {
         let visited = Visited::of(run);
         let markers: Vec<Markers> = visited.sources().map(Markers::of).collect();
         let objects = run.latest().image().modules.iter().map(|module| &module.object);
-        let shows =
-            markers.iter().flat_map(|markers| &markers.shows).filter(|_| fault(run).is_none());
+        let shows = markers.iter().filter(|_| fault(run).is_none()).flat_map(|markers| {
+            markers.shows.iter().zip(Anchor::of_each(&markers.shows, objects.clone()))
+        });
         let mut shots: Vec<Shot> = shows
-            .filter_map(|show| {
-                Shot::of_comment(&visited, show, Anchor::of(show, objects.clone()), &mut || false)
-                    .ok()?
-                    .ok()
-            })
+            .filter_map(|(show, at)| Shot::of_comment(&visited, show, at, &mut || false).ok()?.ok())
             .take(MOST_SHOWS)
             .collect();
         shots.sort_by_key(|shot| shot.step);

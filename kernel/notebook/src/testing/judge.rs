@@ -189,11 +189,8 @@ fn ending_flaw(run: &Run) -> Option<Flaw> {
 }
 
 fn stdout(run: &Run, until: &Process) -> Vec<u8> {
-    let pieces = run
-        .output_until(until)
-        .into_iter()
-        .filter(|(stream, _)| *stream == runtime::Stream::Stdout);
-    pieces.flat_map(|(_, bytes)| bytes).collect()
+    let pieces = run.output_until(until).filter(|(stream, _)| *stream == runtime::Stream::Stdout);
+    pieces.flat_map(|(_, bytes)| bytes).copied().collect()
 }
 
 /// Long texts are quoted from just before their first difference.

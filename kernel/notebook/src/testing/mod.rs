@@ -128,7 +128,7 @@ impl Session {
         let (run, flaw) = tried.inspect_err(|_| out.say(&failed, role(false)))?;
         let Some(Flaw { words, shot, program }) = flaw else {
             out.say(format!("Passed: {name} ({worth} of {worth})"), role(true));
-            self.keep_run(run, None);
+            self.keep_run(run, None, &options);
             return Ok(());
         };
         let run = program.map_or(run, |program| *program);
@@ -145,7 +145,7 @@ impl Session {
             let figure = Camera { run: &run, options: &options, earlier: None }.stack(&shot);
             out.draw_as(&figure, &options, role(false))?;
         }
-        self.keep_run(run, None);
+        self.keep_run(run, None, &options);
         if let Some(latest) = &mut self.latest {
             (latest.step, latest.shot) = (shot.step, shot);
         }

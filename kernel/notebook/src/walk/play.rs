@@ -25,7 +25,8 @@ const MOST_OUTPUT: usize = 64 << 10;
 pub const USUAL_SHOTS: usize = 1000;
 
 /// A figure for each of the run's first steps, and whether those are all.
-pub fn slides(latest: &Latest, grain: Grain, options: &Options) -> (Vec<Figure>, bool) {
+pub fn slides(latest: &Latest, grain: Grain) -> (Vec<Figure>, bool) {
+    let options = &latest.options;
     let (run, request) = (&latest.run, latest.camera(options).request());
     let mut traveller = Traveller { run, interrupted: &mut || false };
     let film = film::shoot(
@@ -121,15 +122,14 @@ impl Walk<'_, '_> {
     /// Gives the player the output and the listings that the shots point into.
     fn shots(&self, stills: &[Still], mut listings: Listings, player: &mut Player) -> Vec<Shot> {
         let (run, style) = (&self.latest.run, self.options.style());
-        let mut output: Vec<u8> =
-            run.output_until(run.latest()).into_iter().flat_map(|(_, bytes)| bytes).collect();
-        output.truncate(stills.iter().map(|still| still.printed).max().unwrap_or(0));
+        let printed = stills.iter().map(|still| still.printed).max().unwrap_or(0);
+        let output = &run.output()[..printed];
         let skipped = if style.shows_values() {
             output.len().saturating_sub(MOST_OUTPUT)
         } else {
             output.len()
         };
-        output.drain(..skipped);
+        let output = &output[skipped..];
         let units = units_before_each_byte(&output);
         let shot = |still: &Still| Shot {
             step: self.user_step(still.step),

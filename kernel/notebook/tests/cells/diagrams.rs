@@ -137,3 +137,58 @@ fn layout_and_disasm_need_no_run() {
         ==> call later",
     );
 }
+
+#[test]
+fn a_crowded_frame_keeps_what_is_pointed_at_or_noted() {
+    let variables: String = (0..60).map(|n| format!("int v{n} = {n}; look(&v{n});\n")).collect();
+    check(&format!(
+        "%set show off
+        int look(int *p) {{ return *p; }}
+        int main(void) {{\n{variables}}}
+        %break look
+        %continue 31
+        ==> slots left out
+        ==> v30 int 30
+        ==> slots left out
+        ----
+        int main(void) {{\n{variables}return 0; // @show @note v25: this one\n}}
+        ==> v25 int 25
+        =/> not in this picture"
+    ));
+}
+
+#[test]
+fn each_hidden_global_is_counted_once() {
+    let names: Vec<String> = (0..20).map(|n| format!("g{n}")).collect();
+    let (list, sum) = (names.join(", "), names.join(" + "));
+    let main = format!("int main(void) {{ int n = {sum}, *p = &g19, *q = &g18; return n; }}");
+    check(&format!("%%c --blocks 5\nint {list};\n{main}\n==> 15 more globals"));
+}
+
+#[test]
+fn views_follow_a_replacement_and_their_flags() {
+    check(
+        "int f(int n) { int old_local = n; return old_local; }
+        f(1);
+        ----
+        %%asm
+        f: mov $7, %eax
+        ret
+        ----
+        f(1);
+        %layout f
+        =/> old_local
+        ==> error
+        ----
+        int main(void) { return 0; }
+        %disasm --target i386
+        ==> %ebp
+        ----
+        int x = 1;
+        x++;
+        ----
+        x++;
+        %symbols --target i386
+        ==> error",
+    );
+}

@@ -12,6 +12,7 @@ mod linking;
 mod live;
 mod markup;
 mod mixing;
+mod shows;
 mod testing;
 mod walk;
 

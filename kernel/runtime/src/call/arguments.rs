@@ -89,10 +89,14 @@ impl Arguments {
                 }
                 // A real function then saves no vector register, and reads what the stack held.
                 Origin::Unnamed if call.machine.register(Register::RAX) as u8 == 0 => {
-                    call.system.note(Note::VectorCountIsZero(call.name));
+                    // In C the format is wrong, and the compiler has said so.
+                    let caller = call.machine.image().site(call.machine.moment().pc);
+                    if caller.is_some_and(|site| site.function().is_none()) {
+                        call.system.note(Note::VectorCountIsZero(call.name));
+                    }
                     Ok(Real::from_bits(0, precision))
                 }
-                _ => Ok(Real::from_bits(call.machine.sse().xmm[index as usize], precision)),
+                _ => Ok(Real::from_bits(call.machine.xmm_argument(index as u8), precision)),
             };
         }
         if has_xmm && precision == Precision::LongDouble {

@@ -8,15 +8,7 @@ use crate::number::{Precision, Real};
 impl Call<'_> {
     /// How many of the bytes, from the first, the hardware would let be read or written.
     pub fn accessible(&self, start: Pointer, size: u64, write: bool) -> u64 {
-        let regions = self.machine.regions();
-        let mut end = start.value;
-        for region in &regions[regions.partition_point(|region| region.range.end <= end)..] {
-            if region.range.start > end || write && !region.permissions.write {
-                break;
-            }
-            end = region.range.end;
-        }
-        size.min(end - start.value)
+        self.machine.first_refused(start.value, size, write).map_or(size, |at| at - start.value)
     }
 
     /// Makes the findings that reading these bytes would.

@@ -53,16 +53,17 @@ impl Arena<'_, '_> {
         Ok(())
     }
 
-    /// Says whether the mapping holds the new size, and if so gives back the pages to spare.
+    /// Says whether the mapping could take the new size where it lies, as with `mremap`.
     pub fn remap(&mut self, chunk: u64, size: u64, wanted: u64) -> Outcome<bool> {
         let (start, length) = self.mapping_of(chunk, size, "mremap_chunk(): invalid pointer")?;
         let offset = chunk.wrapping_sub(start);
         let needed = offset.saturating_add(wanted + self.geometry.word);
-        if needed > length {
+        let Some(needed) = needed.checked_next_multiple_of(PAGE_SIZE) else { return Ok(false) };
+        if needed <= length {
+            self.call.unmap(start.wrapping_add(needed), length - needed);
+        } else if !self.call.map_at(start.saturating_add(length)..start.saturating_add(needed)) {
             return Ok(false);
         }
-        let needed = needed.next_multiple_of(PAGE_SIZE);
-        self.call.unmap(start.wrapping_add(needed), length - needed);
         self.set(chunk, Field::Size, (needed - offset) | MAPPED).map(|()| true)
     }
 

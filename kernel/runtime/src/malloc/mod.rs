@@ -18,7 +18,7 @@ use self::geometry::ALIGNMENT;
 use crate::call::{Call, Outcome, Pointer, truncate};
 use crate::libc::statics::Static;
 use crate::libc::table::{Function, functions};
-use crate::system::Errno;
+use crate::system::{Errno, Note};
 
 pub static FUNCTIONS: &[Function] = functions! {
     "malloc" => malloc,
@@ -76,8 +76,16 @@ fn find_block(call: &mut Call, size: u64, from_tcache: bool) -> Outcome<Option<u
     Ok(chunk.map(|chunk| arena.geometry.block(chunk)))
 }
 
+/// A real machine would refuse an absurd size too, and then there is nothing to explain.
+fn refusal(call: &mut Call, size: u64) -> Errno {
+    if size < if call.word() == 8 { 64 << 30 } else { 2 << 30 } {
+        call.system.note(Note::HeapFull);
+    }
+    Errno::NO_MEMORY
+}
+
 fn hand_out(call: &mut Call, block: Option<u64>, size: u64) -> Outcome<Pointer> {
-    let block = block.ok_or(Errno::NO_MEMORY)?;
+    let block = block.ok_or_else(|| refusal(call, size))?;
     call.spend(size / 32);
     Ok(call.machine.allocate_block(block, size, call.name))
 }
@@ -156,7 +164,7 @@ pub fn realloc(call: &mut Call, old: Pointer, size: u64) -> Outcome<Pointer> {
         Freeing::Mistake => (arena.usable_size(chunk)?, old.value.into()),
     };
     let (old_chunk_size, found) = (arena.size(chunk)?, find_block(call, size, false)?);
-    let found = found.ok_or(Errno::NO_MEMORY)?;
+    let found = found.ok_or_else(|| refusal(call, size))?;
     if Arena::open(call)?.absorb_if_next(chunk, old_chunk_size, found, size)? {
         return Ok(call.machine.resize_block(old, size, call.name));
     }
@@ -193,5 +201,6 @@ pub fn report_leaks(call: &mut Call) {
     let token = Static::Token.address(call.target());
     roots.extend(call.machine.peek_integer(token, call.word() as usize));
     roots.extend(call.libc.streams.lent_buffers());
-    call.machine.report_leaks(&roots);
+    let mappings: Vec<_> = call.mappings().collect();
+    call.machine.report_leaks(&roots, &mappings);
 }

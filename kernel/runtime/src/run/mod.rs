@@ -2,16 +2,18 @@
 
 mod bookmark;
 mod history;
+mod record;
 mod replay;
 
 use machine::Finding;
 
 use self::bookmark::Bookmark;
 use self::history::History;
+use self::record::Record;
 pub use self::replay::{Reached, Replay};
 use crate::ending::{Ending, Limit};
 use crate::process::{Halt, Process};
-use crate::system::{Input, Note, Output, append};
+use crate::system::{Input, Note, Stream};
 
 pub const DEFAULT_LIMIT: u64 = 2_000_000_000;
 /// A run that prints more is stopped.
@@ -35,9 +37,9 @@ pub struct Run {
     limit: u64,
     inputs: Vec<Input>,
     input_size: usize,
-    output: Output,
-    /// How much of the output [`Run::take_output`] has given out: whole pieces, then bytes.
-    taken: (usize, usize),
+    output: Record,
+    /// How much of the output [`Run::take_output`] has given out.
+    taken: usize,
     is_waiting: bool,
     ending: Option<Ending>,
 }
@@ -53,8 +55,8 @@ impl Run {
             limit,
             inputs: Vec::new(),
             input_size: 0,
-            output: Output::new(),
-            taken: (0, 0),
+            output: Record::default(),
+            taken: 0,
             is_waiting: false,
             ending: None,
         }
@@ -81,7 +83,7 @@ impl Run {
                 Halt::Ended(ending) => self.ending = Some(ending),
             }
             for (stream, bytes) in self.latest.system.console.outbox.drain(..) {
-                append(&mut self.output, stream, &bytes);
+                self.output.append(stream, &bytes);
             }
             if self.ending.is_some() {
                 self.close_pages();
@@ -132,26 +134,19 @@ impl Run {
     }
 
     /// What has been written since the last time.
-    pub fn take_output(&mut self) -> Output {
-        let (pieces, mut skipped) = self.taken;
-        let mut fresh = Output::new();
-        for (stream, bytes) in &self.output[pieces..] {
-            append(&mut fresh, *stream, &bytes[std::mem::take(&mut skipped)..]);
-        }
-        self.taken =
-            self.output.last().map_or((0, 0), |(_, last)| (self.output.len() - 1, last.len()));
-        fresh
+    pub fn take_output(&mut self) -> impl Iterator<Item = (Stream, &[u8])> {
+        let all = self.output.bytes().len();
+        self.output.pieces(std::mem::replace(&mut self.taken, all)..all)
     }
 
     /// All that this run's process had written by then.
-    pub fn output_until(&self, process: &Process) -> Output {
-        let (mut output, mut left) = (Output::new(), process.output_size());
-        for (stream, bytes) in &self.output {
-            let shown = bytes.len().min(left);
-            append(&mut output, *stream, &bytes[..shown]);
-            left -= shown;
-        }
-        output
+    pub fn output_until(&self, process: &Process) -> impl Iterator<Item = (Stream, &[u8])> {
+        self.output.pieces(0..process.output_size())
+    }
+
+    /// Both streams, in the order written.
+    pub fn output(&self) -> &[u8] {
+        self.output.bytes()
     }
 
     pub fn ending(&self) -> Option<&Ending> {

@@ -9,9 +9,6 @@ pub enum Stream {
     Stderr,
 }
 
-/// Bytes in the order written; neighbours are of different streams.
-pub type Output = Vec<(Stream, Vec<u8>)>;
-
 #[derive(Clone, Debug)]
 pub enum Input {
     Bytes(Arc<[u8]>),
@@ -28,7 +25,7 @@ pub struct Console {
     /// How many times this run has been given input.
     pub inputs_given: usize,
     /// What has been written since the run last collected it.
-    pub outbox: Output,
+    pub outbox: Vec<(Stream, Vec<u8>)>,
     /// In this run.
     pub bytes_written: usize,
 }
@@ -73,14 +70,10 @@ impl Console {
 
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
         self.bytes_written += bytes.len();
-        append(&mut self.outbox, stream, bytes);
-    }
-}
-
-pub fn append(output: &mut Output, stream: Stream, bytes: &[u8]) {
-    match output.last_mut() {
-        _ if bytes.is_empty() => {}
-        Some((last, text)) if *last == stream => text.extend_from_slice(bytes),
-        _ => output.push((stream, bytes.to_vec())),
+        match self.outbox.last_mut() {
+            _ if bytes.is_empty() => {}
+            Some((last, text)) if *last == stream => text.extend_from_slice(bytes),
+            _ => self.outbox.push((stream, bytes.to_vec())),
+        }
     }
 }

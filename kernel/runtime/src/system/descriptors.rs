@@ -223,8 +223,11 @@ impl System {
     }
 
     pub fn is_terminal(&mut self, descriptor: i32) -> bool {
-        let file = self.descriptors.get(descriptor);
-        self.terminal && file.is_ok_and(|file| matches!(file.device, Device::Console(_)))
+        self.terminal && self.is_console(descriptor)
+    }
+
+    pub fn is_console(&mut self, descriptor: i32) -> bool {
+        self.descriptors.get(descriptor).is_ok_and(|file| matches!(file.device, Device::Console(_)))
     }
 
     /// `None` when input must be asked for.

@@ -11,7 +11,7 @@ use machine::Machine;
 use program::FileError;
 use thiserror::Error;
 
-pub use self::console::{Console, Input, Output, Stream, append};
+pub use self::console::{Console, Input, Stream};
 use self::descriptors::Descriptors;
 pub use self::descriptors::{MAX_DESCRIPTORS, Whence, flags};
 pub use self::errno::Errno;
@@ -48,6 +48,11 @@ pub enum Note {
         files::MAX_FILES_SIZE >> 20
     )]
     FilesFull,
+    #[error(
+        "An allocation gave NULL, because the heap may hold {} GiB, in about 4 million blocks.",
+        crate::MAX_HEAP >> 30
+    )]
+    HeapFull,
     #[error("`system(\"{0}\")` did nothing: Stackbook starts no other programs.")]
     CommandNotRun(String),
 }

@@ -25,7 +25,7 @@ impl Call<'_> {
     }
 
     /// In order of address, and cut to the room that they have.
-    fn mappings(&self) -> impl DoubleEndedIterator<Item = Range<u64>> {
+    pub fn mappings(&self) -> impl DoubleEndedIterator<Item = Range<u64>> {
         let room = self.room_for_mappings();
         let regions = self.machine.regions().iter().map(|region| &region.range);
         let within = regions.map(move |range| range.start.max(room.start)..range.end.min(room.end));
@@ -71,6 +71,19 @@ impl Call<'_> {
         let start = end.checked_sub(length).filter(|&start| start >= room.start)?;
         self.machine.map(start..end, DATA);
         Some(start)
+    }
+
+    /// Maps these very pages, and says whether they were free and the system allowed it.
+    pub fn map_at(&mut self, pages: Range<u64>) -> bool {
+        let room = self.room_for_mappings();
+        let is_free = room.start <= pages.start
+            && pages.end <= room.end
+            && !self.mappings().any(|other| machine::overlap(&other, &pages));
+        let is_allowed = is_free && self.may_grow_by(pages.end - pages.start);
+        if is_allowed {
+            self.machine.map(pages, DATA);
+        }
+        is_allowed
     }
 
     /// Leaves alone whatever is not one of the program's own mappings.

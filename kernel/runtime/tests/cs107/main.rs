@@ -65,7 +65,7 @@ fn run(objects: impl IntoIterator<Item = Built<Object>>) -> Outcome {
         let replayed = run.at(finding.step + 1);
         assert!(replayed.machine().findings().contains(finding), "a replay misses {finding:?}");
     }
-    let output = run.take_output().into_iter().flat_map(|(_, bytes)| bytes).collect();
+    let output = run.output().to_vec();
     let line = |pc| image.location(pc).map_or(0, |location| location.line);
     Outcome {
         status: run.ending().unwrap().status(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use program::files::NoFiles;
 use program::{Built, Image, Object, Source, Target, link};
-use runtime::{DEFAULT_LIMIT, GuestFiles, Libc, Options, Output, Pause, Process, Run};
+use runtime::{DEFAULT_LIMIT, GuestFiles, Libc, Options, Pause, Process, Run};
 
 fn value<T>(built: Built<T>) -> T {
     let messages: Vec<String> = built.diagnostics.iter().map(|it| it.render(false)).collect();
@@ -43,6 +43,6 @@ pub fn finish(image: Arc<Image>, options: &Options) -> Run {
     run
 }
 
-pub fn text_of(output: Output) -> String {
-    output.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect()
+pub fn text_of<'a>(output: impl Iterator<Item = (runtime::Stream, &'a [u8])>) -> String {
+    output.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect()
 }

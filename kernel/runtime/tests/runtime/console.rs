@@ -69,3 +69,25 @@ fn a_crash_loses_what_is_buffered() {
         assert_eq!(run.ending().map(Ending::status), Some(139));
     }
 }
+
+#[test]
+fn the_clock_does_not_tell_how_the_input_came() {
+    let program = r#"int main() {
+        char line[20];
+        while (fgets(line, sizeof line, stdin));
+        printf("%ld", clock());
+    }"#;
+    let text = "a line\n".repeat(500);
+    let [by_three, whole] = [3, text.len()].map(|size| {
+        let mut run = start(compile(Target::X86_64, program), &Options::default());
+        let mut pieces = text.as_bytes().chunks(size);
+        while run.resume(u64::MAX) == Pause::Input {
+            match pieces.next() {
+                Some(piece) => run.give_input(piece),
+                None => run.give_end_of_input(),
+            }
+        }
+        text_of(run.take_output())
+    });
+    assert_eq!(by_three, whole);
+}

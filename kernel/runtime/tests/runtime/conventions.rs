@@ -3,7 +3,7 @@
 use program::Target::X86_64;
 use runtime::{Note, Options};
 
-use crate::build::{assemble, finish, text_of};
+use crate::build::{assemble, compile, finish, text_of};
 
 fn check(code: &str, output: &str, notes: &[Note]) {
     let text = format!(
@@ -26,4 +26,18 @@ fn printf_gets_a_double_only_if_al_says_so() {
 fn the_direction_flag_must_be_clear() {
     check("std; cld; call puts", "%.1f\n", &[]);
     check("std; call puts", "%.1f\n", &[Note::DirectionFlagSet("puts")]);
+}
+
+#[test]
+fn flags_and_rax_do_not_outlast_a_call() {
+    let text = ".globl main\nmain: push %rbx; xor %edi, %edi; call free
+        xor %edi, %edi; mov $7, %eax; stc; call free; adc $0, %eax; pop %rbx; ret\n";
+    let run = finish(assemble(X86_64, text), &Options::default());
+    assert_eq!(run.ending(), Some(&runtime::Ending::Exit(machine::SPOILED as u8)));
+}
+
+#[test]
+fn c_gets_no_advice_about_al() {
+    let program = r#"int main() { int n = 3; printf("%f", n / 2); }"#;
+    assert_eq!(finish(compile(X86_64, program), &Options::default()).notes(), []);
 }

@@ -57,10 +57,10 @@ proptest! {
             }
         }
         prop_assert!(seen.len() > 3 && run.checkpoint_before(run.last_step()) > 0);
-        run.take_output();
+        run.take_output().count();
         for (step, expected) in seen.into_iter().rev() {
             prop_assert_eq!(fingerprint(&run, &run.at(step)), expected, "at step {}", step);
         }
-        prop_assert!(run.take_output().is_empty());
+        prop_assert!(run.take_output().next().is_none());
     }
 }

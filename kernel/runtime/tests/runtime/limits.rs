@@ -13,6 +13,7 @@ fn run(body: &str) -> Run {
 fn malloc_returns_null_when_the_heap_is_full() {
     let mut run = run(r#"int n = 0; while (malloc(100 << 20)) n++; printf("%d", n);"#);
     assert_eq!(text_of(run.take_output()), (MAX_HEAP / (100 << 20)).to_string());
+    assert_eq!(run.notes(), [Note::HeapFull]);
 }
 
 #[test]

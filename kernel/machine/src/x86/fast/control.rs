@@ -36,7 +36,7 @@ fn enter<W: Width, const NEAR: bool>(
     if is_stale || stack.len() >= run.context.deepest {
         return None;
     }
-    let user_depth = outer.user_depth + u32::from(!traits.any(Traits::TO_LIBRARY));
+    let user_depth = run.machine.calls.user_depth_of(traits);
     let return_address = op.pc + u64::from(op.length);
     let return_slot = push::<W, NEAR>(run, return_address.into())?;
     let step = run.machine.steps + u64::from(op.steps);

@@ -194,3 +194,17 @@ fn a_result_is_told_beside_the_heap_too() {
         ==> main, line",
     );
 }
+
+#[test]
+fn next_passes_over_calls_from_the_end_of_a_run() {
+    check(
+        "int square(int x) { return x * x; }
+        ----
+        %set show off
+        int a = square(2);
+        int b = square(3);
+        int c = square(4);
+        %next 3 --back
+        =/> square, line",
+    );
+}

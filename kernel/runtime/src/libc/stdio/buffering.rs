@@ -133,12 +133,15 @@ impl Handle {
         let file = self.file(call)?;
         file.input.drain(..file.restart);
         file.position -= std::mem::take(&mut file.restart);
-        let capacity = file.capacity;
+        let (capacity, descriptor) = (file.capacity, file.backing.descriptor());
         let read = match file.position {
             MOST_IN_ONE_CALL.. => Err(Errno::NO_MEMORY.into()),
             _ => self.read_backing(call, capacity),
         };
-        call.spend(capacity as u64);
+        // The host decides how the console's input is cut up, which the clock must not show.
+        if !descriptor.is_some_and(|descriptor| call.system.is_console(descriptor)) {
+            call.spend(capacity as u64);
+        }
         let read = self.noting(call, read)?;
         let file = self.file(call)?;
         let Some(bytes) = read else {
@@ -180,6 +183,12 @@ impl Handle {
             if found.is_some() || taken == 0 {
                 break;
             }
+        }
+        // Or each checkpoint would copy all that a large read took.
+        let file = self.file(call)?;
+        if file.position > 2 * file.capacity {
+            file.input = file.input.split_off(std::mem::take(&mut file.position));
+            file.restart = 0;
         }
         Ok(bytes)
     }

@@ -63,7 +63,11 @@ impl<'a, 'b> Printer<'a, 'b> {
     ) -> (Vec<u8>, Outcome) {
         let text = Vec::with_capacity(format.len() + 64);
         let mut printer = Printer { call, format, arguments, by_position: Vec::new(), wide, text };
-        let outcome = printer.print_all().and_then(|()| printer.arguments.use_up(printer.call));
+        let outcome = printer.print_all().and_then(|()| match printer.by_position.is_empty() {
+            true => printer.arguments.use_up(printer.call),
+            // glibc takes these from a copy of the list.
+            false => Ok(()),
+        });
         printer.call.spend(printer.text.len() as u64 * 32);
         (printer.text, outcome)
     }
