@@ -23,8 +23,9 @@ LONGEST_PLAY_SECONDS = 1
 COMMANDS = """stack; memory; heap; registers; calls; disasm; disasm work; layout work; symbols;
 sections; link; backtrace; print total; x/8gx &total; stack --detail bytes; stack --pdf on; play;
 play --from MIDDLE; goto MIDDLE; goto end; origin total; step --back; next --back; stepi --back;
-goto start; next; goto 0; break work; continue; step; next 2; stepi; nexti; up; down; frame 1;
-finish; continue --back; delete; watch total; continue 2; watch total --back; help; reset"""
+goto start; next; goto 0; break work; continue; up; down; frame 1; frame 0; finish;
+continue --back; step; next 2; stepi; nexti; delete; watch total; continue 2; watch total --back;
+help; reset"""
 
 Costs = dict[str, Cost]
 """Memory is the most that was resident during a job, beyond what an idle process holds."""

@@ -22,8 +22,9 @@ pub enum Query {
     String(Vec<u8>),
     /// A variable, function or enum constant; or `$rsp`, since `$` is a letter.
     Name(String),
-    /// `a->b` is `Member(Deref(a), b)`, and `a[i]` is `Deref(Binary(Add, a, i))`.
+    /// `a->b` is `Member(Deref(a), b)`.
     Member(Box<Query>, String),
+    Index(Box<Query>, Box<Query>),
     Deref(Box<Query>),
     AddressOf(Box<Query>),
     SizeOf(Box<Query>),

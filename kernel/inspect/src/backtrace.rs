@@ -1,9 +1,9 @@
 //! The calls under way, as a debugger lists them.
 
-use machine::Machine;
+use machine::{Call, Machine};
 use program::debug::Role;
 
-use crate::value::Activation;
+use crate::value::{Activation, memory};
 
 /// The level of each frame, innermost first, so that gdb's frame numbers index it. The start-up
 /// code that called `main` is left out.
@@ -19,6 +19,11 @@ pub(crate) fn outermost_users(machine: &Machine) -> Option<usize> {
 /// Where the frame at this level goes on.
 pub fn resume_address(machine: &Machine, level: usize) -> u64 {
     machine.calls().get(level).map_or(machine.pc(), |call| call.return_address)
+}
+
+/// What a call's slot holds, if that is no longer its return address.
+pub fn overwritten_with(machine: &Machine, call: &Call) -> Option<u64> {
+    memory::word(machine, call.return_slot).filter(|&value| value != call.return_address)
 }
 
 /// Each parameter's name and value.

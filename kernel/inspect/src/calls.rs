@@ -204,7 +204,7 @@ impl Gatherer<'_> {
 }
 
 /// A pointer by what it points to, since a tree of addresses teaches nothing.
-fn brief(value: &str) -> String {
+pub fn brief(value: &str) -> String {
     match value.strip_prefix("0x").and_then(|rest| rest.split_once(' ')) {
         Some((_, target)) if target.starts_with('"') => target.to_owned(),
         Some((_, target)) if target.starts_with('<') && !target.contains(' ') => {

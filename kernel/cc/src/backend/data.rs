@@ -5,7 +5,9 @@ use program::Target;
 use program::object::SectionKind;
 
 use super::Output;
-use crate::tree::{AddressBase, Data, Extent, Function, Global, GlobalId, GlobalKind};
+use crate::tree::{
+    AddressBase, Data, Extent, Function, Global, GlobalId, GlobalKind, LAST_PRIORITY,
+};
 
 /// Read-only bytes that the code needs and the source does not name.
 pub(super) struct Constant {
@@ -116,12 +118,13 @@ impl Output<'_> {
 
     fn emit_function_table(&mut self, section: &str, priority: fn(&Function) -> Option<i64>) {
         let word = self.unit.target.word();
-        let mut functions: Vec<_> =
-            self.unit.functions.iter().filter(|it| priority(it).is_some()).collect();
-        functions.sort_by_key(|function| priority(function));
-        for function in functions {
+        for function in &self.unit.functions {
+            let Some(priority) = priority(function) else { continue };
             let label = self.symbol(function.global);
-            self.builder.named_section(section, SectionKind::Data);
+            // The linker puts these in order, across files.
+            let suffix =
+                if priority < LAST_PRIORITY { format!(".{priority:05}") } else { "".into() };
+            self.builder.named_section(&format!("{section}{suffix}"), SectionKind::Data);
             self.builder.align(word);
             self.builder.field(word as u8, label);
         }

@@ -26,7 +26,31 @@ pub fn is_complete(text: &str) -> bool {
         && conditionals <= 0
         && context.error_count() == 0
         && !text.trim_end().ends_with('\\')
-        && !Outline::of(&source).breaks_off()
+        && !breaks_off(&Outline::of(&source))
+}
+
+/// Whether the text stops in the middle of a statement, or after a head that lacks its body.
+fn breaks_off(outline: &Outline) -> bool {
+    use Kind::*;
+    let mut kinds = outline.0.iter().rev().map(|&(kind, _)| kind);
+    match kinds.next() {
+        None | Some(Semicolon | CloseBrace | CloseBracket | PlusPlus | MinusMinus) => false,
+        Some(CloseParen) => {
+            let mut depth = 1;
+            kinds.find(|&kind| {
+                depth += i32::from(kind == CloseParen) - i32::from(kind == OpenParen);
+                depth == 0
+            });
+            match kinds.next() {
+                Some(Word) => matches!(
+                    kinds.find(|&kind| kind != Star),
+                    Some(Void | Bool | Char | Short | Int | Long | Float | Double | Unsigned)
+                ),
+                head => matches!(head, Some(If | For | While | Switch)),
+            }
+        }
+        Some(last) => matches!(last, Else | Do) || last.punctuation().is_some(),
+    }
 }
 
 /// The one error to show for a cell that failed because it is assembly.

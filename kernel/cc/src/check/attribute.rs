@@ -8,8 +8,7 @@ use crate::context::Outcome;
 use crate::parse::syntax::{Attribute, Declarator, Expr, ExprKind, Identifier, Specifiers};
 
 const MAX_ALIGNMENT: i64 = 1 << 28;
-/// Constructors with no priority run after all that have one.
-const LAST_PRIORITY: i64 = 65535;
+use crate::tree::LAST_PRIORITY;
 
 /// What `__has_attribute` gives.
 pub fn is_honoured(name: &str) -> bool {

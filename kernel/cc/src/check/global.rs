@@ -122,6 +122,12 @@ impl Checker<'_> {
         let Declared { name, ty, specifiers, .. } = *declared;
         let is_function = self.types.signature(ty).is_some();
         let is_static = specifiers.storage == Some(Storage::Static);
+        if specifiers.storage == Some(Storage::Register)
+            && !declared.declarator.assembly_name.is_empty()
+        {
+            let message = "a variable can be tied to a register only inside a function or `{ }`";
+            return self.fail(name.extent, message);
+        }
         if matches!(specifiers.storage, Some(Storage::Auto | Storage::Register))
             && (is_function || !self.takes_loose_declarations())
         {

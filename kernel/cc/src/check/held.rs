@@ -11,6 +11,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::{Checker, Entity, Origin};
 use crate::cell::{Definitions, Held};
+use crate::library::BUILT_IN;
 use crate::tree::{GlobalId, GlobalKind, Linkage};
 
 impl Checker<'_> {
@@ -81,6 +82,8 @@ impl Checker<'_> {
                     stamp.add_type(global.ty, true);
                     if global.kind == GlobalKind::Variable {
                         self.stamp(used, definitions).hash(&mut stamp.hasher);
+                    } else if BUILT_IN.contains(&&*global.name) {
+                        self.is_programs_own(used).hash(&mut stamp.hasher);
                     }
                 }
                 Entity::Local(_) => {}

@@ -8,7 +8,7 @@ use crate::float;
 use crate::lex::literal;
 use crate::parse::syntax::{Expr, ExprKind as Written, Infix, TypeOrExpr};
 use crate::query::Query;
-use crate::tree::{BinaryOp, ExprKind};
+use crate::tree::ExprKind;
 
 impl Checker<'_> {
     pub fn query(&mut self, written: &Expr) -> Outcome<Query> {
@@ -18,9 +18,7 @@ impl Checker<'_> {
             Written::Plus(operand) => *inner(operand)?,
             Written::Deref(pointer) => Query::Deref(inner(pointer)?),
             Written::AddressOf(place) => Query::AddressOf(inner(place)?),
-            Written::Index(base, index) => {
-                Query::Deref(Query::Binary(BinaryOp::Add, inner(base)?, inner(index)?).into())
-            }
+            Written::Index(base, index) => Query::Index(inner(base)?, inner(index)?),
             Written::Infix(Infix::Binary(op), a, b) => Query::Binary(*op, inner(a)?, inner(b)?),
             Written::Infix(Infix::Compare(op), a, b) => Query::Compare(*op, inner(a)?, inner(b)?),
             Written::Infix(Infix::And, a, b) => Query::And(inner(a)?, inner(b)?),

@@ -195,3 +195,7 @@ pub fn names(headers: Headers) -> impl Iterator<Item = (&'static str, Class)> {
         Some((name, entries.iter().find(|entry| headers.holds(entry))?.class))
     })
 }
+
+/// The functions whose calls may be worked out or replaced, unless the program defines one of them.
+pub const BUILT_IN: [&str; 9] =
+    ["printf", "puts", "putchar", "strcpy", "strcmp", "abs", "labs", "fabs", "fabsf"];

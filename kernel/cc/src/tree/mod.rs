@@ -192,3 +192,6 @@ impl Local {
         }
     }
 }
+
+/// Constructors with no priority run after all that have one.
+pub const LAST_PRIORITY: i64 = 65535;

@@ -1,11 +1,12 @@
 //! Walks a parsed expression.
 
 use cc::query::Query;
+use cc::tree::BinaryOp;
 use program::diagnostic::did_you_mean;
 use program::types::{Type, TypeId, Types};
 
 use super::{Context, ExpressionError, Operand};
-use crate::value::Typed;
+use crate::value::{Shape, Typed};
 
 pub struct Evaluator<'a> {
     pub context: Context<'a>,
@@ -19,6 +20,15 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&self, query: &Query) -> Evaluated<'a> {
         let machine = self.context.machine;
         let value = |query| self.evaluate(query)?.value(machine);
+        // A label's elements are as wide as its data says.
+        let elements = |query| match self.evaluate(query)? {
+            Operand::Object(label) if label.types.is_void(label.ty) => {
+                let data = Operand::Object(label).unlabelled(machine).in_memory()?;
+                let is_array = matches!(data.shape(), Shape::Array { .. });
+                Ok(Operand::Pointer(if is_array { data.element(0) } else { data }))
+            }
+            other => other.value(machine),
+        };
         let is_true = |query| self.evaluate(query)?.is_true(machine);
         Ok(match query {
             Query::Integer(number, ty) => Operand::Integer(*number, *ty),
@@ -29,7 +39,11 @@ impl<'a> Evaluator<'a> {
             }
             Query::Name(name) => self.look_up(name)?,
             Query::Member(record, name) => self.member(self.evaluate(record)?, name)?,
-            Query::Deref(pointer) => Operand::Object(self.target_of(value(pointer)?)?),
+            Query::Deref(pointer) => Operand::Object(self.target_of(elements(pointer)?)?),
+            Query::Index(base, index) => {
+                let element = self.binary(BinaryOp::Add, elements(base)?, value(index)?)?;
+                Operand::Object(self.target_of(element)?)
+            }
             Query::AddressOf(object) => Operand::Pointer(self.evaluate(object)?.in_memory()?),
             Query::SizeOf(operand) => Operand::Integer(
                 self.evaluate(operand)?.size(self.types) as i64,

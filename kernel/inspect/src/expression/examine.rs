@@ -110,7 +110,16 @@ impl Format {
             _ => {
                 let value = operand.value(machine)?;
                 let size = value.size(&program::types::Types::new(machine.target())).min(8);
-                Ok(self.number(machine, value.whole(machine)? as u64, size as usize, false))
+                let shows_bits =
+                    matches!(self, Format::Hexadecimal | Format::Binary | Format::Octal);
+                let bits = match value {
+                    Operand::Float(real, _) if shows_bits && size == 4 => {
+                        (real as f32).to_bits().into()
+                    }
+                    Operand::Float(real, _) if shows_bits => real.to_bits(),
+                    other => other.whole(machine)? as u64,
+                };
+                Ok(self.number(machine, bits, size as usize, false))
             }
         }
     }

@@ -101,6 +101,9 @@ pub fn of(
     capture(now, before, trail, request, known, Purpose::Series)
 }
 
+/// Each keeps a slot of a crowded frame in sight.
+const MOST_POINTERS_HEEDED: usize = 6;
+
 fn capture(
     now: &Machine,
     before: Option<&Machine>,
@@ -112,7 +115,7 @@ fn capture(
     let mut reader = reader(now, before, trail, request);
     // A crowded frame is folded as it is drafted, so these must be known first.
     let known_focus = reader.focus.clone();
-    reader.focus.extend(frames::pointed_at(now));
+    reader.focus.extend(frames::pointed_at(now).take(MOST_POINTERS_HEEDED));
     reader.focus.extend(request.notes.iter().flat_map(|it| notes::namesakes(now, &it.subject)));
     let stack = Stack { machine: now, reader: &reader, trail };
     let mut drafts = stack.drafts();

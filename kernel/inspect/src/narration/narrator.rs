@@ -8,7 +8,7 @@ use super::effects::{listed, parameters};
 use super::stage::Stage;
 use super::{callee_name, routine_name};
 use crate::listing::{place_name, string_at};
-use crate::moment::Moment;
+use crate::moment::{FrameState, Moment};
 use crate::value::Activation;
 use crate::wording::count;
 
@@ -69,9 +69,26 @@ impl Narrator<'_> {
             let left = running(self.before);
             let result = self.returned_value().map_or(String::new(), |value| format!(" {value}"));
             let then = effects.map_or(String::new(), |effects| format!("; {effects}"));
-            match self.has_returned() {
-                true => format!("{left} returns{result} to {name}, and its frame is gone{then}"),
-                false => format!("{left}'s frame is gone, and {name} goes on{then}"),
+            let between = was[is.len()..was.len() - 1].iter().filter(|call| {
+                call.is_user()
+                    && place_name(self.now.image(), call.function).as_deref()
+                        != Some(cc::LOOSE_FUNCTION)
+            });
+            match (self.has_returned(), &Vec::from_iter(between)[..]) {
+                (true, _) => {
+                    format!("{left} returns{result} to {name}, and its frame is gone{then}")
+                }
+                (false, []) => format!("{left}'s frame is gone, and {name} goes on{then}"),
+                (false, [only]) => {
+                    let caller = callee_name(self.before, only.function);
+                    format!(
+                        "{left}'s frame is gone, and its caller {caller}'s too; {name} goes on{then}"
+                    )
+                }
+                (false, callers) => {
+                    let callers = count(callers.len() as u64, "caller");
+                    format!("{left}'s frame is gone, with those of {callers}; {name} goes on{then}")
+                }
             }
         } else {
             self.line(&name, effects)
@@ -130,7 +147,12 @@ impl Narrator<'_> {
     }
 
     pub fn returned_value(&self) -> Option<String> {
-        let shown = self.moment.frames.iter().find_map(|frame| frame.result.clone());
+        // The caller may be about to return too.
+        let has_left = self.now.calls().len() < self.before.calls().len();
+        let mut frames = self.moment.frames.iter();
+        let frame = frames
+            .find(|it| if has_left { it.state == FrameState::Popped } else { it.result.is_some() });
+        let shown = frame.and_then(|frame| frame.result.clone());
         let is_just_after = self.now.steps() == self.before.steps() + 1;
         shown.or_else(|| {
             let call = self.before.calls().last().filter(|_| is_just_after)?;

@@ -120,6 +120,9 @@ fn in_assembly(machine: &Machine, instruction: &Decoded) -> Stage {
         Register::is_callee_saved(register, target)
             && routine.any(|it| it.action == Action::Pop(Some(register)))
     };
+    let grows = |it: Decoded| matches!(it.action, Action::MoveStack(..=0));
+    let is_last_space = |call| !ahead().take_while(|it| it.address < call).any(grows);
+    let sets_a_register = instruction.action == Action::Other && instruction.destination.is_some();
     let on_stack = target != Target::X86_64;
     let in_routine = !machine.calls().is_empty();
     match (instruction.action, call) {
@@ -131,12 +134,10 @@ fn in_assembly(machine: &Machine, instruction: &Decoded) -> Stage {
         }
         _ if in_routine && leads_to_return(machine, instruction.address) => Stage::Teardown,
         (Action::MoveStack(..=0), None) => Stage::MakeSpace,
-        (Action::MoveStack(..=0), Some(call)) if target == Target::Cs107 => {
-            let grows_again = |it: Decoded| matches!(it.action, Action::MoveStack(..=0));
-            match ahead().take_while(|it| it.address < call).any(grows_again) {
-                true => Stage::MakeSpace,
-                false => Stage::Arguments(call),
-            }
+        (Action::MoveStack(..=0) | Action::Other, Some(call))
+            if target == Target::Cs107 && is_last_space(call) && !sets_a_register =>
+        {
+            Stage::Arguments(call)
         }
         (Action::MoveStack(..=0), _) => Stage::MakeSpace,
         (Action::Push(_), Some(call)) if on_stack => Stage::Arguments(call),

@@ -4,6 +4,7 @@ use super::action::{Action, Decoded};
 use super::effects::{Changed, MOST_LISTED, changes, is_named, listed};
 use super::narrator::Narrator;
 use crate::moment::{FrameState, Role, RowKind};
+use crate::value::Activation;
 
 impl Narrator<'_> {
     pub fn body(&self, name: &str, instruction: &Decoded) -> String {
@@ -99,9 +100,13 @@ impl Narrator<'_> {
         let floor = self.now.stack_pointer().saturating_sub(self.now.target().red_zone());
         let gone = self.moment.frames.iter().filter(|frame| frame.state == FrameState::Popped);
         let gone: Vec<_> = gone.map(|frame| frame.range()).collect();
+        let in_c = Activation::running(self.now).function().is_some();
+        let old_top = self.before.stack_pointer();
         changes.retain(|it| {
             let start = it.slot.range.start;
+            let is_prologues = in_c && it.slot.role == Role::SavedRegister && start < old_top;
             !gone.iter().any(|frame| frame.contains(&start))
+                && !is_prologues
                 && (is_named(it.slot) || (!self.simple && start >= floor))
         });
         let phrase = |change: &Changed| match change.slot.role {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use inspect::travel::{Cursor, Interrupted, Traveller};
-use machine::Machine;
-use program::Location;
+use program::{Image, Location};
 
 use super::{Anchor, Visited};
 use crate::cell::markers::Show;
@@ -30,28 +29,110 @@ pub fn find(
     }
     let mut traveller = Traveller { run: visited.run, interrupted };
     let mut cursor = traveller.cursor(visited.run.first_step()..u64::MAX);
-    let (mut passes, mut is_at_start) = (0, starts.contains(&cursor.machine().pc()));
+    let is_within = |at: &Location| is_within(at, show, anchor);
+    let others = visited.statements().flatten().filter(|(_, at)| !is_within(at));
+    let ends = Ends::of(visited.run.latest().image(), &starts, others.map(|(address, _)| address));
+    let mut passes = 0;
+    let mut is_at_start = starts.contains(&cursor.machine().pc());
     cursor.machine().set_breakpoints(starts.iter().copied());
+    if matches!(anchor, Anchor::After(_)) {
+        return after_statement(&mut cursor, &starts, &ends, show);
+    }
     while std::mem::take(&mut is_at_start) || cursor.next_stop()?.is_some() {
-        if passes + 1 < show.pass && !matches!(anchor, Anchor::After(_)) {
-            passes += 1;
-            continue;
+        passes += 1;
+        if passes >= show.pass {
+            let before = cursor.machine().steps();
+            if matches!(anchor, Anchor::On(_)) {
+                leave(&mut cursor, &ends)?;
+            }
+            return Ok(Found::Steps(before..cursor.machine().steps()));
         }
-        let (before, depth) = (cursor.machine().steps(), cursor.machine().depth());
-        if !matches!(anchor, Anchor::Before(_)) {
-            leave(&mut cursor, visited, &|at| is_within(at, show, anchor))?;
-        }
-        let machine = cursor.machine();
-        let is_looping = matches!(anchor, Anchor::After(_)) && has_jumped_up(machine, show, depth);
-        passes += u64::from(!is_looping);
-        if !is_looping && passes >= show.pass {
-            return Ok(Found::Steps(before..machine.steps()));
-        }
-        is_at_start = machine.steps() > before && starts.contains(&machine.pc());
-        machine.set_depths(None);
-        machine.set_breakpoints(starts.iter().copied());
     }
     Ok(Found::Passes(passes))
+}
+
+/// Where control has left some lines.
+struct Ends {
+    /// In order.
+    addresses: Vec<u64>,
+    is_in_c: bool,
+}
+
+impl Ends {
+    /// In C they lie in the lines' own function, and before its frame is torn down.
+    fn of(image: &Image, starts: &[u64], statements: impl Iterator<Item = u64>) -> Ends {
+        let functions = starts.iter().filter_map(|&start| image.site(start)?.function());
+        let bodies = Vec::from_iter(functions.map(|(it, at)| at..at + u64::from(it.body.end)));
+        let is_near = |at: &u64| bodies.is_empty() || bodies.iter().any(|body| body.contains(at));
+        let epilogues = bodies.iter().map(|body| body.end);
+        let mut addresses = Vec::from_iter(statements.filter(is_near).chain(epilogues));
+        addresses.sort_unstable();
+        Ends { addresses, is_in_c: !bodies.is_empty() }
+    }
+
+    fn has(&self, address: u64) -> bool {
+        self.addresses.binary_search(&address).is_ok()
+    }
+}
+
+/// In C a line takes in its calls. In assembly `call` ends on entering the routine, unless that is
+/// the library's.
+fn leave(cursor: &mut Cursor, ends: &Ends) -> Result<(), Interrupted> {
+    let machine = cursor.machine();
+    let depth = machine.depth();
+    if ends.has(machine.pc()) {
+        return Ok(());
+    }
+    machine.set_depths(Some(depth..=usize::MAX));
+    machine.set_breakpoints(ends.addresses.iter().copied());
+    while cursor.next_stop()?.is_some() && ends.is_in_c && cursor.machine().depth() > depth {}
+    Ok(())
+}
+
+/// Here passes are counted as the statement ends, which under recursion is innermost first.
+fn after_statement(
+    cursor: &mut Cursor,
+    starts: &[u64],
+    ends: &Ends,
+    show: &Show,
+) -> Result<Found, Interrupted> {
+    // The step and the depth at which each run of it began that is under way.
+    let mut open: Vec<(u64, usize)> = Vec::new();
+    let (mut passes, mut has_ended) = (0, false);
+    loop {
+        let machine = cursor.machine();
+        let (step, depth, was_open) = (machine.steps(), machine.depth(), !open.is_empty());
+        // Assembly's last line may be a `ret`, or the branch of a loop.
+        let is_left = |&mut (_, at): &mut (u64, usize)| {
+            has_ended || depth < at || (depth == at && ends.has(machine.pc()))
+        };
+        while let Some((before, at)) = open.pop_if(is_left) {
+            let location = machine.image().location(machine.pc()).filter(|_| depth == at);
+            let is_above = |at: &Location| {
+                Arc::ptr_eq(&at.source, &show.location.source) && at.line < show.location.line
+            };
+            let has_come = match ends.is_in_c {
+                true => depth == at && !has_ended,
+                false => has_ended || !location.is_some_and(is_above),
+            };
+            passes += u64::from(has_come);
+            if has_come && passes >= show.pass {
+                return Ok(Found::Steps(before..step));
+            }
+        }
+        if has_ended {
+            return Ok(Found::Passes(passes));
+        }
+        if starts.contains(&machine.pc()) && open.last().is_none_or(|&(_, at)| at < depth) {
+            open.push((step, depth));
+        }
+        machine.set_depths(open.last().map(|&(_, at)| at..=usize::MAX));
+        if was_open == open.is_empty() {
+            let ends = ends.addresses.iter().filter(|_| !open.is_empty());
+            machine.set_breakpoints(starts.iter().chain(ends).copied());
+        }
+        has_ended = cursor.next_stop()?.is_none();
+    }
 }
 
 /// For each comment, whether the run came to its line at all. It takes one replay for all of them,
@@ -98,39 +179,4 @@ fn starts(visited: &Visited, show: &Show, anchor: Anchor) -> Vec<u64> {
         Iterator::filter(statements, enters).take(most).map(|(address, _)| address)
     };
     visited.statements().flat_map(in_section).collect()
-}
-
-/// Assembly's last line may be the branch of a loop.
-fn has_jumped_up(machine: &Machine, show: &Show, depth: usize) -> bool {
-    let Some(site) = machine.image().site(machine.pc()) else { return false };
-    let at = machine.image().location(machine.pc());
-    site.function().is_none()
-        && machine.depth() == depth
-        && at.is_some_and(|at| Arc::ptr_eq(&at.source, &show.location.source))
-}
-
-/// In C a line takes in its calls, and ends before its frame is torn down. In assembly `call` ends
-/// on entering the routine, unless that is the library's.
-fn leave(
-    cursor: &mut Cursor,
-    visited: &Visited,
-    is_within: &dyn Fn(&Location) -> bool,
-) -> Result<(), Interrupted> {
-    let machine = cursor.machine();
-    let (image, depth) = (machine.image().clone(), machine.depth());
-    let function = image.site(machine.pc()).and_then(|site| site.function());
-    let others = visited.statements().flatten().filter(|(_, at)| !is_within(at));
-    let ends = others.map(|(address, _)| address);
-    machine.set_depths(Some(depth..=usize::MAX));
-    let Some((function, start)) = function else {
-        machine.set_breakpoints(ends);
-        return cursor.next_stop().map(drop);
-    };
-    let body = start..start + u64::from(function.body.end);
-    if machine.pc() == body.end {
-        return Ok(());
-    }
-    machine.set_breakpoints(ends.filter(|end| body.contains(end)).chain([body.end]));
-    while cursor.next_stop()?.is_some() && cursor.machine().depth() > depth {}
-    Ok(())
 }

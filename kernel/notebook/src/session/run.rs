@@ -181,8 +181,15 @@ impl Session {
 
     pub(crate) fn keep_run(&mut self, run: Run, earlier: Option<moment::Trail>, options: &Options) {
         let shot = Shot::automatic(&run);
-        let step =
-            if run.ending() == Some(&Ending::Returned) { run.last_step() } else { shot.step };
+        let end = run.latest();
+        let step = match run.ending() {
+            Some(Ending::Returned) => run.last_step(),
+            // Questions are about the frame that made the wild jump.
+            Some(Ending::Fault(_)) if end.image().site(end.machine().pc()).is_none() => {
+                shot.step.saturating_sub(1).max(run.first_step())
+            }
+            _ => shot.step,
+        };
         let set = self.settings.with(&Options::default());
         self.latest = Some(Latest {
             run,

@@ -2,6 +2,7 @@
 
 use diagram::stack::Caption;
 use inspect::backtrace::levels;
+use inspect::expression::ExpressionError;
 use inspect::travel::{
     Interrupted, Landing, Motion, Reason, Traps, Traveller, Watch, statement_addresses,
 };
@@ -78,6 +79,11 @@ impl Walk<'_, '_> {
         let mut watch = inquiry.with_object(text, |object| {
             Watch::new(0, text.to_owned(), object, inquiry.machine())
         })?;
+        let (address, machines) =
+            (watch.bytes.start, [inquiry.machine(), self.latest.run.latest().machine()]);
+        if !machines.iter().any(|machine| machine.peek(address, &mut [0])) {
+            return Err(ExpressionError::Unmapped(address).into());
+        }
         let watches = &mut self.latest.progress.watches;
         let same =
             watches.iter().position(|known| known.text == watch.text && known.bytes == watch.bytes);

@@ -130,7 +130,7 @@ impl Walk<'_, '_> {
             output.len()
         };
         let output = &output[skipped..];
-        let units = units_before_each_byte(&output);
+        let units = units_before_each_byte(output);
         let shot = |still: &Still| Shot {
             step: self.user_step(still.step),
             sentence: if style.shows_values() { still.sentence.clone() } else { String::new() },
@@ -140,7 +140,7 @@ impl Walk<'_, '_> {
         };
         let shots = stills.iter().map(shot).collect();
         (player.output, player.listings) =
-            (String::from_utf8_lossy(&output).into_owned(), listings.all);
+            (String::from_utf8_lossy(output).into_owned(), listings.all);
         shots
     }
 

@@ -1,7 +1,7 @@
 //! Commands that ask about the current moment.
 
-use inspect::backtrace::{arguments, levels, resume_address};
-use inspect::calls::CallsRequest;
+use inspect::backtrace::{arguments, levels, overwritten_with};
+use inspect::calls::{CallsRequest, brief};
 use inspect::expression::{Examination, ExpressionError};
 use inspect::travel::{Traveller, last_write};
 use inspect::value::Activation;
@@ -118,14 +118,21 @@ impl Walk<'_, '_> {
 /// `#1  0x401156 in main (argc=1) at Cell [1], line 9`
 pub(super) fn frame_line(activation: &Activation, number: usize, options: &Options) -> String {
     let machine = activation.machine;
-    let given: Vec<_> =
-        arguments(activation).iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let address = match number > 0 && options.style().shows_machine() {
-        true => format!("{:#x} in ", resume_address(machine, machine.calls().len() - number)),
-        false => String::new(),
-    };
+    let is_full = options.style().shows_machine();
+    let given = arguments(activation).into_iter().map(|(name, value)| match is_full {
+        true => format!("{name}={value}"),
+        false => format!("{name}={}", brief(&value)),
+    });
+    let given = Vec::from_iter(given);
+    let call = machine.calls().get(machine.calls().len() - number);
+    let address = call.filter(|_| is_full).map(|call| format!("{:#x} in ", call.return_address));
+    let damage = call.and_then(|call| overwritten_with(machine, call)).map(|value| match is_full {
+        true => format!(", but the return address has been overwritten with {value:#x}"),
+        false => ", but the return address has been overwritten".to_owned(),
+    });
+    let [address, damage] = [address, damage].map(Option::unwrap_or_default);
     let place = activation.location().map_or(String::new(), |location| format!(" at {location}"));
-    format!("#{number:<2} {address}{} ({}){place}", activation.name(), given.join(", "))
+    format!("#{number:<2} {address}{} ({}){place}{damage}", activation.name(), given.join(", "))
 }
 
 /// Who is about to write: `strcpy, called by main at Cell [1], line 5: strcpy(a, b);`

@@ -275,3 +275,20 @@ fn views_show_the_newest_definition_or_the_one_that_failed() {
         ==> $333",
     );
 }
+
+#[test]
+fn a_function_that_has_run_takes_a_later_definition_of_a_built_in() {
+    check(
+        "int f(int n) { return abs(n); }
+        f(-3)
+        ==> result 3;
+        ----
+        int abs(int n) { return 42; }
+        ----
+        f(-3)
+        ==> result 42;
+        ----
+        register long top asm(\"rsp\");
+        ==> error",
+    );
+}

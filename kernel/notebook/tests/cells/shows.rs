@@ -19,6 +19,7 @@ fn at_the_end_of_a_function() {
     check_body("s = 71;\nint unused;\n// @show here", 71);
     check_body("{\ns = 71;\n} // @show here", 71);
     check("void f(void) {\nint s = 71;\n} // @show here\nf();\n==> diagram here\n==> 71");
+    check("void f(void) {\nint a; // @show here\n}\nf();\n==> diagram here");
     check("void f(void) {\n// @show here\n}\nf();\n==> diagram here");
 }
 
@@ -73,5 +74,40 @@ fn in_cs107_code_that_is_given_its_label() {
         M[SP] = 0;
         CALL <down>;
         ==> diagram here",
+    );
+}
+
+#[test]
+fn beside_part_of_a_statement_and_before_another_path() {
+    check_body("for (int i = 1; i < 4; i++)\ns = s + 11 *\ni; // @show here", 11);
+    check_body("if (!s)\ns = 71;\n// @show here\nelse\ns = 2;", 71);
+    check_body("switch (s) {\ncase 0:\ns = 71;\nbreak;\n// @show here\ncase 1:\ns = 2;\n}", 71);
+    check_body("while (s < 50) {\n#if 0\n{\n#endif\ns += 11;\n// @show here\n}\ns = 2;", 11);
+    check("int s = 0;\ns++;\n// @show#2\ndo {\ns++;\n} while (s < 5);\n==> reached 1 time");
+}
+
+#[test]
+fn under_recursion_the_innermost_call_comes_first() {
+    let down = "void down(int n) {\nif (n)\ndown(n - 1);\n// @show#2 here\n}\ndown(3);";
+    check(&format!("{down}\n==> diagram here\n==> running\n==> n int 1"));
+}
+
+#[test]
+fn loose_code_ends_before_a_definition() {
+    check("int x;\nx = 71;\n// @show here\nint twice(int n) { return 2 * n; }\n==> diagram here");
+    check("%%asm\nmov $3, %ecx\ntop: nop\nloop top\n# @show here\nunused: ret\n==> diagram here");
+}
+
+#[test]
+fn on_a_closing_brace_that_has_no_code() {
+    check(
+        "%%c --target cs107
+        int one(void) {
+        return 1;
+        } // @show here
+        int main(void) {
+        return one() - 1;
+        }
+        ==> diagram here (one",
     );
 }

@@ -10,10 +10,6 @@ use crate::tree::walk::{has_effects, same};
 use crate::tree::{BinaryOp, Comparison, Expr, ExprKind, GlobalId, GlobalKind, Unit};
 use crate::x86::code::{Anchor, Check};
 
-/// The names that mean the library's function unless the program defines one of them.
-pub const REPLACED: [&str; 8] =
-    ["printf", "puts", "putchar", "strcpy", "abs", "labs", "fabs", "fabsf"];
-
 /// What a pointer is the plain address of.
 fn object_at(pointer: &Expr) -> Option<&Expr> {
     match &pointer.kind {

@@ -52,7 +52,8 @@ pub struct Context {
 impl Context {
     pub fn new(unit: &Unit, canary: bool) -> Context {
         let mut defined = unit.globals.iter().filter(|global| global.is_programs_own);
-        let library_is_standard = !defined.any(|it| inline::REPLACED.contains(&&*it.symbol));
+        let library_is_standard =
+            !defined.any(|it| crate::library::BUILT_IN.contains(&&*it.symbol));
         Context { canary, alignments: FxHashMap::default(), library_is_standard }
     }
 }

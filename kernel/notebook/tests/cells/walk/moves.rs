@@ -208,3 +208,76 @@ fn next_passes_over_calls_from_the_end_of_a_run() {
         =/> square, line",
     );
 }
+
+#[test]
+fn a_return_to_a_caller_that_is_returning_tells_its_own_value() {
+    check(
+        "int one(void) {
+        return 1;
+        }
+        int more(void) {
+        return one() + 100;
+        }
+        int main(void) { return more() - 101; }
+        %break 3
+        %continue
+        %step
+        ==> one returns 1 to more",
+    );
+}
+
+#[test]
+fn questions_after_a_wild_return_are_about_its_frame() {
+    check(
+        "#include <string.h>
+        void bad(char *s) {
+        char b[8];
+        strcpy(b, s);
+        }
+        int main(void) { bad(\"AAAAAAAAAAAAAAAAAAAAAAA\"); }
+        ==> error
+        ----
+        %bt
+        %origin ret
+        ==> #0 bad
+        ==> overwritten with 0x41414141414141
+        ==> by strcpy, called by bad",
+    );
+}
+
+/// The format's answer is gdb's.
+#[test]
+fn labels_have_elements_and_floats_have_bits() {
+    check(
+        "%%asm
+        .data
+        numbers: .long 1, 2, 3
+        .text
+        main: xor %eax, %eax
+        ret
+        %print numbers[1]
+        %print *numbers@3
+        %print/x 2.5f
+        ==> numbers[1] = 2
+        ==> = {1, 2, 3}
+        ==> = 0x40200000
+        ----
+        %watch *(int *)8
+        ==> error",
+    );
+}
+
+#[test]
+fn simple_detail_has_no_addresses_and_no_prologue() {
+    check(
+        "%set detail simple
+        int q = 1;
+        int w = q + 1; // @show
+        =/> rbp
+        ----
+        int len(char *s, int *p) { return *p; }
+        int main(void) { int v = 0; return len(\"a\", &v); }
+        %bt
+        =/> 0x",
+    );
+}
