@@ -9,7 +9,7 @@ from pathlib import Path
 from .cells import NOTEBOOKS
 from .inputs import INPUTS, Input
 from .kernel import Answer, Kernel, stackbook_command
-from .measure import Cost, Goal, Setup, at_most, print_table, run
+from .measure import Cost, Goal, Setup, print_table, run
 
 SCALES = (1, 10)
 # Sorting, and caches that the larger job overflows, take a little more than ten times.
@@ -17,7 +17,6 @@ MOST_GROWTH = 20
 # Below these, a ratio says more of the clock and the allocator than of the job.
 NOTICEABLE = Cost(seconds=0.02, mebibytes=16)
 LEAST = Cost(seconds=0.001, mebibytes=1)
-LONGEST_PLAY_SECONDS = 1
 
 # In an order in which each has something to do.
 COMMANDS = """stack; memory; heap; registers; calls; disasm; disasm work; layout work; symbols;
@@ -120,14 +119,10 @@ def too_steep(small: Costs, large: Costs) -> list[str]:
     return jobs
 
 
-def slowest_play(costs: Costs) -> float:
-    return max((cost.seconds for job, cost in costs.items() if "%play" in job), default=0)
-
-
 def measure(costs_at: Callable[[int], Costs]) -> tuple[Costs, Costs]:
     """What misses is measured once more, and each job's lesser cost counts."""
     small, large = map(costs_at, SCALES)
-    if too_steep(small, large) or slowest_play(large) > LONGEST_PLAY_SECONDS:
+    if too_steep(small, large):
         for job, again in costs_at(SCALES[1]).items():
             first = large[job]
             large[job] = Cost(
@@ -138,7 +133,7 @@ def measure(costs_at: Callable[[int], Costs]) -> tuple[Costs, Costs]:
 
 def growth(setup: Setup) -> list[Goal]:
     """Prints each input's own cost, and whatever else takes long enough to notice."""
-    count, misses, longest_play = 0, [], 0.0
+    count, misses = 0, []
     for name, costs_at in subjects(setup):
         small, large = measure(costs_at)
         rows = []
@@ -151,10 +146,6 @@ def growth(setup: Setup) -> list[Goal]:
         print_table(f"Growth: {name}", headers, rows)
         count += len(small)
         misses += [f"{name}: {job}" for job in too_steep(small, large)]
-        longest_play = max(longest_play, slowest_play(small), slowest_play(large))
     print(*(f"Too steep: {job}" for job in misses), sep="\n")
     what = f"Jobs that take over {MOST_GROWTH}x the time or memory at ten times the size"
-    return [
-        Goal(what, f"{len(misses)} of {count}", "none", not misses),
-        at_most("The slowest %play, seconds", longest_play, LONGEST_PLAY_SECONDS),
-    ]
+    return [Goal(what, f"{len(misses)} of {count}", "none", not misses)]

@@ -55,6 +55,9 @@ int main(void) {
             printf("%.12g %.12g %.12g %.12g\n", erf(*x), erfc(*x), lgamma(*x), tgamma(*x));
         }
     }
+    union { unsigned long long bits; double value; } signalling = {0x7ff0000000000001};
+    signalling.value = rint(signalling.value);
+    printf("%llx\n", signalling.bits);
     long double two = 2, minus_one = -1;
     printf("%.0Lf %.19Lf %.19Lf %.19Lf\n", powl(two, 63) + powl(two + 1, 39), acosl(minus_one), expl(two), sqrtl(two));
 }

@@ -94,6 +94,8 @@ fn whole(x: Real, way: Round) -> Real {
         Round::NearestTiesToEven => libm::rint,
     };
     match x {
+        // Hosts differ on a signalling one.
+        _ if x.is_nan() => x.quieted(),
         Real::LongDouble(x) => Real::LongDouble(x.round_to_integral(way).value),
         _ => Real::from_f64(round(x.to_f64()), x.precision()),
     }
