@@ -136,7 +136,7 @@ def growth(setup: Setup) -> list[Goal]:
     count, misses = 0, []
     for name, costs_at in subjects(setup):
         small, large = measure(costs_at)
-        rows = []
+        rows: list[list[str | float]] = []
         for job, tenfold in large.items():
             usual, (time, memory) = small[job], ratios(small[job], tenfold)
             if not rows or tenfold.seconds >= NOTICEABLE.seconds:

@@ -24,7 +24,8 @@ PROGRAM_FOLDERS = [
 ]
 # Commands do arithmetic of their own, as does the CS107 machine.
 QUESTIONS = [
-    "double zero = 0, huge = 1 / zero, odd = zero / zero; float small = 1e-45; long double x = odd;",
+    "double zero = 0, huge = 1 / zero, odd = zero / zero;"
+    " float small = 1e-45; long double x = odd;",
     *(
         f"%print {expression}"
         for expression in (

@@ -55,7 +55,7 @@ impl Adapter {
         for (path, breakpoints) in &self.breakpoints {
             for source in self.cells.names_at(path) {
                 all.extend(breakpoints.iter().map(|breakpoint| LineBreakpoint {
-                    source: source.to_owned(),
+                    source: source.clone(),
                     line: breakpoint.line,
                     condition: breakpoint.condition.clone(),
                 }));
@@ -219,7 +219,7 @@ impl Adapter {
 
     fn stack_frame(&mut self, frame: &notebook::debugger::StackFrame) -> StackFrame {
         let source = &frame.location.source;
-        let (name, path) = (Some(source.name.clone()), self.cells.path_of(source).to_owned());
+        let (name, path) = (Some(source.name.clone()), self.cells.path_of(source));
         StackFrame {
             id: frame.index + 1,
             name: frame.name.clone(),
