@@ -10,7 +10,7 @@ from .kernel import Answer, Kernel, c_kernel_command, cling_command, stackbook_c
 from .measure import Goal, Setup, at_most, print_table
 
 PROGRAM = Path(__file__).with_name("cell.c").read_text()
-LAUNCHES = 5
+LAUNCHES = 10
 CELLS_A_LAUNCH = 20
 COMPARED_CELLS = 25
 
@@ -44,25 +44,40 @@ class Figures:
     idle_mebibytes: float
 
 
-def measure(setup: Setup, command: list[str], cell: Cell, draws: bool = False) -> Figures:
-    answers: list[Answer] = []
-    launches, sizes = [], []
-    for _ in range(LAUNCHES):
-        with Kernel.start(command, setup.scratch) as kernel:
-            launches.append(kernel.launch_seconds)
-            sizes.append(kernel.mebibytes())
-            answers += [kernel.execute(cell(number)) for number in range(CELLS_A_LAUNCH)]
-    right = sum("sum 30" in it.text and it.has_diagram == draws for it in answers)
-    # On a busy machine, jupyter-c-kernel now and then loses a program's output.
-    assert right == len(answers) if draws else right > len(answers) / 2, answers[-1]
-    seconds = median(answer.seconds for answer in answers)
-    return Figures(1000 * seconds, 1000 * median(launches), median(sizes))
+class Trial:
+    """One kernel's figures, gathered a launch at a time."""
+
+    def __init__(self, command: list[str], cell: Cell, draws: bool = False) -> None:
+        self.command, self.cell, self.draws = command, cell, draws
+        self.answers: list[Answer] = []
+        self.launches: list[float] = []
+        self.sizes: list[float] = []
+
+    def launch(self, setup: Setup) -> None:
+        with Kernel.start(self.command, setup.scratch) as kernel:
+            self.launches.append(kernel.launch_seconds)
+            self.sizes.append(kernel.mebibytes())
+            self.answers += [kernel.execute(self.cell(n)) for n in range(CELLS_A_LAUNCH)]
+
+    def figures(self) -> Figures:
+        answers = self.answers
+        right = sum("sum 30" in it.text and it.has_diagram == self.draws for it in answers)
+        # On a busy machine, jupyter-c-kernel now and then loses a program's output.
+        assert right == len(answers) if self.draws else right > len(answers) / 2, answers[-1]
+        seconds = median(answer.seconds for answer in answers)
+        return Figures(1000 * seconds, 1000 * median(self.launches), median(self.sizes))
 
 
 def beside_peers(setup: Setup) -> list[Goal]:
-    ours = measure(setup, stackbook_command(setup), program, draws=True)
-    c_kernel = measure(setup, c_kernel_command(), program)
-    cling = measure(setup, cling_command(setup), program_for_cling)
+    trials = [
+        Trial(stackbook_command(setup), program, draws=True),
+        Trial(c_kernel_command(), program),
+        Trial(cling_command(setup), program_for_cling),
+    ]
+    # They take turns, so that a slow spell of the machine falls on all alike.
+    for trial in trials * LAUNCHES:
+        trial.launch(setup)
+    ours, c_kernel, cling = (trial.figures() for trial in trials)
     kernels = {"Stackbook": ours, "jupyter-c-kernel": c_kernel, "xeus-cling": cling}
     print_table(
         "Cells",

@@ -40,6 +40,10 @@ impl Side {
         Side::ALL[self as usize ^ 1]
     }
 
+    fn across(self) -> Side {
+        Side::ALL[self as usize ^ 2]
+    }
+
     fn axis(self) -> usize {
         self as usize / 2
     }
@@ -98,6 +102,33 @@ impl Waiting {
 
     fn parts(self) -> (u32, u32, usize) {
         (!(self.0 >> 96) as u32, (self.0 >> 64) as u32, self.0 as usize)
+    }
+}
+
+/// A step towards the end is mostly the next to be taken, so the best newcomer waits outside.
+#[derive(Default)]
+struct Queue {
+    newcomer: Option<Waiting>,
+    heap: BinaryHeap<Waiting>,
+}
+
+impl Queue {
+    #[inline(always)]
+    fn push(&mut self, mut waiting: Waiting) {
+        let Some(newcomer) = &mut self.newcomer else { return self.newcomer = Some(waiting) };
+        if waiting > *newcomer {
+            std::mem::swap(newcomer, &mut waiting);
+        }
+        self.heap.push(waiting);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Waiting> {
+        let Some(newcomer) = self.newcomer.take() else { return self.heap.pop() };
+        match self.heap.peek_mut() {
+            Some(mut best) if *best > newcomer => Some(std::mem::replace(&mut *best, newcomer)),
+            _ => Some(newcomer),
+        }
     }
 }
 
@@ -168,23 +199,16 @@ impl Router {
         self.visited.drain(..).for_each(|state| self.visits[state] = (0, 0));
         let ends: Vec<Point> = goals.iter().map(|&(_, square)| self.center(square)).collect();
         let haste = if self.effort > PATIENCE { OVERLAP / STEP + 10 } else { 1 };
-        let mut queue = BinaryHeap::new();
-        let mut reached: Vec<(usize, u32, u8)> = (starts.iter())
-            .map(|&(port, square)| (square * 4 + sources[port].side as usize, STEP, STARTED_HERE))
-            .collect();
-        let mut best: Option<(u32, usize, usize)> = None;
-        loop {
-            for (state, cost, before) in reached.drain(..) {
-                let known = self.visits[state].0;
-                if known == 0 || (cost < known && haste == 1) {
-                    self.visits[state] = (cost, before);
-                    self.visited.push(state);
-                    self.effort += 1;
-                    let guess = cost + haste * estimate(self.center(state / 4), &ends)?;
-                    queue.push(Waiting::new(guess, cost, state));
-                }
+        let mut queue = Queue::default();
+        for &(port, square) in starts {
+            let (state, guess) =
+                (square * 4 + sources[port].side as usize, estimate(self.center(square), &ends)?);
+            if self.visit(state, STEP, STARTED_HERE, haste) {
+                queue.push(Waiting::new(STEP + haste * guess, STEP, state));
             }
-            let Some((guess, cost, state)) = queue.pop().map(Waiting::parts) else { break };
+        }
+        let mut best: Option<(u32, usize, usize)> = None;
+        while let Some((guess, cost, state)) = queue.pop().map(Waiting::parts) {
             if best.is_some_and(|(least, ..)| least <= guess || haste > 1) {
                 break;
             }
@@ -192,10 +216,11 @@ impl Router {
                 continue;
             }
             let (square, heading) = (state / 4, Side::ALL[state % 4]);
+            let bend = BEND + self.toll(square, heading.across(), bundle) - STEP;
             let turn = |side: Side| match side {
                 _ if side == heading => Some(0),
                 _ if side == heading.opposite() => None,
-                _ => Some(BEND + self.toll(square, side, bundle) - STEP),
+                _ => Some(bend),
             };
             for &(port, _) in goals.iter().filter(|&&(_, goal)| goal == square) {
                 let is_cramped =
@@ -204,15 +229,38 @@ impl Router {
                 let total = turn(targets[port].side.opposite()).map(|turn| entry + turn);
                 best = best.into_iter().chain(total.map(|total| (total, state, port))).min();
             }
-            reached.extend(Side::ALL.into_iter().filter_map(|side| {
-                let next = self.beside(square, side).filter(|&next| !self.squares[next].blocked)?;
-                let cost = cost + turn(side)? + self.toll(next, side, bundle);
-                Some((next * 4 + side as usize, cost, heading as u8))
-            }));
+            let (x, y) = self.center(square);
+            for side in Side::ALL {
+                let (dx, dy) = side.outwards();
+                let at = (x + dx * PITCH, y + dy * PITCH);
+                if let Some(next) = self.square_at(at).filter(|&next| !self.squares[next].blocked)
+                    && let Some(turn) = turn(side)
+                {
+                    let (state, cost) =
+                        (next * 4 + side as usize, cost + turn + self.toll(next, side, bundle));
+                    if self.visit(state, cost, heading as u8, haste) {
+                        queue.push(Waiting::new(cost + haste * estimate(at, &ends)?, cost, state));
+                    }
+                }
+            }
         }
         best.map(|(_, state, port)| (state, port))
     }
 
+    /// Says whether this way to a state is worth following.
+    #[inline(always)]
+    fn visit(&mut self, state: usize, cost: u32, before: u8, haste: u32) -> bool {
+        let known = self.visits[state].0;
+        let is_better = known == 0 || (cost < known && haste == 1);
+        if is_better {
+            self.visits[state] = (cost, before);
+            self.visited.push(state);
+            self.effort += 1;
+        }
+        is_better
+    }
+
+    #[inline(always)]
     fn toll(&self, square: usize, heading: Side, bundle: u16) -> u32 {
         let is_other = |square: usize, axis: usize| {
             let used = self.squares.get(square).map_or(0, |square| square.bundles[axis]);
@@ -240,7 +288,8 @@ impl Router {
     fn square_at(&self, (x, y): Point) -> Option<usize> {
         let Rect { x: left, y: top, width, height } = self.area;
         let is_inside = (left..left + width).contains(&x) && (top..top + height).contains(&y);
-        is_inside.then(|| ((y - top) / PITCH * self.columns + (x - left) / PITCH) as usize)
+        let squares = |length: i32| length as usize / PITCH as usize;
+        is_inside.then(|| squares(y - top) * self.columns as usize + squares(x - left))
     }
 
     fn center(&self, square: usize) -> Point {
@@ -249,17 +298,12 @@ impl Router {
     }
 
     fn beside(&self, square: usize, side: Side) -> Option<usize> {
-        let columns = self.columns as usize;
-        match side {
-            Side::Left => (!square.is_multiple_of(columns)).then(|| square - 1),
-            Side::Right => Some(square + 1).filter(|next| !next.is_multiple_of(columns)),
-            Side::Top => square.checked_sub(columns),
-            Side::Bottom => Some(square + columns).filter(|&next| next < self.squares.len()),
-        }
+        self.square_at(Port { at: self.center(square), side }.away(PITCH))
     }
 }
 
 /// A little over the true distance, which makes the search much shorter and hardly worse.
+#[inline(always)]
 fn estimate((x, y): Point, ends: &[Point]) -> Option<u32> {
     let to = |&(end_x, end_y): &Point| {
         let bend = if x != end_x && y != end_y { BEND } else { 0 };
