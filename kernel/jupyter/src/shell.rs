@@ -45,7 +45,9 @@ impl Shell {
             match job {
                 Job::Request(request) => self.answer(&responder, request, is_doomed),
                 Job::Variables(request) => {
-                    self.mailbox.note_variables(|| self.session.variables());
+                    // As with a request, a panic must not end this thread.
+                    let list = AssertUnwindSafe(|| self.session.variables());
+                    self.mailbox.note_variables(|| catch_unwind(list).unwrap_or_default());
                     self.mailbox.put_debug_request(&responder, request);
                     self.mailbox.finish_job();
                 }

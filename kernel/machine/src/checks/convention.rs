@@ -191,12 +191,10 @@ impl Machine {
     /// Compiled C and a tail jump pass on the alignment that they were called with.
     #[cold]
     fn report_misaligned(&mut self) {
-        let mut calls = self.calls.stack.iter().rev();
-        let is_at_entry = calls
-            .clone()
-            .next()
-            .is_some_and(|call| !call.is_user() || call.return_slot == self.stack_pointer());
-        let culprit = calls.find(|call| call.traits.any(Traits::FROM_ASSEMBLY));
+        let calls = &self.calls.stack;
+        let is_at_entry =
+            calls.last().is_some_and(|it| !it.is_user() || it.return_slot == self.stack_pointer());
+        let culprit = calls.iter().rfind(|call| call.traits.any(Traits::FROM_ASSEMBLY));
         if let Some(&call) = culprit.filter(|call| is_at_entry && call.return_slot % 16 != 8)
             && !self.findings.has(FindingKind::MisalignedCall, call.call_site)
         {

@@ -32,12 +32,12 @@ pub fn find(
     let is_within = |at: &Location| is_within(at, show, anchor);
     let others = visited.statements().flatten().filter(|(_, at)| !is_within(at));
     let ends = Ends::of(visited.run.latest().image(), &starts, others.map(|(address, _)| address));
-    let mut passes = 0;
-    let mut is_at_start = starts.contains(&cursor.machine().pc());
     cursor.machine().set_breakpoints(starts.iter().copied());
     if matches!(anchor, Anchor::After(_)) {
         return after_statement(&mut cursor, &starts, &ends, show);
     }
+    let mut passes = 0;
+    let mut is_at_start = starts.contains(&cursor.machine().pc());
     while std::mem::take(&mut is_at_start) || cursor.next_stop()?.is_some() {
         passes += 1;
         if passes >= show.pass {
